@@ -2,3 +2,5 @@
 
 #![deny(missing_docs, unsafe_code)]
 #![allow(dead_code)]
+
+mod macho;
