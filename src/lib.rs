@@ -1,6 +1,34 @@
 //! Runs real arm64 Objective-C binaries with no Mac, device or Apple file.
+//!
+//! ```no_run
+//! use objemu::{Emulator, Options};
+//!
+//! let mut options = Options::default();
+//! options.budget = Some(1_000_000);
+//! let status = Emulator::load("cat", options)?.run()?;
+//! # Ok::<(), objemu::Error>(())
+//! ```
 
 #![deny(missing_docs, unsafe_code)]
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
+#[doc(hidden)]
+pub mod cli;
+mod crash;
+mod dyld;
+mod emulator;
+mod foundation;
+mod libsystem;
+mod machine;
 mod macho;
+mod objc;
+mod options;
+mod toolchain;
+mod trace;
+
+pub use crash::Error;
+pub use emulator::Emulator;
+pub use machine::FaultKind;
+pub use objc::Release;
+pub use options::{Options, TraceOptions};
+pub use trace::TraceFormat;

@@ -1,0 +1,86 @@
+//! Walks frame records, through guest and host functions alike.
+
+use super::calls::HostFrame;
+use super::cpu::{FP, LR};
+use super::layout::strip_signature;
+use super::stubs::RETURN_TO_HOST;
+use super::threads::ThreadId;
+use super::{FaultKind, Machine, Stop};
+
+/// More records than the largest stack that a program is likely to ask for can hold.
+const MAX_FRAMES: usize = 1 << 22;
+
+#[derive(Debug, Clone)]
+pub struct Backtrace {
+    pub thread: ThreadId,
+    pub pc: u64,
+    /// The link register, unless the first frame record repeats it. It is the caller of a function
+    /// that has no frame yet, and stale when it points into the function at `pc`.
+    pub link: Option<u64>,
+    /// Return addresses, innermost first. A host function appears as its stub.
+    pub callers: Vec<u64>,
+}
+
+impl Backtrace {
+    /// Of the thread whose registers the CPU holds.
+    pub(super) fn capture(m: &Machine, thread: ThreadId, pc: u64) -> Self {
+        let mut frame = m.cpu.x(FP);
+        let link = code_address(m, m.cpu.x(LR), frame);
+        let mut callers = Vec::new();
+        while let Ok([outer, return_address]) = m.mem.read::<[u64; 2]>(frame) {
+            callers.extend(code_address(m, return_address, outer));
+            if outer <= frame || callers.len() >= MAX_FRAMES {
+                break;
+            }
+            frame = outer;
+        }
+        let is_in_host = m.stub_at(pc).is_some();
+        let link = link.filter(|link| is_in_host || callers.first() != Some(link));
+        Self {
+            thread,
+            pc,
+            link,
+            callers,
+        }
+    }
+}
+
+/// `frame` is the frame pointer of the function returned to.
+fn code_address(m: &Machine, return_address: u64, frame: u64) -> Option<u64> {
+    let address = match strip_signature(return_address) {
+        RETURN_TO_HOST => m.mem.read::<HostFrame>(frame).ok()?.function,
+        address => address,
+    };
+    (address != 0).then_some(address)
+}
+
+impl Machine {
+    /// The current thread's stack, from inside a host function.
+    pub fn backtrace(&self) -> Backtrace {
+        Backtrace::capture(self, self.thread.id, self.thread.host_function)
+    }
+
+    /// Completes a fault that has just arisen at `pc`.
+    #[cold]
+    pub(super) fn with_backtrace(&self, stop: Stop, pc: u64) -> Stop {
+        let mut stop = match stop {
+            Stop::Fault(fault) if fault.backtraces.is_empty() => {
+                let ran_off_stack = fault
+                    .address
+                    .is_some_and(|address| self.is_past_stack(address));
+                if ran_off_stack && fault.kind == FaultKind::BadAccess {
+                    self.stack_overflow()
+                } else {
+                    Stop::Fault(fault)
+                }
+            }
+            complete => return complete,
+        };
+        if let Stop::Fault(fault) = &mut stop {
+            fault
+                .backtraces
+                .push(Backtrace::capture(self, self.thread.id, pc));
+        }
+        stop
+    }
+}

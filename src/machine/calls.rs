@@ -1,0 +1,189 @@
+//! Calls from the host into the guest, and the loop that serves the guest's calls back.
+
+use bytemuck::Zeroable;
+
+use super::abi::{Place, Places, RESULT_ADDRESS};
+use super::coroutine::{Request, Wakeup};
+use super::cpu::{FP, LR};
+use super::host_function::Next;
+use super::layout::strip_signature;
+use super::stop::Access;
+use super::stubs::{RETURN_TO_HOST, Role};
+use super::values::{Argument, Arguments, Passed, Value};
+use super::{Machine, Result, Shape, Stop};
+
+/// What a host function leaves on the guest's stack while it calls the guest. It begins as a frame
+/// record and the frame pointer points at it, so a walk of the stack passes through host functions.
+#[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
+#[repr(C)]
+pub struct HostFrame {
+    pub frame_pointer: u64,
+    pub return_address: u64,
+    /// The host function's stub, or zero at the bottom of a thread.
+    pub function: u64,
+    /// The stack pointer with which the host function was called.
+    pub stack_pointer: u64,
+}
+
+/// Carries on a [`Stop::Unwind`] that has left a host function. The stack pointer, frame pointer
+/// and link register are as they were when that function was called.
+pub type UnwindHandler = fn(&mut Machine, u64) -> Result<Next>;
+
+impl Machine {
+    /// Calls the guest function at `target`. Calls nest until the stack runs out.
+    #[inline]
+    pub fn call<R: Passed>(&mut self, target: u64, arguments: impl Arguments) -> Result<R> {
+        let mut result = R::Raw::zeroed();
+        let bytes = bytemuck::bytes_of_mut(&mut result);
+        arguments.with(|arguments| self.call_with(target, arguments, R::Raw::SHAPE, bytes))?;
+        Ok(R::from_raw(result))
+    }
+
+    /// [`Self::call`] for types that are known only at run time. `result` has the size of its shape.
+    pub fn call_with(
+        &mut self,
+        target: u64,
+        arguments: &[Argument],
+        result_shape: Shape,
+        result: &mut [u8],
+    ) -> Result<()> {
+        self.in_host_frame(|m| {
+            let result_address = m.place_arguments(arguments, result_shape)?;
+            m.run_guest(target)?;
+            if let Some(address) = result_address {
+                m.cpu.set_x(RESULT_ADDRESS, address);
+            }
+            m.read_place(Place::of_result(result_shape), result_shape, result)
+        })
+    }
+
+    /// Gives `body` zeroed bytes on the guest's stack, for buffers that the guest must reach.
+    pub fn with_stack_bytes<T>(
+        &mut self,
+        size: u64,
+        body: impl FnOnce(&mut Self, u64) -> Result<T>,
+    ) -> Result<T> {
+        let stack_pointer = self.cpu.sp();
+        let address = self.push_bytes(size)?;
+        self.mem.fill(address, size, 0)?;
+        let result = body(self, address);
+        self.cpu.set_sp(stack_pointer);
+        result
+    }
+
+    fn push_bytes(&mut self, size: u64) -> Result<u64> {
+        let old = self.cpu.sp();
+        let new = old.saturating_sub(size) & !15;
+        if self.thread.stack.contains(&old) && new < self.thread.stack.start {
+            return Err(self.stack_overflow());
+        }
+        self.cpu.set_sp(new);
+        Ok(new)
+    }
+
+    fn in_host_frame(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.check_host_stack()?;
+        let stack_pointer = self.cpu.sp();
+        let frame = HostFrame {
+            frame_pointer: self.cpu.x(FP),
+            return_address: self.cpu.x(LR),
+            function: self.thread.host_function,
+            stack_pointer,
+        };
+        let address = self.push_bytes(size_of::<HostFrame>() as u64)?;
+        self.mem.write(address, frame)?;
+        self.cpu.set_x(FP, address);
+        self.cpu.set_x(LR, RETURN_TO_HOST);
+        let scope = self.thread.scope.mark_call();
+
+        let result = body(self);
+
+        self.thread.scope.rewind(scope);
+        self.thread.host_function = frame.function;
+        self.cpu.set_x(FP, frame.frame_pointer);
+        self.cpu.set_x(LR, frame.return_address);
+        self.cpu.set_sp(stack_pointer);
+        result
+    }
+
+    /// Gives the address of the room made for an indirect result.
+    fn place_arguments(
+        &mut self,
+        arguments: &[Argument],
+        result_shape: Shape,
+    ) -> Result<Option<u64>> {
+        let result_address = result_shape
+            .is_indirect()
+            .then(|| self.push_bytes(result_shape.size()))
+            .transpose()?;
+        if let Some(address) = result_address {
+            self.cpu.set_x(RESULT_ADDRESS, address);
+        }
+        let mut places = Places::default();
+        let mut copies_size = 0;
+        for &(shape, _) in arguments {
+            places.next(shape);
+            if shape.is_indirect() {
+                copies_size += shape.size().next_multiple_of(16);
+            }
+        }
+        let stack_size = places.stack_size().next_multiple_of(16);
+        let mut next_copy = match stack_size + copies_size {
+            0 => 0,
+            size => self.push_bytes(size)? + stack_size,
+        };
+        let mut places = Places::default();
+        for &(shape, bytes) in arguments {
+            let place = places.next(shape);
+            if shape.is_indirect() {
+                self.write_place(place, Shape::POINTER, &next_copy.to_le_bytes())?;
+                next_copy += shape.size().next_multiple_of(16);
+            }
+            self.write_place(place, shape, bytes)?;
+        }
+        Ok(result_address)
+    }
+
+    /// Runs the guest from `pc` until it returns to the host.
+    fn run_guest(&mut self, mut pc: u64) -> Result<()> {
+        loop {
+            let outcome = match self.suspend(Request::Run(strip_signature(pc))) {
+                Wakeup::Stub(RETURN_TO_HOST) => return Ok(()),
+                Wakeup::Stub(address) => self.serve(address),
+                Wakeup::Stopped(stop) => Err(stop),
+                Wakeup::Scheduled => Err(Stop::internal("a running thread was woken")),
+            };
+            pc = match outcome {
+                Ok(Next::Return) => self.cpu.x(LR),
+                Ok(Next::Jump(target)) => target,
+                Err(stop) => return Err(self.with_backtrace(stop, self.thread.host_function)),
+            };
+        }
+    }
+
+    /// Runs the host function at `address`.
+    #[inline]
+    fn serve(&mut self, address: u64) -> Result<Next> {
+        self.thread.host_function = address;
+        let stub = self
+            .stub_at(address)
+            .ok_or_else(|| Stop::bad_access(Access::Execute, address))?;
+        let (role, body) = (stub.role, stub.body.clone());
+        if role != Role::Probe {
+            self.count_host_call()?;
+        }
+        if self.tracing() {
+            self.enter_trace_scope(role);
+        }
+        match (body(self), self.unwind_handler) {
+            (Err(Stop::Unwind(payload)), Some(handler)) => handler(self, payload),
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// When the handler itself gives [`Stop::Unwind`], that is the result of the innermost
+    /// [`Self::call`]: the transfer moves on into the next host function.
+    pub fn on_unwind(&mut self, handler: UnwindHandler) {
+        self.unwind_handler = Some(handler);
+    }
+}

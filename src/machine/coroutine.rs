@@ -1,0 +1,145 @@
+//! Host code runs on one coroutine for each guest thread.
+//!
+//! A stub's hook switches to the coroutine, and the coroutine switches back when it wants guest
+//! code run. So any host function can call the guest or block, in straight-line Rust, while the CPU
+//! is never started inside itself.
+//!
+//! Both sides hold `&mut Machine`, and only one runs at a time. Each switch hands over a pointer
+//! taken from the innermost borrow, which tells the compiler that the machine changes meanwhile.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use corosensei::stack::{DefaultStack, Stack};
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+
+use super::{FaultKind, Machine, Result, Stop};
+
+/// Host stack for each byte of guest stack. It is only reserved, not committed.
+const HOST_STACK_FACTOR: usize = 32;
+const MAX_HOST_STACK: usize = 256 << 20;
+/// Room for the deepest stretch of host code that does not check.
+const HOST_STACK_MARGIN: usize = 1 << 20;
+
+/// What host code asks for when it switches away.
+pub(super) enum Request {
+    Run(u64),
+    /// Let the scheduler choose a thread.
+    Reschedule,
+    Finished(Result<()>),
+}
+
+/// Why host code is switched to.
+pub(super) enum Wakeup {
+    Stub(u64),
+    Scheduled,
+    Stopped(Stop),
+}
+
+type Input = (*mut Machine, Wakeup);
+type Output = (*mut Machine, Request);
+
+pub(super) struct HostCode {
+    /// Absent while it runs, and when it has finished.
+    coroutine: Option<Coroutine<Input, Output, Result<()>>>,
+    /// Kept between runs, as mapping one costs far more than a call.
+    spare_stack: Option<DefaultStack>,
+    yielder: *const Yielder<Input, Output>,
+    stack_limit: usize,
+}
+
+impl HostCode {
+    pub fn new() -> Self {
+        Self {
+            coroutine: None,
+            spare_stack: None,
+            yielder: std::ptr::null(),
+            stack_limit: 0,
+        }
+    }
+
+    /// Readies `body` to run at the next [`Machine::resume`] of its thread.
+    pub fn start(
+        &mut self,
+        guest_stack_size: u64,
+        body: impl FnOnce(&mut Machine) -> Result<()> + 'static,
+    ) -> Result<()> {
+        let size = (guest_stack_size as usize * HOST_STACK_FACTOR)
+            .clamp(8 * HOST_STACK_MARGIN, MAX_HOST_STACK);
+        let stack = self
+            .spare_stack
+            .take()
+            .map_or_else(|| DefaultStack::new(size), Ok);
+        let stack =
+            stack.map_err(|error| Stop::internal(format!("cannot reserve a stack: {error}")))?;
+        self.stack_limit = stack.limit().get() + HOST_STACK_MARGIN;
+        self.coroutine = Some(Coroutine::with_stack(
+            stack,
+            |yielder, (machine, _): Input| {
+                // SAFETY: the machine is boxed, owns this coroutine, and is lent by `resume`.
+                let machine = unsafe { &mut *machine };
+                machine.thread.host_code.yielder = yielder;
+                body(machine)
+            },
+        ));
+        Ok(())
+    }
+}
+
+impl Machine {
+    /// Switches from the current thread's host code to the CPU or the scheduler.
+    #[inline]
+    pub(super) fn suspend(&mut self, request: Request) -> Wakeup {
+        let host_code = &self.thread.host_code;
+        if host_code.coroutine.is_some() || host_code.yielder.is_null() {
+            return Wakeup::Stopped(Stop::internal(
+                "guest code was called outside Machine::enter",
+            ));
+        }
+        let yielder = host_code.yielder;
+        // SAFETY: the check above shows that this runs on the coroutine that owns the yielder.
+        unsafe { &*yielder }.suspend((self, request)).1
+    }
+
+    /// Switches to the current thread's host code. A panic there becomes an internal error, for
+    /// one that reached Unicorn would abort the process.
+    #[inline]
+    pub(super) fn resume(&mut self, wakeup: Wakeup) -> Request {
+        let Some(mut coroutine) = self.thread.host_code.coroutine.take() else {
+            return Request::Finished(Err(Stop::internal("a finished thread was resumed")));
+        };
+        let machine: *mut Self = self;
+        let result = match catch_unwind(AssertUnwindSafe(|| coroutine.resume((machine, wakeup)))) {
+            Ok(CoroutineResult::Yield((_, request))) => {
+                self.thread.host_code.coroutine = Some(coroutine);
+                return request;
+            }
+            Ok(CoroutineResult::Return(result)) => result,
+            Err(_) => {
+                let name = self
+                    .stub_name(self.thread.host_function)
+                    .unwrap_or("start-up");
+                Err(Stop::internal(format!(
+                    "objemu failed in {name}; please report this"
+                )))
+            }
+        };
+        self.thread.host_code.yielder = std::ptr::null();
+        self.thread.host_code.spare_stack = Some(coroutine.into_stack());
+        Request::Finished(result)
+    }
+
+    /// Fails as a stack overflow before the host's stack does. Host code that recurses on guest
+    /// data calls this at each level.
+    #[inline]
+    pub fn check_host_stack(&self) -> Result<()> {
+        let marker = 0u8;
+        let is_on_coroutine = !self.thread.host_code.yielder.is_null();
+        if is_on_coroutine && (&raw const marker).addr() < self.thread.host_code.stack_limit {
+            return Err(Stop::fault(
+                FaultKind::StackOverflow,
+                "calls through the runtime nest too deeply",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,340 @@
+//! The emulated CPU. This is the only file that names Unicorn.
+
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+use std::ops::Range;
+
+use unicorn_engine::{
+    Arch, Arm64CpuModel, ControlType, HookType, MemType, Mode, Prot, RegisterARM64,
+    RegisterARM64CP, TlbEntry, TlbType, Unicorn, uc_engine, uc_error,
+};
+
+use super::layout::{BACKED, PAGE_SIZE, STUBS};
+use super::pages::Pages;
+use super::stop::{Access, Result, Stop};
+use super::{Machine, Protection};
+
+pub use unicorn_engine::Context;
+
+pub const FP: usize = 29;
+pub const LR: usize = 30;
+
+/// Unicorn's default is 1 GB, which it takes long to set up.
+const TRANSLATION_BUFFER_SIZE: u32 = 64 << 20;
+
+/// A system register as (op1, CRn, CRm); op0 is 3 and op2 is 0.
+type SystemRegister = (u32, u32, u32);
+const SCTLR_EL1: SystemRegister = (0, 1, 0);
+const HCR_EL2: SystemRegister = (4, 1, 1);
+const SCR_EL3: SystemRegister = (6, 1, 1);
+
+/// Why the CPU stopped by itself.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Trap {
+    Access(Access, u64),
+    /// A QEMU exception number.
+    Exception(u32),
+}
+
+/// What the hooks share with [`Cpu`].
+struct Link {
+    machine: Cell<*mut Machine>,
+    trap: Cell<Option<Trap>>,
+    /// Unicorn can only forget code at addresses that it may execute.
+    forgetting_code: Cell<bool>,
+}
+
+pub struct Cpu {
+    unicorn: Unicorn<'static, ()>,
+    engine: *mut uc_engine,
+    link: std::rc::Rc<Link>,
+}
+
+fn failed(error: uc_error) -> Stop {
+    Stop::internal(format!("Unicorn failed with {error:?}"))
+}
+
+impl Cpu {
+    pub(super) fn new(pages: &mut Pages) -> Result<Self> {
+        // SAFETY: null asks for the packed version only.
+        let version =
+            unsafe { unicorn_engine::uc_version(std::ptr::null_mut(), std::ptr::null_mut()) };
+        if version >> 16 < 0x0201 {
+            return Err(Stop::internal(
+                "objemu was linked with a system Unicorn older than 2.1; build it again with UNICORN_NO_PKG_CONFIG=1",
+            ));
+        }
+        let unicorn = Unicorn::new(Arch::ARM64, Mode::LITTLE_ENDIAN).map_err(failed)?;
+        let mut cpu = Self {
+            engine: unicorn.get_handle(),
+            unicorn,
+            link: std::rc::Rc::new(Link {
+                machine: Cell::new(std::ptr::null_mut()),
+                trap: Cell::new(None),
+                forgetting_code: Cell::new(false),
+            }),
+        };
+        cpu.configure(pages).map_err(failed)?;
+        Ok(cpu)
+    }
+
+    /// Memory hooks, the default TLB and an `until` address each cost several times a send.
+    fn configure(&mut self, pages: &mut Pages) -> std::result::Result<(), uc_error> {
+        self.unicorn.ctl_set_cpu_model(Arm64CpuModel::MAX as i32)?;
+        self.unicorn.ctl_set_page_size(PAGE_SIZE as u32)?;
+        let write_one_value = ControlType::IO_WRITE.0 | 1 << 26;
+        let control = ControlType(ControlType::TCG_BUFFER_SIZE.0 | write_one_value);
+        // SAFETY: this control takes one `uint32_t`.
+        unsafe { unicorn_engine::uc_ctl(self.engine, control, TRANSLATION_BUFFER_SIZE) }
+            .and(Ok(()))?;
+        self.unicorn.ctl_set_tlb_type(TlbType::VIRTUAL)?;
+        self.unicorn.ctl_exits_enable()?;
+        let (size, host) = (BACKED.end - BACKED.start, pages.host_address().cast());
+        // SAFETY: the backing has this size, and `Machine` drops it after the CPU.
+        unsafe {
+            self.unicorn
+                .mem_map_ptr(BACKED.start, size, Prot::ALL, host)
+        }?;
+
+        self.hook(HookType::TLB_FILL, on_tlb_fill as *mut c_void, None)?;
+        self.hook(HookType::CODE, on_stub as *mut c_void, Some(STUBS))?;
+        self.hook(HookType::INTR, on_exception as *mut c_void, None)?;
+
+        // Run at EL0, as a process does, with floating point and cache maintenance allowed there.
+        self.unicorn.reg_write(RegisterARM64::CPACR_EL1, 3 << 20)?;
+        self.unicorn.reg_write(RegisterARM64::PSTATE, 0)?;
+        self.set_system_bits(SCR_EL3, &[10])?;
+        self.set_system_bits(SCTLR_EL1, &[14, 15, 26])
+    }
+
+    /// Makes the pointer-authentication instructions sign and check; they start as no-ops.
+    pub fn enable_pointer_authentication(&mut self) -> Result<()> {
+        self.set_system_bits(SCR_EL3, &[0, 10, 16, 17])
+            .and_then(|()| self.set_system_bits(HCR_EL2, &[31, 40, 41]))
+            .and_then(|()| self.set_system_bits(SCTLR_EL1, &[13, 27, 30, 31]))
+            .map_err(failed)
+    }
+
+    fn set_system_bits(
+        &mut self,
+        (op1, crn, crm): SystemRegister,
+        bits: &[u32],
+    ) -> std::result::Result<(), uc_error> {
+        let mut register = RegisterARM64CP {
+            op0: 3,
+            op1,
+            crn,
+            crm,
+            op2: 0,
+            val: 0,
+        };
+        self.unicorn.reg_read_arm64_coproc(&mut register)?;
+        register.val = bits
+            .iter()
+            .fold(register.val, |value, bit| value | 1 << bit);
+        self.unicorn.reg_write_arm64_coproc(&register)
+    }
+
+    fn hook(
+        &mut self,
+        kind: HookType,
+        callback: *mut c_void,
+        range: Option<Range<u64>>,
+    ) -> std::result::Result<(), uc_error> {
+        let (first, last) = range.map_or((1, 0), |range| (range.start, range.end - 1));
+        let link = std::rc::Rc::as_ptr(&self.link).cast_mut().cast();
+        let mut id = 0;
+        // SAFETY: each caller passes the signature that its kind needs; `link` outlives the engine.
+        unsafe {
+            unicorn_engine::uc_hook_add(
+                self.engine,
+                &mut id,
+                kind.0 as c_int,
+                callback,
+                link,
+                first,
+                last,
+            )
+        }
+        .and(Ok(()))
+    }
+
+    /// Reports each block to [`Machine::on_block`]. Code translated earlier must be forgotten.
+    pub(super) fn hook_blocks(&mut self) -> Result<()> {
+        self.hook(HookType::BLOCK, on_block as *mut c_void, None)
+            .map_err(failed)
+    }
+
+    /// Drops what the CPU remembers of mappings and code that have changed.
+    pub(super) fn catch_up(&mut self, pages: &mut Pages) -> Result<()> {
+        self.link.forgetting_code.set(true);
+        for range in pages.stale_code.drain(..) {
+            pages.tlb_is_stale = true;
+            self.unicorn
+                .ctl_remove_cache(range.start, range.end)
+                .map_err(failed)?;
+        }
+        self.link.forgetting_code.set(false);
+        if std::mem::take(&mut pages.tlb_is_stale) {
+            self.unicorn.ctl_flush_tlb().map_err(failed)?;
+        }
+        Ok(())
+    }
+
+    /// Runs from `pc` until a hook stops the CPU or it traps. Never call this inside a hook.
+    pub(super) fn run(machine: &mut Machine, pc: u64) -> Option<Trap> {
+        let (engine, link) = (machine.cpu.engine, machine.cpu.link.clone());
+        link.trap.set(None);
+        link.machine.set(machine);
+        // SAFETY: the hooks reach the machine only through the pointer just taken from its borrow.
+        let status = unsafe { unicorn_engine::uc_emu_start(engine, pc, 0, 0, 0) };
+        match status {
+            uc_error::INSN_INVALID => Some(Trap::Exception(super::traps::UNDEFINED_INSTRUCTION)),
+            uc_error::OK => link
+                .trap
+                .get()
+                .filter(|trap| matches!(trap, Trap::Exception(_))),
+            _ => Some(link.trap.get().unwrap_or(Trap::Exception(0))),
+        }
+    }
+
+    pub(super) fn save(&self) -> Result<Context> {
+        self.unicorn.context_init().map_err(failed)
+    }
+
+    pub(super) fn save_into(&self, context: &mut Context) -> Result<()> {
+        self.unicorn.context_save(context).map_err(failed)
+    }
+
+    pub(super) fn restore(&mut self, context: &Context) -> Result<()> {
+        self.unicorn.context_restore(context).map_err(failed)
+    }
+
+    #[inline]
+    fn get<T: Default>(&self, register: c_int) -> T {
+        let mut value = T::default();
+        // SAFETY: each caller pairs a register with a `T` at least as wide.
+        unsafe { unicorn_engine::uc_reg_read(self.engine, register, (&raw mut value).cast()) };
+        value
+    }
+
+    #[inline]
+    fn set<T>(&mut self, register: c_int, value: T) {
+        // SAFETY: each caller pairs a register with a `T` at least as wide.
+        unsafe { unicorn_engine::uc_reg_write(self.engine, register, (&raw const value).cast()) };
+    }
+
+    /// x0 to x30.
+    #[inline]
+    pub fn x(&self, index: usize) -> u64 {
+        self.get(general_register(index))
+    }
+
+    #[inline]
+    pub fn set_x(&mut self, index: usize, value: u64) {
+        self.set(general_register(index), value);
+    }
+
+    /// q0 to q31.
+    pub fn q(&self, index: usize) -> u128 {
+        self.get(RegisterARM64::Q0 as c_int + (index % 32) as c_int)
+    }
+
+    pub fn set_q(&mut self, index: usize, value: u128) {
+        self.set(RegisterARM64::Q0 as c_int + (index % 32) as c_int, value);
+    }
+
+    #[inline]
+    pub fn sp(&self) -> u64 {
+        self.get(RegisterARM64::SP as c_int)
+    }
+
+    #[inline]
+    pub fn set_sp(&mut self, value: u64) {
+        self.set(RegisterARM64::SP as c_int, value);
+    }
+
+    pub(super) fn pc(&self) -> u64 {
+        self.get(RegisterARM64::PC as c_int)
+    }
+
+    pub(super) fn set_thread_pointer(&mut self, address: u64) {
+        self.set(RegisterARM64::TPIDRRO_EL0 as c_int, address);
+    }
+}
+
+#[inline]
+fn general_register(index: usize) -> c_int {
+    match index {
+        0..FP => RegisterARM64::X0 as c_int + index as c_int,
+        FP => RegisterARM64::X29 as c_int,
+        _ => RegisterARM64::X30 as c_int,
+    }
+}
+
+impl Link {
+    /// Runs a hook's body, and stops the CPU unless it returns true.
+    #[inline]
+    fn continue_if(&self, engine: *mut uc_engine, body: impl FnOnce(&mut Machine) -> bool) {
+        // SAFETY: hooks run inside `Cpu::run`, which lent out its exclusive borrow.
+        if !body(unsafe { &mut *self.machine.get() }) {
+            // SAFETY: Unicorn passed this engine to the hook.
+            unsafe { unicorn_engine::uc_emu_stop(engine) };
+        }
+    }
+}
+
+extern "C" fn on_stub(engine: *mut uc_engine, address: u64, _size: u32, link: &Link) {
+    link.continue_if(engine, |machine| machine.on_stub(address));
+}
+
+extern "C" fn on_block(engine: *mut uc_engine, address: u64, size: u32, link: &Link) {
+    link.continue_if(engine, |machine| machine.on_block(address, size));
+}
+
+extern "C" fn on_exception(engine: *mut uc_engine, number: u32, link: &Link) {
+    link.trap.set(Some(Trap::Exception(number)));
+    link.continue_if(engine, |_| false);
+}
+
+extern "C" fn on_tlb_fill(
+    _: *mut uc_engine,
+    page: u64,
+    kind: MemType,
+    entry: *mut TlbEntry,
+    link: &Link,
+) -> bool {
+    let access = match kind {
+        MemType::WRITE => Access::Write,
+        MemType::FETCH => Access::Execute,
+        _ => Access::Read,
+    };
+    let untagged = page & (u64::MAX >> 8);
+    let granted = if link.forgetting_code.get() {
+        Some(Protection::READ_EXECUTE)
+    } else if access == Access::Execute && untagged != page {
+        None
+    } else {
+        // SAFETY: apart from forgetting code, Unicorn fills its TLB only inside `Cpu::run`.
+        unsafe { &mut *link.machine.get() }
+            .mem
+            .pages
+            .grant(page, access)
+    };
+    let Some(mut granted) = granted else {
+        link.trap.set(Some(Trap::Access(access, page)));
+        return false;
+    };
+    if untagged != page {
+        granted -= Protection::EXECUTE;
+    }
+    let perms = Prot(granted.bits().into());
+    // SAFETY: Unicorn passes room for one entry.
+    unsafe {
+        entry.write(TlbEntry {
+            paddr: untagged,
+            perms,
+        })
+    };
+    true
+}

@@ -1,0 +1,250 @@
+//! The guest's heap: size classes, free lists, and records kept apart from the blocks, so that no
+//! guest overflow can mislead the allocator.
+
+use super::layout::{HEAP, HEAP_RECORDS, PAGE_SIZE, SYSTEM_CODE, SYSTEM_DATA};
+use super::pages::offset_of;
+use super::{CStr, Machine, Protection, Result, Stop};
+
+const GRANULE: u64 = 16;
+/// Sizes up to here round to a granule, as in Darwin's tiny region; larger ones to a quarter of
+/// their power of two.
+const TINY_LIMIT: u64 = 1024;
+const SIZE_CLASSES: usize = 160;
+
+/// Each granule has a 32-bit record: zero inside a block, else one of these and a number.
+/// The number is the size that was asked for.
+const LIVE: u32 = 1 << 31;
+/// The number is the granule of the next free block, plus one.
+const FREED: u32 = 1 << 30;
+
+#[derive(Clone)]
+pub(super) struct Heap {
+    top: u64,
+    in_use: u64,
+    /// The granule of each class's latest freed block, plus one.
+    free: [u32; SIZE_CLASSES],
+    system_data_top: u64,
+    system_code_top: u64,
+}
+
+impl Heap {
+    pub fn new() -> Self {
+        Self {
+            top: HEAP.start,
+            in_use: 0,
+            free: [0; SIZE_CLASSES],
+            system_data_top: SYSTEM_DATA.start,
+            system_code_top: SYSTEM_CODE.start,
+        }
+    }
+}
+
+/// The class of a request, and the size of that class's blocks.
+fn size_class(size: u64) -> (usize, u64) {
+    if size <= TINY_LIMIT {
+        let granules = size.div_ceil(GRANULE).max(1);
+        return (granules as usize, granules * GRANULE);
+    }
+    let power = (size - 1).ilog2();
+    let quarters = size.div_ceil(1 << (power - 2));
+    let class = TINY_LIMIT / GRANULE + u64::from(power - TINY_LIMIT.ilog2()) * 4 + quarters - 4;
+    (class as usize, quarters << (power - 2))
+}
+
+fn record_range(block: u64) -> std::ops::Range<usize> {
+    let start = offset_of(HEAP_RECORDS.start + (block - HEAP.start) / GRANULE * 4);
+    start..start + 4
+}
+
+impl Machine {
+    fn heap_record(&self, block: u64) -> u32 {
+        if !(HEAP.start..self.heap.top).contains(&block) || !block.is_multiple_of(GRANULE) {
+            return 0;
+        }
+        bytemuck::pod_read_unaligned(self.mem.pages.slice(record_range(block)))
+    }
+
+    fn set_heap_record(&mut self, block: u64, record: u32) {
+        let bytes = self.mem.pages.slice_mut(record_range(block));
+        bytes.copy_from_slice(&record.to_ne_bytes());
+    }
+
+    /// `None` when the heap has no room. `alignment` is a power of two.
+    pub fn try_alloc(&mut self, size: u64, alignment: u64) -> Option<u64> {
+        if size > HEAP.end - HEAP.start {
+            return None;
+        }
+        let (class, block_size) = size_class(size);
+        let latest = self.heap.free[class].checked_sub(1);
+        let block = match latest.map(|granule| HEAP.start + u64::from(granule) * GRANULE) {
+            Some(block) if block.is_multiple_of(alignment) => {
+                self.heap.free[class] = self.heap_record(block) & !FREED;
+                block
+            }
+            _ => self.grow_heap(block_size, alignment)?,
+        };
+        self.set_heap_record(block, LIVE | size as u32);
+        self.heap.in_use += block_size;
+        Some(block)
+    }
+
+    fn grow_heap(&mut self, size: u64, alignment: u64) -> Option<u64> {
+        let block = self.heap.top.checked_next_multiple_of(alignment)?;
+        let top = block.checked_add(size).filter(|&top| top <= HEAP.end)?;
+        let mapped = self.heap.top.next_multiple_of(PAGE_SIZE);
+        if top > mapped {
+            self.mem
+                .pages
+                .protect(mapped, top - mapped, Protection::READ_WRITE);
+        }
+        self.heap.top = top;
+        Some(block)
+    }
+
+    /// A zeroed block. Running out of memory aborts the guest.
+    pub fn alloc(&mut self, size: u64) -> Result<u64> {
+        let block = self.try_alloc(size, GRANULE).ok_or_else(|| {
+            Stop::abort(format!(
+                "out of memory: the guest's 2 GB heap has no room for {size} bytes"
+            ))
+        })?;
+        self.mem.fill(block, size, 0)?;
+        Ok(block)
+    }
+
+    pub fn alloc_bytes(&mut self, bytes: &[u8]) -> Result<u64> {
+        let block = self.alloc(bytes.len() as u64)?;
+        self.mem.write_bytes(block, bytes)?;
+        Ok(block)
+    }
+
+    pub fn alloc_c_str(&mut self, bytes: &[u8]) -> Result<CStr> {
+        let block = self.alloc(bytes.len() as u64 + 1)?;
+        self.mem.write_bytes(block, bytes)?;
+        Ok(CStr(block))
+    }
+
+    /// Freeing null does nothing.
+    pub fn free(&mut self, block: u64) -> Result<()> {
+        if block == 0 {
+            return Ok(());
+        }
+        let (class, block_size) = size_class(self.live_size(block, "freed")?);
+        self.set_heap_record(block, FREED | self.heap.free[class]);
+        self.heap.free[class] = ((block - HEAP.start) / GRANULE) as u32 + 1;
+        self.heap.in_use -= block_size;
+        Ok(())
+    }
+
+    /// `None`, with the block untouched, when the heap has no room. Added bytes are not zeroed.
+    pub fn try_realloc(&mut self, block: u64, size: u64) -> Result<Option<u64>> {
+        if block == 0 {
+            return Ok(self.try_alloc(size, GRANULE));
+        }
+        let old_size = size_class(self.live_size(block, "reallocated")?).1;
+        if size <= old_size && size_class(size).1 == old_size {
+            self.set_heap_record(block, LIVE | size as u32);
+            return Ok(Some(block));
+        }
+        let Some(moved) = self.try_alloc(size, GRANULE) else {
+            return Ok(None);
+        };
+        self.mem.copy(moved, block, old_size.min(size))?;
+        self.free(block)?;
+        Ok(Some(moved))
+    }
+
+    fn live_size(&self, block: u64, verb: &str) -> Result<u64> {
+        match self.heap_record(block) {
+            record if record & LIVE != 0 => Ok(u64::from(record & !LIVE)),
+            0 => Err(Stop::abort(format!(
+                "malloc: pointer being {verb} was not allocated: {block:#x}"
+            ))),
+            _ => Err(Stop::abort(format!(
+                "malloc: double free: pointer being {verb} was already freed: {block:#x}"
+            ))),
+        }
+    }
+
+    /// The usable size of a live block, or zero for any other address.
+    pub fn block_size(&self, block: u64) -> u64 {
+        match self.heap_record(block) {
+            record if record & LIVE != 0 => size_class(u64::from(record & !LIVE)).1,
+            _ => 0,
+        }
+    }
+
+    /// The usable size of all live blocks.
+    pub fn heap_in_use(&self) -> u64 {
+        self.heap.in_use
+    }
+
+    /// The address and usable size of each live block.
+    pub fn live_blocks(&self) -> impl Iterator<Item = (u64, u64)> {
+        (HEAP.start..self.heap.top)
+            .step_by(GRANULE as usize)
+            .map(|block| (block, self.block_size(block)))
+            .filter(|&(_, size)| size != 0)
+    }
+
+    /// Zeroed, writable memory that is never freed: a system library's data.
+    pub fn alloc_static(&mut self, size: u64, alignment: u64) -> Result<u64> {
+        let address = self.heap.system_data_top.next_multiple_of(alignment);
+        if size > SYSTEM_DATA.end.saturating_sub(address) {
+            return Err(Stop::abort(
+                "out of memory for selectors and other system data",
+            ));
+        }
+        self.heap.system_data_top = address + size;
+        self.mem
+            .pages
+            .protect(address, size, Protection::READ_WRITE);
+        Ok(address)
+    }
+
+    pub fn static_value<T: bytemuck::Pod>(&mut self, value: T) -> Result<u64> {
+        let address = self.alloc_static(size_of::<T>() as u64, align_of::<T>().max(8) as u64)?;
+        self.mem.write(address, value)?;
+        Ok(address)
+    }
+
+    pub fn static_c_str(&mut self, bytes: &[u8]) -> Result<CStr> {
+        let address = self.alloc_static(bytes.len() as u64 + 1, 1)?;
+        self.mem.write_c_str(address, bytes)?;
+        Ok(CStr(address))
+    }
+
+    /// Room for `size` bytes of code.
+    pub(super) fn alloc_code(&mut self, size: u64) -> Result<u64> {
+        let address = self.next_code_address();
+        if size > SYSTEM_CODE.end - address {
+            return Err(Stop::abort("out of memory for trampolines"));
+        }
+        self.heap.system_code_top = (address + size).next_multiple_of(16);
+        self.mem
+            .pages
+            .protect(address, size, Protection::READ_EXECUTE);
+        Ok(address)
+    }
+
+    pub(super) fn next_code_address(&self) -> u64 {
+        self.heap.system_code_top
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_size_class_has_one_block_size_that_fits_its_requests() {
+        let mut sizes = [0; SIZE_CLASSES];
+        let edges = (10..31).flat_map(|power| [(1 << power) - 1, 1 << power, (1 << power) + 1]);
+        for size in (0..5000).chain(edges).chain([HEAP.end - HEAP.start]) {
+            let (class, block_size) = size_class(size);
+            assert!(block_size >= size && block_size <= (size + size / 4).max(size + 16));
+            assert!(sizes[class] == 0 || sizes[class] == block_size);
+            sizes[class] = block_size;
+        }
+    }
+}

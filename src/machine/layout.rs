@@ -1,0 +1,37 @@
+//! The guest's address space.
+//!
+//! Everything lies in [2^32, 2^33), which fits the isa mask of every objc4 release. The regions
+//! start at different offsets modulo 4 MB so that their first pages do not share a TLB entry.
+
+use std::ops::Range;
+
+pub const PAGE_SIZE: u64 = 0x4000;
+
+/// Mach-O images.
+pub const IMAGES: Range<u64> = 0x1_0000_0000..0x1_3000_0000;
+/// Stacks and `mmap`.
+pub const MAPPINGS: Range<u64> = 0x1_3008_0000..0x1_7000_0000;
+/// One instruction for each host function.
+pub const STUBS: Range<u64> = 0x1_7010_0000..0x1_7020_0000;
+/// Code that objemu assembles, such as the messenger.
+pub const SYSTEM_CODE: Range<u64> = 0x1_7028_0000..0x1_7100_0000;
+/// The system libraries' data.
+pub const SYSTEM_DATA: Range<u64> = 0x1_712c_0000..0x1_7c00_0000;
+/// Never mapped: each unknown data import gets one page, so that a fault can name it.
+pub const MISSING_DATA: Range<u64> = 0x2_4000_0000..0x3_0000_0000;
+pub const HEAP: Range<u64> = 0x1_8030_0000..0x2_0000_0000;
+/// The heap's records. Covered by checkpoints, but out of the guest's reach.
+pub const HEAP_RECORDS: Range<u64> = 0x2_0000_0000..0x2_2000_0000;
+
+/// The range that host memory backs.
+pub const BACKED: Range<u64> = IMAGES.start..HEAP_RECORDS.end;
+
+/// Whether code at `address` is the user's rather than objemu's.
+pub fn is_user_code(address: u64) -> bool {
+    !(STUBS.start..SYSTEM_CODE.end).contains(&address)
+}
+
+/// A code pointer without its pointer-authentication signature.
+pub fn strip_signature(address: u64) -> u64 {
+    address & ((1 << 47) - 1)
+}

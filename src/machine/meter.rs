@@ -1,0 +1,191 @@
+//! Counts the guest's work, for the budget, the virtual clock and preemption.
+//!
+//! Only the user's instructions count, and each host call as one, so tracing changes no schedule.
+//! Until a second thread exists the clock counts host calls alone: it must read the same whether or
+//! not a limit has made the machine count instructions.
+
+use std::time::{Duration, Instant};
+
+use super::layout::{IMAGES, SYSTEM_CODE, is_user_code};
+use super::threads::ThreadId;
+use super::{FaultKind, Machine, Result, Stop};
+
+const NANOSECONDS_PER_TICK: u64 = 10;
+/// Instructions between looks at the wall clock.
+const TIMEOUT_POLL: u64 = 1 << 16;
+/// Host calls can be slow, so they bring the next look nearer.
+const HOST_CALL_POLL_WEIGHT: u64 = 1 << 10;
+/// More blocks than probing the largest method cache takes.
+const MAX_SYSTEM_BLOCKS_IN_A_ROW: u32 = 1 << 20;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Limits {
+    pub budget: Option<u64>,
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Clone)]
+pub(super) struct Meter {
+    limits: Limits,
+    started: Instant,
+    executed: u64,
+    /// The count at which the limits are next looked at.
+    next_check: u64,
+    system_blocks_in_a_row: u32,
+    pub host_calls: u64,
+    ticks: u64,
+    slept: u64,
+    slice_end: u64,
+    pub threads_made: u32,
+    pub schedule: fastrand::Rng,
+}
+
+impl Meter {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            limits: Limits::default(),
+            started: Instant::now(),
+            executed: 0,
+            next_check: u64::MAX,
+            system_blocks_in_a_row: 0,
+            host_calls: 0,
+            ticks: 0,
+            slept: 0,
+            slice_end: u64::MAX,
+            threads_made: 0,
+            schedule: fastrand::Rng::with_seed(seed),
+        }
+    }
+
+    pub fn note_thread(&mut self, id: ThreadId) {
+        self.threads_made = id.0;
+        self.start_slice();
+    }
+
+    /// Slices range from a few instructions, which find races, to thousands, which run fast.
+    pub fn start_slice(&mut self) {
+        if self.threads_made > 0 {
+            let longest = 16 << self.schedule.u32(0..12);
+            self.slice_end = self.ticks + self.schedule.u64(1..=longest);
+        }
+    }
+
+    pub fn slice_is_over(&self) -> bool {
+        self.ticks >= self.slice_end
+    }
+
+    /// The wall clock is not part of a checkpoint.
+    pub fn rewind_to(&mut self, saved: &Self) {
+        self.clone_from(saved);
+        self.started = Instant::now();
+    }
+}
+
+impl Machine {
+    /// Replaces the limits, and starts counting toward them from zero.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.meter.limits = limits;
+        self.meter.executed = 0;
+        self.meter.next_check = 0;
+        self.meter.started = Instant::now();
+    }
+
+    /// Virtual nanoseconds since the process began.
+    pub fn now(&self) -> u64 {
+        self.meter
+            .slept
+            .saturating_add(self.meter.ticks * NANOSECONDS_PER_TICK)
+    }
+
+    pub fn advance_clock(&mut self, nanoseconds: u64) {
+        self.meter.slept = self.meter.slept.saturating_add(nanoseconds);
+    }
+
+    /// How many host functions the guest has called.
+    pub fn host_calls(&self) -> u64 {
+        self.meter.host_calls
+    }
+
+    /// Also for host loops whose length the guest decides, so that a limit can end them.
+    #[inline]
+    pub fn count_host_call(&mut self) -> Result<()> {
+        let meter = &mut self.meter;
+        meter.host_calls += 1;
+        meter.ticks += 1;
+        meter.executed += 1;
+        meter.system_blocks_in_a_row = 0;
+        meter.next_check = meter.next_check.saturating_sub(HOST_CALL_POLL_WEIGHT);
+        if meter.executed >= meter.next_check {
+            return self.check_limits();
+        }
+        Ok(())
+    }
+
+    /// The block hook. Gives whether the block may run.
+    #[inline]
+    pub(super) fn on_block(&mut self, address: u64, size: u32) -> bool {
+        let meter = &mut self.meter;
+        if !is_user_code(address) {
+            meter.system_blocks_in_a_row = meter.system_blocks_in_a_row.saturating_add(1);
+            return meter.system_blocks_in_a_row < MAX_SYSTEM_BLOCKS_IN_A_ROW;
+        }
+        if meter.executed >= meter.next_check || meter.slice_is_over() {
+            return false;
+        }
+        let instructions = u64::from(size / 4).max(1);
+        meter.system_blocks_in_a_row = 0;
+        meter.executed += instructions;
+        if meter.threads_made > 0 {
+            meter.ticks += instructions;
+        }
+        true
+    }
+
+    pub(super) fn check_limits(&mut self) -> Result<()> {
+        let meter = &mut self.meter;
+        if meter.system_blocks_in_a_row >= MAX_SYSTEM_BLOCKS_IN_A_ROW {
+            meter.system_blocks_in_a_row = 0;
+            return Err(Stop::fault(
+                FaultKind::Budget,
+                "the runtime's own code loops without end",
+            ));
+        }
+        meter.next_check = u64::MAX;
+        if let Some(budget) = meter.limits.budget {
+            if meter.executed > budget {
+                return Err(Stop::fault(
+                    FaultKind::Budget,
+                    format!("ran more than {budget} instructions"),
+                ));
+            }
+            meter.next_check = budget.saturating_add(1);
+        }
+        if let Some(timeout) = meter.limits.timeout {
+            if meter.started.elapsed() >= timeout {
+                return Err(Stop::fault(
+                    FaultKind::Timeout,
+                    format!("ran longer than {timeout:?}"),
+                ));
+            }
+            meter.next_check = meter.next_check.min(meter.executed + TIMEOUT_POLL);
+        }
+        Ok(())
+    }
+
+    /// The hook slows every block, so it is installed only when something must be counted.
+    #[inline]
+    pub(super) fn lacks_block_hook(&self) -> bool {
+        let Limits { budget, timeout } = self.meter.limits;
+        !self.has_block_hook
+            && (budget.is_some() || timeout.is_some() || self.meter.threads_made > 0)
+    }
+
+    pub(super) fn install_block_hook_if_needed(&mut self) -> Result<()> {
+        if self.lacks_block_hook() {
+            self.cpu.hook_blocks()?;
+            self.has_block_hook = true;
+            self.mem.pages.forget_code_in(IMAGES.start..SYSTEM_CODE.end);
+        }
+        Ok(())
+    }
+}

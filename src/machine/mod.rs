@@ -1,0 +1,100 @@
+//! The emulated process: CPU, memory, heap, threads, and calls between guest and host.
+//!
+//! All of the crate's `unsafe` is here.
+
+#![allow(unsafe_code)]
+
+pub mod abi;
+mod assembler;
+mod backtrace;
+mod calls;
+mod checkpoint;
+mod console;
+mod coroutine;
+mod cpu;
+mod heap;
+mod host_function;
+pub mod layout;
+mod memory;
+mod meter;
+mod output;
+mod pages;
+mod pointer;
+mod scheduler;
+mod scope;
+mod state;
+mod stop;
+mod stubs;
+#[cfg(test)]
+mod tests;
+mod threads;
+mod traps;
+mod values;
+
+pub use abi::Shape;
+pub use assembler::Assembler;
+pub use backtrace::Backtrace;
+pub use calls::HostFrame;
+pub use console::Console;
+pub use cpu::{FP, LR};
+pub use host_function::{HostFunction, Next, OrJump};
+pub use meter::Limits;
+pub use output::{Sink, Tracer};
+pub use pages::Protection;
+pub use pointer::{CStr, Ptr};
+pub use scheduler::{Wait, Woken};
+pub use stop::{Access, Fault, FaultKind, Result, Stop};
+pub use stubs::{Body, RETURN_TO_HOST, Role, function_body, method_body};
+pub use threads::{MAIN_STACK_SIZE, THREAD_STACK_SIZE, ThreadId};
+pub use values::{Argument, Arguments, Passed, VaList, Value, Variadic};
+
+/// One guest process. It stays in the box that [`Machine::new`] gives, because suspended threads
+/// point at it.
+pub struct Machine {
+    // Dropped in this order: the CPU must go before the memory that it maps.
+    pub cpu: cpu::Cpu,
+    pub mem: memory::Memory,
+    pub console: Console,
+    /// Set before anything runs, since traced code is assembled differently.
+    pub tracer: Option<Tracer>,
+    pub seed: u64,
+    heap: heap::Heap,
+    meter: meter::Meter,
+    has_block_hook: bool,
+    stubs: Vec<stubs::Stub>,
+    states: state::States,
+    /// The thread that has the CPU.
+    thread: Box<threads::Thread>,
+    scheduler: scheduler::Scheduler,
+    unwind_handler: Option<calls::UnwindHandler>,
+    checkpoint: Option<Box<checkpoint::Checkpoint>>,
+}
+
+impl Machine {
+    pub fn new(console: Console, seed: u64, main_stack_size: u64) -> Result<Box<Self>> {
+        let mut pages = pages::Pages::new()?;
+        let thread =
+            threads::Thread::new(&mut pages, ThreadId::MAIN, main_stack_size).ok_or_else(|| {
+                Stop::cannot_load(format!("no room for a stack of {main_stack_size} bytes"))
+            })?;
+        let mut machine = Box::new(Self {
+            cpu: cpu::Cpu::new(&mut pages)?,
+            mem: memory::Memory { pages },
+            console,
+            tracer: None,
+            seed,
+            heap: heap::Heap::new(),
+            meter: meter::Meter::new(seed),
+            has_block_hook: false,
+            stubs: Vec::new(),
+            states: state::States::default(),
+            thread,
+            scheduler: scheduler::Scheduler::default(),
+            unwind_handler: None,
+            checkpoint: None,
+        });
+        // The first stub is `RETURN_TO_HOST`, which is told by its address and never run.
+        machine.add_function("<return to host>", |_: &mut Self| Ok(()))?;
+        Ok(machine)
+    }
+}

@@ -1,0 +1,237 @@
+//! Sends trace events and the guest's output on their way, in the order in which they happened.
+//!
+//! A send that misses is traced before its lookup, but its method is known only afterwards. What
+//! happens meanwhile is held back, so that the send's record can be completed.
+
+use std::collections::VecDeque;
+use std::io::Write;
+
+use super::console::{Console, write_failed};
+use super::{Machine, Result};
+use crate::trace::{Event, Filter, Record, Stream, Writer};
+
+/// Past this many items or bytes, a send is written without its method.
+const MAX_HELD_ITEMS: usize = 1 << 14;
+const MAX_HELD_BYTES: usize = 1 << 20;
+
+/// Where trace records go.
+pub enum Sink {
+    /// Among what the guest writes there.
+    Stderr(Writer),
+    File(Writer, Box<dyn Write>),
+    /// Kept, with the guest's output as events among them.
+    Memory(Vec<Record>),
+}
+
+enum Item {
+    Record { record: Record, is_pending: bool },
+    Output(Stream, Vec<u8>),
+}
+
+pub struct Tracer {
+    filter: Filter,
+    pub sink: Sink,
+    held: VecDeque<Item>,
+    held_bytes: usize,
+    /// How many items have left `held`.
+    released: usize,
+    text: Vec<u8>,
+}
+
+/// A traced send whose method is not known yet.
+pub struct PendingSend(usize);
+
+impl Tracer {
+    pub fn new(filter: Filter, sink: Sink) -> Self {
+        Self {
+            filter,
+            sink,
+            held: VecDeque::new(),
+            held_bytes: 0,
+            released: 0,
+            text: Vec::new(),
+        }
+    }
+
+    fn push(&mut self, item: Item, console: &mut Console) -> Result<()> {
+        if let Item::Output(_, bytes) = &item {
+            self.held_bytes += bytes.len();
+        }
+        self.held.push_back(item);
+        self.release(
+            self.held.len() > MAX_HELD_ITEMS || self.held_bytes > MAX_HELD_BYTES,
+            console,
+        )
+    }
+
+    fn release(&mut self, even_pending: bool, console: &mut Console) -> Result<()> {
+        while even_pending
+            || !matches!(
+                self.held.front(),
+                Some(Item::Record {
+                    is_pending: true,
+                    ..
+                })
+            )
+        {
+            let Some(item) = self.held.pop_front() else {
+                break;
+            };
+            self.released += 1;
+            match item {
+                Item::Record { record, .. } if self.filter.allows(&record) => {
+                    self.write(record, console)?
+                }
+                Item::Record { .. } => {}
+                Item::Output(stream, bytes) => self.write_output(stream, &bytes, console)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, record: Record, console: &mut Console) -> Result<()> {
+        match &mut self.sink {
+            Sink::Stderr(writer) | Sink::File(writer, _) => writer.write(record, &mut self.text),
+            Sink::Memory(records) => records.push(record),
+        }
+        self.write_text(console)
+    }
+
+    fn write_output(&mut self, stream: Stream, bytes: &[u8], console: &mut Console) -> Result<()> {
+        self.held_bytes -= bytes.len();
+        match &mut self.sink {
+            Sink::Stderr(writer) => writer.flush(&mut self.text),
+            Sink::File(..) => {}
+            Sink::Memory(records) => records.push(Record::output(stream, bytes)),
+        }
+        self.write_text(console)?;
+        console.write(stream, bytes)
+    }
+
+    fn write_text(&mut self, console: &mut Console) -> Result<()> {
+        let written = match &mut self.sink {
+            _ if self.text.is_empty() => Ok(()),
+            Sink::File(_, file) => file
+                .write_all(&self.text)
+                .map_err(|error| write_failed("the trace", &error)),
+            _ => console.write(Stream::Stderr, &self.text),
+        };
+        self.text.clear();
+        written
+    }
+
+    fn flush(&mut self, console: &mut Console) -> Result<()> {
+        self.release(true, console)?;
+        if let Sink::Stderr(writer) | Sink::File(writer, _) = &mut self.sink {
+            writer.flush(&mut self.text);
+        }
+        self.write_text(console)?;
+        match &mut self.sink {
+            Sink::File(_, file) => file
+                .flush()
+                .map_err(|error| write_failed("the trace", &error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Machine {
+    /// Build an event only when this holds.
+    #[inline]
+    pub fn tracing(&self) -> bool {
+        self.tracer.is_some()
+    }
+
+    /// Whether an event of this visibility reaches the trace, filters apart.
+    pub fn shows(&self, is_internal: bool) -> bool {
+        self.tracer
+            .as_ref()
+            .is_some_and(|tracer| !is_internal || tracer.filter.shows_internal())
+    }
+
+    /// Traces the event that `describe` builds, as internal when [`Self::is_internal`] holds.
+    #[inline]
+    pub fn trace(&mut self, describe: impl FnOnce(&mut Self) -> Result<Event>) -> Result<()> {
+        self.trace_as(self.is_internal(), describe)
+    }
+
+    #[inline]
+    pub fn trace_as(
+        &mut self,
+        is_internal: bool,
+        describe: impl FnOnce(&mut Self) -> Result<Event>,
+    ) -> Result<()> {
+        if !self.shows(is_internal) {
+            return Ok(());
+        }
+        let event = describe(self)?;
+        self.push_record(event, is_internal, false)
+    }
+
+    /// Traces a send that [`Self::complete_send`] must follow, whether or not its lookup succeeds.
+    pub fn trace_pending_send(&mut self, event: Event) -> Result<PendingSend> {
+        let position = self
+            .tracer
+            .as_ref()
+            .map_or(0, |tracer| tracer.released + tracer.held.len());
+        self.push_record(event, self.is_internal(), true)?;
+        Ok(PendingSend(position))
+    }
+
+    pub fn complete_send(
+        &mut self,
+        send: PendingSend,
+        method: Option<String>,
+        is_internal: bool,
+    ) -> Result<()> {
+        let Some(tracer) = &mut self.tracer else {
+            return Ok(());
+        };
+        let item = send
+            .0
+            .checked_sub(tracer.released)
+            .and_then(|index| tracer.held.get_mut(index));
+        if let Some(Item::Record { record, is_pending }) = item {
+            *is_pending = false;
+            record.internal = is_internal;
+            if let Event::Send { imp, .. } = &mut record.event {
+                *imp = method;
+            }
+        }
+        tracer.release(false, &mut self.console)
+    }
+
+    fn push_record(&mut self, event: Event, internal: bool, is_pending: bool) -> Result<()> {
+        let record = Record {
+            event,
+            depth: self.thread.scope.depth(),
+            thread: self.thread.id.0,
+            internal,
+        };
+        match &mut self.tracer {
+            Some(tracer) => tracer.push(Item::Record { record, is_pending }, &mut self.console),
+            None => Ok(()),
+        }
+    }
+
+    /// Writes to the guest's standard output or error.
+    pub fn write_output(&mut self, stream: Stream, bytes: &[u8]) -> Result<()> {
+        match &mut self.tracer {
+            Some(tracer) => tracer.push(Item::Output(stream, bytes.to_vec()), &mut self.console),
+            None => self.console.write(stream, bytes),
+        }
+    }
+
+    /// Up to `limit` bytes of standard input; none at its end.
+    pub fn read_input(&mut self, limit: usize) -> Result<Vec<u8>> {
+        self.flush_output()?;
+        Ok(self.console.read(limit))
+    }
+
+    pub fn flush_output(&mut self) -> Result<()> {
+        if let Some(tracer) = &mut self.tracer {
+            tracer.flush(&mut self.console)?;
+        }
+        self.console.flush()
+    }
+}

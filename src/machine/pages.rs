@@ -1,0 +1,335 @@
+//! The page table, and the journal that takes pages back to a checkpoint.
+
+use std::ops::Range;
+
+use bitflags::bitflags;
+use memmap2::{MmapMut, MmapOptions};
+
+use super::layout::{BACKED, PAGE_SIZE};
+use super::stop::{Access, Result, Stop};
+
+const PAGE: usize = PAGE_SIZE as usize;
+
+/// A reset leaves this many pages writable, so that the next run takes no fault to dirty them.
+const KEPT_DIRTY_PAGES: usize = 32;
+
+bitflags! {
+    /// What the guest may do with a page. The values are those of `PROT_*`.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub struct Protection: u8 {
+        const READ = 1;
+        const WRITE = 2;
+        const EXECUTE = 4;
+        const READ_WRITE = 3;
+        const READ_EXECUTE = 5;
+    }
+}
+
+const PROTECTION: u8 = Protection::all().bits();
+const MAPPED: u8 = 8;
+/// The page may hold something other than zeros.
+const WRITTEN: u8 = 16;
+/// The journal has the page as it was at the checkpoint.
+const SAVED: u8 = 32;
+
+struct SavedPage {
+    index: usize,
+    flags: u8,
+    /// `None` when the page was all zeros.
+    contents: Option<Box<[u8]>>,
+}
+
+pub struct Pages {
+    backing: MmapMut,
+    flags: Vec<u8>,
+    /// The flags that a page needs before it is written to.
+    ready: u8,
+    journal: Vec<SavedPage>,
+    /// The CPU may hold permissions that no longer apply.
+    pub(super) tlb_is_stale: bool,
+    /// The CPU may hold translations of code that has changed.
+    pub(super) stale_code: Vec<Range<u64>>,
+}
+
+impl Pages {
+    pub fn new() -> Result<Self> {
+        let size = (BACKED.end - BACKED.start) as usize;
+        let backing = MmapOptions::new().len(size).no_reserve_swap().map_anon();
+        let backing = backing.map_err(|error| {
+            Stop::cannot_load(format!("cannot reserve the guest's address space: {error}"))
+        })?;
+        // Huge pages would cost 2 MB for each of the sparse regions. Failing only costs that.
+        #[cfg(target_os = "linux")]
+        let _ = backing.advise(memmap2::Advice::NoHugePage);
+        Ok(Self {
+            backing,
+            flags: vec![0; size / PAGE],
+            ready: WRITTEN,
+            journal: Vec::new(),
+            tlb_is_stale: false,
+            stale_code: Vec::new(),
+        })
+    }
+
+    pub(super) fn host_address(&mut self) -> *mut u8 {
+        self.backing.as_mut_ptr()
+    }
+
+    /// The offsets into the backing of a range whose pages all allow `access`.
+    #[inline]
+    pub(super) fn locate(&self, address: u64, len: u64, access: Access) -> Result<Range<usize>> {
+        let needed = match access {
+            Access::Read => Protection::READ,
+            Access::Write => Protection::WRITE,
+            Access::Execute => Protection::EXECUTE,
+        };
+        self.locate_with(address, len, needed.bits())
+            .map_err(|bad| Stop::bad_access(access, bad))
+    }
+
+    /// Like [`Self::locate`], but any mapped page will do.
+    pub(super) fn locate_mapped(&self, address: u64, len: u64) -> Result<Range<usize>> {
+        self.locate_with(address, len, MAPPED)
+            .map_err(|bad| Stop::bad_access(Access::Write, bad))
+    }
+
+    #[inline]
+    fn locate_with(
+        &self,
+        address: u64,
+        len: u64,
+        needed: u8,
+    ) -> std::result::Result<Range<usize>, u64> {
+        if len == 0 {
+            return Ok(0..0);
+        }
+        let start = offset_of(address);
+        let end = start.saturating_add(len as usize);
+        let mut page = start / PAGE;
+        loop {
+            if self.flags.get(page).is_none_or(|flags| flags & needed == 0) {
+                return Err(address.wrapping_add((page * PAGE).saturating_sub(start) as u64));
+            }
+            page += 1;
+            if page * PAGE >= end {
+                return Ok(start..end);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn slice(&self, range: Range<usize>) -> &[u8] {
+        &self.backing[range]
+    }
+
+    /// Every host write passes through here, so that the journal and the CPU learn of it.
+    #[inline]
+    pub(super) fn slice_mut(&mut self, range: Range<usize>) -> &mut [u8] {
+        for page in pages_of(&range) {
+            if self.flags[page] & (self.ready | Protection::EXECUTE.bits()) != self.ready {
+                self.prepare_host_write(page, &range);
+            }
+        }
+        &mut self.backing[range]
+    }
+
+    pub(super) fn copy_within(&mut self, from: Range<usize>, to: Range<usize>) {
+        self.slice_mut(to.clone());
+        self.backing.copy_within(from, to.start);
+    }
+
+    /// Zeroes a range without touching the pages that are still blank.
+    pub(super) fn zero(&mut self, range: Range<usize>) {
+        for page in pages_of(&range) {
+            if self.flags[page] & WRITTEN != 0 {
+                self.slice_mut(overlap(page, &range)).fill(0);
+            }
+        }
+    }
+
+    #[cold]
+    fn prepare_host_write(&mut self, page: usize, range: &Range<usize>) {
+        self.mark_written(page);
+        self.forget_code(page, overlap(page, range));
+    }
+
+    fn mark_written(&mut self, page: usize) {
+        self.save(page);
+        self.flags[page] |= WRITTEN;
+    }
+
+    fn save(&mut self, index: usize) {
+        let flags = self.flags[index];
+        if self.ready & SAVED != 0 && flags & SAVED == 0 {
+            let contents = (flags & WRITTEN != 0).then(|| self.backing[bytes_of(index)].into());
+            self.journal.push(SavedPage {
+                index,
+                flags,
+                contents,
+            });
+            self.flags[index] |= SAVED;
+        }
+    }
+
+    fn forget_code(&mut self, page: usize, range: Range<usize>) {
+        if self.flags[page] & Protection::EXECUTE.bits() != 0 {
+            self.stale_code
+                .push(BACKED.start + range.start as u64..BACKED.start + range.end as u64);
+        }
+    }
+
+    /// What the CPU may do with a page from now on. Writing is granted only once it is recorded.
+    pub(super) fn grant(&mut self, address: u64, access: Access) -> Option<Protection> {
+        let page = self.locate(address, 1, access).ok()?.start / PAGE;
+        if access == Access::Write {
+            self.mark_written(page);
+        }
+        let mut granted = Protection::from_bits_truncate(self.flags[page]);
+        if self.flags[page] & self.ready != self.ready {
+            granted -= Protection::WRITE;
+        }
+        Some(granted)
+    }
+
+    /// Maps the pages that a range touches, or changes their protection.
+    pub fn protect(&mut self, address: u64, len: u64, protection: Protection) {
+        for page in self.pages_within(address, len) {
+            self.set_mapping(page, MAPPED | protection.bits());
+        }
+    }
+
+    pub fn unmap(&mut self, address: u64, len: u64) {
+        for page in self.pages_within(address, len) {
+            self.zero(bytes_of(page));
+            self.set_mapping(page, 0);
+        }
+    }
+
+    fn pages_within(&self, address: u64, len: u64) -> Range<usize> {
+        let start = offset_of(address);
+        let pages = pages_of(&(start..start.saturating_add(len as usize)));
+        pages.start..pages.end.min(self.flags.len())
+    }
+
+    fn set_mapping(&mut self, page: usize, mapping: u8) {
+        let old = self.flags[page];
+        if old & (MAPPED | PROTECTION) == mapping {
+            return;
+        }
+        self.save(page);
+        self.forget_code(page, bytes_of(page));
+        self.tlb_is_stale |= old & PROTECTION & !mapping != 0;
+        self.flags[page] = self.flags[page] & !(MAPPED | PROTECTION) | mapping;
+    }
+
+    /// `None` where nothing is mapped.
+    pub fn protection(&self, address: u64) -> Option<Protection> {
+        let flags = *self.flags.get(offset_of(address) / PAGE)?;
+        (flags & MAPPED != 0).then(|| Protection::from_bits_truncate(flags))
+    }
+
+    /// Maps the lowest free run of pages in `region` that holds `len` bytes.
+    pub fn map_within(
+        &mut self,
+        region: Range<u64>,
+        len: u64,
+        protection: Protection,
+    ) -> Option<u64> {
+        let needed = len.div_ceil(PAGE_SIZE).max(1);
+        let mut run = 0;
+        let last = self
+            .pages_within(region.start, region.end - region.start)
+            .find(|&page| {
+                run = if self.flags[page] & MAPPED == 0 {
+                    run + 1
+                } else {
+                    0
+                };
+                run == needed
+            })?;
+        let address = BACKED.start + (last as u64 + 1 - needed) * PAGE_SIZE;
+        self.protect(address, needed * PAGE_SIZE, protection);
+        Some(address)
+    }
+
+    /// Makes the CPU translate the code in `region` afresh.
+    pub(super) fn forget_code_in(&mut self, region: Range<u64>) {
+        for page in self.pages_within(region.start, region.end - region.start) {
+            self.forget_code(page, bytes_of(page));
+        }
+    }
+
+    pub(super) fn checkpoint(&mut self) {
+        for saved in self.journal.drain(..) {
+            self.flags[saved.index] &= !SAVED;
+        }
+        self.ready = WRITTEN | SAVED;
+        self.tlb_is_stale = true;
+    }
+
+    pub(super) fn reset(&mut self) {
+        let mut journal = std::mem::take(&mut self.journal);
+        for saved in &journal {
+            self.restore(saved);
+        }
+        let stays_dirty = journal.len() <= KEPT_DIRTY_PAGES;
+        journal.retain(|saved| {
+            let flags = &mut self.flags[saved.index];
+            let keep = stays_dirty && *flags & Protection::EXECUTE.bits() == 0;
+            if !keep {
+                *flags = saved.flags;
+                self.tlb_is_stale = true;
+            }
+            keep
+        });
+        self.journal = journal;
+    }
+
+    fn restore(&mut self, saved: &SavedPage) {
+        let bytes = bytes_of(saved.index);
+        self.forget_code(saved.index, bytes.clone());
+        match &saved.contents {
+            Some(contents) => self.backing[bytes].copy_from_slice(contents),
+            None if self.flags[saved.index] & WRITTEN != 0 => self.backing[bytes].fill(0),
+            None => {}
+        }
+        self.set_mapping(saved.index, saved.flags & (MAPPED | PROTECTION));
+    }
+
+    /// A digest of every page's protection and contents.
+    #[cfg(test)]
+    pub fn digest(&self) -> u64 {
+        use std::hash::{DefaultHasher, Hash, Hasher};
+        let mut hasher = DefaultHasher::new();
+        for (page, flags) in self.flags.iter().enumerate() {
+            (flags & (MAPPED | PROTECTION)).hash(&mut hasher);
+            let bytes = &self.backing[bytes_of(page)];
+            if flags & WRITTEN != 0 && bytes.iter().any(|&byte| byte != 0) {
+                bytes.hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+}
+
+/// Data accesses ignore the top byte of an address. Addresses below the backing wrap out of range.
+#[inline]
+pub(super) fn offset_of(address: u64) -> usize {
+    (address & (u64::MAX >> 8)).wrapping_sub(BACKED.start) as usize
+}
+
+#[inline]
+fn pages_of(bytes: &Range<usize>) -> Range<usize> {
+    if bytes.is_empty() {
+        return 0..0;
+    }
+    bytes.start / PAGE..bytes.end.div_ceil(PAGE)
+}
+
+fn bytes_of(page: usize) -> Range<usize> {
+    page * PAGE..(page + 1) * PAGE
+}
+
+fn overlap(page: usize, range: &Range<usize>) -> Range<usize> {
+    range.start.max(page * PAGE)..range.end.min((page + 1) * PAGE)
+}

@@ -1,0 +1,314 @@
+//! Runs the guest's threads one at a time, in an order that depends only on the seed.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::backtrace::Backtrace;
+use super::coroutine::{Request, Wakeup};
+use super::cpu::Cpu;
+use super::threads::{MAX_THREADS, Thread, ThreadId};
+use super::{FaultKind, Machine, Result, Stop};
+
+/// What a thread blocks on.
+#[derive(Debug, Clone)]
+pub struct Wait {
+    /// What [`Machine::wake_all`] is called with; usually a guest address.
+    pub key: u64,
+    /// Completes "waits for" in a deadlock report.
+    pub what: String,
+    /// The thread that could end the wait.
+    pub holder: Option<ThreadId>,
+    /// On the clock of [`Machine::now`].
+    pub deadline: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Woken {
+    ByKey,
+    ByDeadline,
+}
+
+#[derive(Default)]
+pub(super) struct Scheduler {
+    /// Every thread but the one that has the CPU.
+    parked: BTreeMap<ThreadId, Box<Thread>>,
+    runnable: Vec<ThreadId>,
+    waits: BTreeMap<ThreadId, (Wait, u64)>,
+    /// Key, then order of arrival.
+    waiters: BTreeMap<(u64, u64), ThreadId>,
+    deadlines: BTreeSet<(u64, ThreadId)>,
+    timed_out: BTreeSet<ThreadId>,
+    arrivals: u64,
+    /// What host code asked for inside a hook, when the CPU must stop first.
+    deferred: Option<Request>,
+}
+
+impl Machine {
+    /// Runs `body` on the main thread, where it may call guest code. Other threads run while it
+    /// does, and stay as they are when it returns. After a fault on any thread, they are gone.
+    pub fn enter<T: 'static>(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Result<T> + 'static,
+    ) -> Result<T> {
+        let slot = Rc::new(Cell::new(None));
+        let filled = slot.clone();
+        self.begin_thread();
+        self.thread
+            .host_code
+            .start(self.thread.stack_size(), move |m| {
+                filled.set(Some(body(m)?));
+                Ok(())
+            })?;
+        let outcome = self.drive();
+        let flushed = self.flush_output();
+        if outcome.is_err() {
+            self.drop_other_threads();
+        }
+        outcome.and(flushed)?;
+        slot.take()
+            .ok_or_else(|| Stop::internal("the main thread gave no result"))
+    }
+
+    fn drive(&mut self) -> Result<()> {
+        let mut request = self.resume(Wakeup::Scheduled);
+        loop {
+            request = match request {
+                Request::Run(pc) => self.run_cpu(pc)?,
+                Request::Reschedule => self.switch_threads(false)?,
+                Request::Finished(Ok(())) if self.thread.id != ThreadId::MAIN => {
+                    self.switch_threads(true)?
+                }
+                Request::Finished(result) => return result,
+            };
+        }
+    }
+
+    fn run_cpu(&mut self, pc: u64) -> Result<Request> {
+        self.install_block_hook_if_needed()?;
+        self.cpu.catch_up(&mut self.mem.pages)?;
+        let trap = Cpu::run(self, pc);
+        if let Some(request) = self.scheduler.deferred.take() {
+            return Ok(request);
+        }
+        let pc = self.cpu.pc();
+        let next = match trap {
+            Some(trap) => self.handle_trap(trap).map(Request::Run),
+            None => self.check_limits().map(|()| self.preempt_if_due(pc)),
+        };
+        Ok(next.unwrap_or_else(|stop| {
+            let stop = self.with_backtrace(stop, pc);
+            self.resume(Wakeup::Stopped(stop))
+        }))
+    }
+
+    /// The code hook. Gives whether the CPU may carry on.
+    #[inline]
+    pub(super) fn on_stub(&mut self, address: u64) -> bool {
+        match self.resume(Wakeup::Stub(address)) {
+            Request::Run(pc) if !self.cpu_must_pause() => {
+                self.cpu.set_x(16, pc);
+                true
+            }
+            request => {
+                self.scheduler.deferred = Some(request);
+                false
+            }
+        }
+    }
+
+    #[inline]
+    fn cpu_must_pause(&self) -> bool {
+        self.mem.pages.tlb_is_stale
+            || !self.mem.pages.stale_code.is_empty()
+            || self.lacks_block_hook()
+    }
+
+    fn preempt_if_due(&mut self, pc: u64) -> Request {
+        if !self.meter.slice_is_over() {
+            return Request::Run(pc);
+        }
+        self.thread.preempted_at = Some(pc);
+        self.scheduler.runnable.push(self.thread.id);
+        Request::Reschedule
+    }
+
+    fn switch_threads(&mut self, current_has_finished: bool) -> Result<Request> {
+        let next = self.choose_thread(current_has_finished)?;
+        self.meter.start_slice();
+        if let Some(next) = self.scheduler.parked.remove(&next) {
+            let mut previous = std::mem::replace(&mut self.thread, next);
+            if current_has_finished {
+                previous.unmap(&mut self.mem.pages);
+            } else {
+                match &mut previous.registers {
+                    Some(registers) => self.cpu.save_into(registers)?,
+                    None => previous.registers = Some(self.cpu.save()?),
+                }
+                self.scheduler.parked.insert(previous.id, previous);
+            }
+            match &self.thread.registers {
+                Some(registers) => self.cpu.restore(registers)?,
+                None => self.begin_thread(),
+            }
+        }
+        Ok(match self.thread.preempted_at.take() {
+            Some(pc) => Request::Run(pc),
+            None => self.resume(Wakeup::Scheduled),
+        })
+    }
+
+    /// When every thread is blocked, the clock leaps to the first deadline.
+    fn choose_thread(&mut self, current_has_finished: bool) -> Result<ThreadId> {
+        while let Some(&(deadline, id)) = self.scheduler.deadlines.first() {
+            if deadline > self.now() && !self.scheduler.runnable.is_empty() {
+                break;
+            }
+            self.advance_clock(deadline.saturating_sub(self.now()));
+            self.scheduler.timed_out.insert(id);
+            self.scheduler.unblock(id);
+        }
+        if self.scheduler.runnable.is_empty() {
+            return Err(self.deadlock(current_has_finished)?);
+        }
+        let choice = self
+            .meter
+            .schedule
+            .u32(..self.scheduler.runnable.len() as u32);
+        Ok(self.scheduler.runnable.swap_remove(choice as usize))
+    }
+
+    fn deadlock(&mut self, current_has_finished: bool) -> Result<Stop> {
+        let describe = |(id, (wait, _)): (&ThreadId, &(Wait, u64))| {
+            let holder = wait
+                .holder
+                .map(|holder| format!(", held by thread {}", holder.0));
+            format!(
+                "thread {} waits for {}{}",
+                id.0,
+                wait.what,
+                holder.unwrap_or_default()
+            )
+        };
+        let lines: Vec<String> = self.scheduler.waits.iter().map(describe).collect();
+        let mut backtraces = Vec::new();
+        if !current_has_finished {
+            backtraces.push(Backtrace::capture(
+                self,
+                self.thread.id,
+                self.thread.host_function,
+            ));
+        }
+        for thread in self.scheduler.parked.values() {
+            if let Some(registers) = &thread.registers {
+                self.cpu.restore(registers)?;
+                backtraces.push(Backtrace::capture(self, thread.id, thread.host_function));
+            }
+        }
+        backtraces.sort_by_key(|backtrace| backtrace.thread);
+        let mut stop = Stop::fault(FaultKind::Deadlock, lines.join("; "));
+        if let Stop::Fault(fault) = &mut stop {
+            fault.backtraces = backtraces;
+        }
+        Ok(stop)
+    }
+
+    pub(super) fn drop_other_threads(&mut self) {
+        let mut threads = std::mem::take(&mut self.scheduler).parked;
+        if let Some(main) = threads.remove(&ThreadId::MAIN) {
+            let current = std::mem::replace(&mut self.thread, main);
+            threads.insert(current.id, current);
+        }
+        self.thread.preempted_at = None;
+        for thread in threads.values() {
+            thread.unmap(&mut self.mem.pages);
+        }
+    }
+
+    /// Creates a thread that runs `body`; `None` past the limit on threads or address space.
+    /// The current thread keeps the CPU.
+    pub fn spawn(
+        &mut self,
+        stack_size: u64,
+        body: impl FnOnce(&mut Self) -> Result<()> + 'static,
+    ) -> Result<Option<ThreadId>> {
+        if self.thread_count() >= MAX_THREADS {
+            return Ok(None);
+        }
+        let id = ThreadId(self.meter.threads_made.wrapping_add(1).max(1));
+        let Some(mut thread) = Thread::new(&mut self.mem.pages, id, stack_size) else {
+            return Ok(None);
+        };
+        thread.host_code.start(thread.stack_size(), body)?;
+        self.meter.note_thread(id);
+        self.scheduler.parked.insert(id, thread);
+        self.scheduler.runnable.push(id);
+        Ok(Some(id))
+    }
+
+    /// Live threads, the main one included.
+    pub fn thread_count(&self) -> usize {
+        self.scheduler.parked.len() + 1
+    }
+
+    /// Blocks the current thread. As with a futex, check the condition again afterwards.
+    pub fn wait(&mut self, wait: Wait) -> Result<Woken> {
+        let (id, scheduler) = (self.thread.id, &mut self.scheduler);
+        scheduler.arrivals += 1;
+        scheduler.waiters.insert((wait.key, scheduler.arrivals), id);
+        scheduler
+            .deadlines
+            .extend(wait.deadline.map(|deadline| (deadline, id)));
+        scheduler.waits.insert(id, (wait, scheduler.arrivals));
+        self.reschedule()?;
+        Ok(match self.scheduler.timed_out.remove(&id) {
+            true => Woken::ByDeadline,
+            false => Woken::ByKey,
+        })
+    }
+
+    /// Lets the scheduler choose again; it may choose the current thread.
+    pub fn yield_now(&mut self) -> Result<()> {
+        self.scheduler.runnable.push(self.thread.id);
+        self.reschedule()
+    }
+
+    fn reschedule(&mut self) -> Result<()> {
+        // Host code that only ever sleeps must still use up the budget.
+        self.count_host_call()?;
+        match self.suspend(Request::Reschedule) {
+            Wakeup::Stopped(stop) => Err(stop),
+            _ => Ok(()),
+        }
+    }
+
+    /// Wakes the longest waiter on `key`, and gives whether there was one.
+    pub fn wake_one(&mut self, key: u64) -> bool {
+        let first = self
+            .scheduler
+            .waiters
+            .range((key, 0)..=(key, u64::MAX))
+            .next();
+        first
+            .map(|(_, &id)| id)
+            .is_some_and(|id| self.scheduler.unblock(id))
+    }
+
+    pub fn wake_all(&mut self, key: u64) {
+        while self.wake_one(key) {}
+    }
+}
+
+impl Scheduler {
+    fn unblock(&mut self, id: ThreadId) -> bool {
+        let Some((wait, arrival)) = self.waits.remove(&id) else {
+            return false;
+        };
+        self.waiters.remove(&(wait.key, arrival));
+        if let Some(deadline) = wait.deadline {
+            self.deadlines.remove(&(deadline, id));
+        }
+        self.runnable.push(id);
+        true
+    }
+}

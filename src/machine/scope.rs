@@ -1,0 +1,153 @@
+//! Tells how deeply a trace event nests, and whether it is internal.
+//!
+//! A method's return is never intercepted, since unwinding and the ARC handshake read the link
+//! register. Instead a send counts as open while its return address is still on the stack.
+
+use super::Machine;
+use super::cpu::{FP, LR};
+use super::layout::{SYSTEM_CODE, is_user_code, strip_signature};
+use super::stubs::Role;
+
+/// Past this many frames without a send, the send beyond them is taken to be open.
+const MAX_FRAMES_BETWEEN_SENDS: usize = 256;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+struct CallSite {
+    stack_pointer: u64,
+    return_address: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Open {
+    Send(CallSite),
+    /// A step of the runtime's, which host code closes.
+    Step,
+}
+
+#[derive(Default)]
+pub(super) struct Scope {
+    open: Vec<Open>,
+    /// Where the running host function was called from.
+    site: CallSite,
+    is_internal: bool,
+    /// Whether the host function that last called the guest is internal.
+    caller_is_internal: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark(usize, CallSite, bool, bool);
+
+impl Scope {
+    #[inline]
+    fn mark(&self) -> Mark {
+        Mark(
+            self.open.len(),
+            self.site,
+            self.is_internal,
+            self.caller_is_internal,
+        )
+    }
+
+    /// Like [`Self::mark`], when the running host function is about to call the guest.
+    #[inline]
+    pub fn mark_call(&mut self) -> Mark {
+        let mark = self.mark();
+        self.caller_is_internal = self.is_internal;
+        mark
+    }
+
+    #[inline]
+    pub fn rewind(&mut self, Mark(depth, site, is_internal, caller_is_internal): Mark) {
+        self.open.truncate(depth);
+        self.site = site;
+        self.is_internal = is_internal;
+        self.caller_is_internal = caller_is_internal;
+    }
+
+    pub fn depth(&self) -> u32 {
+        self.open.len() as u32
+    }
+}
+
+impl Machine {
+    /// Closes the sends that have returned since the last host function.
+    pub(super) fn enter_trace_scope(&mut self, role: Role) {
+        let mut frame = self.cpu.x(FP);
+        let mut site = CallSite {
+            stack_pointer: self.cpu.sp(),
+            return_address: strip_signature(self.cpu.x(LR)),
+        };
+        if SYSTEM_CODE.contains(&site.return_address)
+            && let Ok([outer, return_address]) = self.mem.read::<[u64; 2]>(frame)
+        {
+            // Our assembled code calls on its caller's behalf.
+            site = CallSite {
+                stack_pointer: frame + 16,
+                return_address: strip_signature(return_address),
+            };
+            frame = outer;
+        }
+        while let Some(&Open::Send(send)) = self.thread.scope.open.last() {
+            if self.is_inside(send, site, frame) {
+                break;
+            }
+            self.thread.scope.open.pop();
+        }
+        let scope = &mut self.thread.scope;
+        let is_inherited = scope.caller_is_internal && !is_user_code(site.return_address);
+        scope.site = site;
+        scope.is_internal = role == Role::Internal || is_inherited;
+    }
+
+    fn is_inside(&self, send: CallSite, site: CallSite, mut frame: u64) -> bool {
+        if site.stack_pointer >= send.stack_pointer {
+            return site == send;
+        }
+        let mut outermost_return = site.return_address;
+        for _ in 0..MAX_FRAMES_BETWEEN_SENDS {
+            match self.mem.read::<[u64; 2]>(frame) {
+                Ok([outer, return_address]) if frame < send.stack_pointer => {
+                    (frame, outermost_return) = (outer, strip_signature(return_address));
+                }
+                _ => return outermost_return == send.return_address,
+            }
+        }
+        true
+    }
+
+    /// Call before tracing a send. An open send from the very same place is a loop's previous one.
+    pub fn close_previous_send(&mut self) {
+        let scope = &mut self.thread.scope;
+        scope.open.pop_if(|open| *open == Open::Send(scope.site));
+    }
+
+    /// Nests events under the send being made, until its method returns.
+    pub fn open_send(&mut self) {
+        let scope = &mut self.thread.scope;
+        scope.open.push(Open::Send(scope.site));
+    }
+
+    /// Nests the events of `body` under the event just traced, if that is shown.
+    pub fn nested<T>(&mut self, is_shown: bool, body: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.thread.scope.mark();
+        if is_shown {
+            self.thread.scope.open.push(Open::Step);
+        }
+        let result = body(self);
+        self.thread.scope.rewind(mark);
+        result
+    }
+
+    /// Makes the events of `body` internal, until it reaches the user's code.
+    pub fn internally<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let was_internal = std::mem::replace(&mut self.thread.scope.is_internal, true);
+        let result = body(self);
+        self.thread.scope.is_internal = was_internal;
+        result
+    }
+
+    /// Whether the running host code works for an internal function rather than for the user.
+    pub fn is_internal(&self) -> bool {
+        self.thread.scope.is_internal
+    }
+}

@@ -1,0 +1,113 @@
+//! Guest threads: their stacks and their own data.
+
+use std::ops::Range;
+
+use super::coroutine::HostCode;
+use super::cpu::{Context, FP, LR};
+use super::layout::{MAPPINGS, PAGE_SIZE};
+use super::pages::Pages;
+use super::scope::Scope;
+use super::state::States;
+use super::{FaultKind, Machine, Protection, Ptr, Stop};
+
+pub const MAX_THREADS: usize = 1024;
+pub const MAIN_STACK_SIZE: u64 = 8 << 20;
+pub const THREAD_STACK_SIZE: u64 = 512 << 10;
+const GUARD_SIZE: u64 = 4 * PAGE_SIZE;
+
+/// A thread's record is one page above its stack. As on Darwin, its thread-specific slots start
+/// this far in, and `tpidrro_el0` points at them.
+const SLOTS_OFFSET: u64 = 224;
+
+/// Counts up from the main thread's 0, and is never reused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ThreadId(pub u32);
+
+impl ThreadId {
+    pub const MAIN: Self = Self(0);
+}
+
+pub(super) struct Thread {
+    pub id: ThreadId,
+    pub stack: Range<u64>,
+    pub host_code: HostCode,
+    /// The stub of the innermost running host function.
+    pub host_function: u64,
+    /// The registers, while another thread has the CPU.
+    pub registers: Option<Context>,
+    /// Where the thread was preempted in guest code.
+    pub preempted_at: Option<u64>,
+    pub states: States,
+    pub scope: Scope,
+}
+
+impl Thread {
+    /// `None` when the address space has no room for the stack.
+    pub fn new(pages: &mut Pages, id: ThreadId, stack_size: u64) -> Option<Box<Self>> {
+        let stack_size = stack_size.max(1).checked_next_multiple_of(PAGE_SIZE)?;
+        let mapping_size = stack_size.checked_add(GUARD_SIZE + PAGE_SIZE)?;
+        let start = pages.map_within(MAPPINGS, mapping_size, Protection::empty())? + GUARD_SIZE;
+        pages.protect(start, stack_size + PAGE_SIZE, Protection::READ_WRITE);
+        Some(Box::new(Self {
+            id,
+            stack: start..start + stack_size,
+            host_code: HostCode::new(),
+            host_function: 0,
+            registers: None,
+            preempted_at: None,
+            states: States::default(),
+            scope: Scope::default(),
+        }))
+    }
+
+    pub fn stack_size(&self) -> u64 {
+        self.stack.end - self.stack.start
+    }
+
+    pub fn unmap(&self, pages: &mut Pages) {
+        pages.unmap(
+            self.stack.start - GUARD_SIZE,
+            GUARD_SIZE + self.stack_size() + PAGE_SIZE,
+        );
+    }
+}
+
+impl Machine {
+    pub fn thread_id(&self) -> ThreadId {
+        self.thread.id
+    }
+
+    pub fn thread_stack(&self) -> Range<u64> {
+        self.thread.stack.clone()
+    }
+
+    /// One of the current thread's 2,000 thread-specific slots, which start as zero.
+    #[inline]
+    pub fn thread_slot(&self, index: u64) -> Ptr<u64> {
+        Ptr::new(self.thread.stack.end + SLOTS_OFFSET).at(index)
+    }
+
+    /// Points the CPU at the current thread's empty stack.
+    pub(super) fn begin_thread(&mut self) {
+        self.thread.host_function = 0;
+        self.cpu.set_sp(self.thread.stack.end);
+        self.cpu.set_x(FP, 0);
+        self.cpu.set_x(LR, 0);
+        self.cpu.set_thread_pointer(self.thread_slot(0).0);
+    }
+
+    pub(super) fn stack_overflow(&self) -> Stop {
+        let kilobytes = self.thread.stack_size() >> 10;
+        Stop::fault(
+            FaultKind::StackOverflow,
+            format!("the thread's {kilobytes} KB stack is used up"),
+        )
+    }
+
+    /// Whether a bad access at `address` came of running off the end of the stack.
+    pub(super) fn is_past_stack(&self, address: u64) -> bool {
+        let start = self.thread.stack.start;
+        let lowest = self.cpu.sp().min(start).saturating_sub(PAGE_SIZE);
+        self.cpu.sp() < start + PAGE_SIZE && (lowest.max(PAGE_SIZE)..start).contains(&address)
+    }
+}

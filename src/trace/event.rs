@@ -1,0 +1,314 @@
+//! What a trace can say. No event holds an address or a time.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Record {
+    #[serde(flatten)]
+    pub event: Event,
+    pub depth: u32,
+    pub thread: u32,
+    /// Part of how objemu implements a system function, which may change with its version.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub internal: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CacheResult {
+    Hit,
+    Miss,
+    Nil,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// In every event, `class` with `meta` set stands for that class's metaclass, `imp` names an
+/// implementation as `-[Cat(Black) sleep]`, and `object` names an instance as `Cat#1`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    /// dyld mapped an image.
+    Map {
+        image: String,
+    },
+    Unmap {
+        image: String,
+    },
+    /// A step of start-up or of reading images.
+    Phase {
+        name: String,
+    },
+    /// dyld calls an image's C or C++ initializer.
+    Constructor {
+        function: String,
+    },
+    Realize {
+        class: String,
+        superclass: Option<String>,
+    },
+    /// A superclass has grown, so the class's ivars move.
+    Slide {
+        class: String,
+        from: u32,
+        to: u32,
+    },
+    /// A category waits for its class to be realized.
+    Park {
+        class: String,
+        meta: bool,
+        category: String,
+    },
+    /// `categories` are in search order; `existing` says that the class was already realized.
+    Attach {
+        class: String,
+        meta: bool,
+        categories: Vec<String>,
+        existing: bool,
+    },
+    /// A class or category is dropped, as its weak-linked superclass or class is missing.
+    Ignore {
+        name: String,
+    },
+    Load {
+        class: String,
+        imp: String,
+    },
+    Initialize {
+        class: String,
+        imp: Option<String>,
+    },
+    Send {
+        /// Where the search begins; empty for nil.
+        class: String,
+        meta: bool,
+        selector: String,
+        cache: CacheResult,
+        imp: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        object: Option<String>,
+        #[serde(rename = "super", default, skip_serializing_if = "is_false")]
+        is_super: bool,
+    },
+    /// `_objc_msgSend_uncached` calls `lookUpImpOrForward`.
+    Uncached {
+        class: String,
+        meta: bool,
+        selector: String,
+        flags: u32,
+    },
+    Fill {
+        class: String,
+        meta: bool,
+        selector: String,
+        imp: String,
+        bucket: u32,
+        occupied: u32,
+        capacity: u32,
+        /// The class is objemu's, so its numbers may change with objemu's version.
+        #[serde(default, skip_serializing_if = "is_false")]
+        host: bool,
+    },
+    Grow {
+        class: String,
+        meta: bool,
+        from: u32,
+        to: u32,
+        #[serde(default, skip_serializing_if = "is_false")]
+        host: bool,
+    },
+    Flush {
+        class: String,
+        meta: bool,
+        cause: String,
+        #[serde(default, skip_serializing_if = "is_false")]
+        host: bool,
+    },
+    /// A resolver was asked; `imp` is what the class has afterwards.
+    Resolve {
+        class: String,
+        meta: bool,
+        selector: String,
+        imp: Option<String>,
+    },
+    /// A step of forwarding, such as `forwardInvocation:`.
+    Forward {
+        class: String,
+        meta: bool,
+        selector: String,
+        step: String,
+    },
+    /// The guest changed a class through the runtime's API; `change` names the function.
+    Modify {
+        class: String,
+        meta: bool,
+        change: String,
+        detail: String,
+    },
+    /// A step in an object's life that no send shows, such as `weak-clear`.
+    Memory {
+        step: String,
+        object: String,
+    },
+    /// `step` is `throw`, `rethrow` or `catch`.
+    Exception {
+        step: String,
+        exception: String,
+    },
+    /// `step` is `spawn` or `exit`.
+    Thread {
+        step: String,
+        id: u32,
+    },
+    /// Only in traces kept in memory.
+    Output {
+        stream: Stream,
+        text: String,
+    },
+}
+
+fn is_false(value: &bool) -> bool {
+    !value
+}
+
+impl Record {
+    pub fn output(stream: Stream, bytes: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            event: Event::Output { stream, text },
+            depth: 0,
+            thread: 0,
+            internal: false,
+        }
+    }
+}
+
+impl Event {
+    pub const KINDS: &[&str] = &[
+        "map",
+        "unmap",
+        "phase",
+        "constructor",
+        "realize",
+        "slide",
+        "park",
+        "attach",
+        "ignore",
+        "load",
+        "initialize",
+        "send",
+        "uncached",
+        "fill",
+        "grow",
+        "flush",
+        "resolve",
+        "forward",
+        "modify",
+        "memory",
+        "exception",
+        "thread",
+    ];
+
+    /// The value of `event` in JSON.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Map { .. } => "map",
+            Self::Unmap { .. } => "unmap",
+            Self::Phase { .. } => "phase",
+            Self::Constructor { .. } => "constructor",
+            Self::Realize { .. } => "realize",
+            Self::Slide { .. } => "slide",
+            Self::Park { .. } => "park",
+            Self::Attach { .. } => "attach",
+            Self::Ignore { .. } => "ignore",
+            Self::Load { .. } => "load",
+            Self::Initialize { .. } => "initialize",
+            Self::Send { .. } => "send",
+            Self::Uncached { .. } => "uncached",
+            Self::Fill { .. } => "fill",
+            Self::Grow { .. } => "grow",
+            Self::Flush { .. } => "flush",
+            Self::Resolve { .. } => "resolve",
+            Self::Forward { .. } => "forward",
+            Self::Modify { .. } => "modify",
+            Self::Memory { .. } => "memory",
+            Self::Exception { .. } => "exception",
+            Self::Thread { .. } => "thread",
+            Self::Output { .. } => "output",
+        }
+    }
+
+    /// The class that the event is about.
+    pub fn class(&self) -> Option<&str> {
+        match self {
+            Self::Realize { class, .. }
+            | Self::Slide { class, .. }
+            | Self::Park { class, .. }
+            | Self::Attach { class, .. }
+            | Self::Grow { class, .. }
+            | Self::Flush { class, .. }
+            | Self::Modify { class, .. } => Some(class),
+            Self::Memory { object, .. } => object.split('#').next(),
+            _ => self.method().map(|(class, ..)| class),
+        }
+    }
+
+    /// The class, side and selector that the event is about.
+    pub fn method(&self) -> Option<(&str, bool, &str)> {
+        match self {
+            Self::Load { class, .. } => Some((class, true, "load")),
+            Self::Initialize { class, .. } => Some((class, true, "initialize")),
+            Self::Send {
+                class,
+                meta,
+                selector,
+                ..
+            }
+            | Self::Uncached {
+                class,
+                meta,
+                selector,
+                ..
+            }
+            | Self::Fill {
+                class,
+                meta,
+                selector,
+                ..
+            }
+            | Self::Resolve {
+                class,
+                meta,
+                selector,
+                ..
+            }
+            | Self::Forward {
+                class,
+                meta,
+                selector,
+                ..
+            } => Some((class, *meta, selector)),
+            _ => None,
+        }
+    }
+
+    pub fn imp(&self) -> Option<&str> {
+        match self {
+            Self::Load { imp, .. } | Self::Fill { imp, .. } => Some(imp),
+            Self::Initialize { imp, .. } | Self::Send { imp, .. } | Self::Resolve { imp, .. } => {
+                imp.as_deref()
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `-[Cat sleep]` or `+[Cat alloc]`.
+pub fn method_name(class: &str, meta: bool, selector: &str) -> String {
+    format!("{}[{class} {selector}]", if meta { '+' } else { '-' })
+}
