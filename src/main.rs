@@ -1,1 +1,5 @@
-fn main() {}
+//! The `objemu` command.
+
+fn main() -> std::process::ExitCode {
+    objemu::cli::main()
+}

@@ -71,6 +71,23 @@ impl Machine {
         result
     }
 
+    /// Keeps the running host function's argument registers across `body`, for a later jump.
+    pub fn preserving_arguments<T>(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let general: [u64; RESULT_ADDRESS + 1] = std::array::from_fn(|index| self.cpu.x(index));
+        let vector: [u128; 8] = std::array::from_fn(|index| self.cpu.q(index));
+        let result = body(self)?;
+        (0..)
+            .zip(general)
+            .for_each(|(index, value)| self.cpu.set_x(index, value));
+        (0..)
+            .zip(vector)
+            .for_each(|(index, value)| self.cpu.set_q(index, value));
+        Ok(result)
+    }
+
     fn push_bytes(&mut self, size: u64) -> Result<u64> {
         let old = self.cpu.sp();
         let new = old.saturating_sub(size) & !15;

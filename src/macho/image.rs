@@ -14,6 +14,7 @@ pub struct Image {
     pub kind: Kind,
     pub arm64e: bool,
     pub header_flags: u32,
+    pub has_chained_fixups: bool,
     /// Where the linker put the mach header.
     pub preferred_address: u64,
     /// The span of the segments, in whole 16 KB pages.

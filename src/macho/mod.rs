@@ -55,6 +55,7 @@ impl Image {
             kind: commands.kind,
             arm64e: commands.arm64e,
             header_flags: commands.header_flags,
+            has_chained_fixups: commands.chained_fixups.is_some(),
             platform: commands.platform.unwrap_or(Platform::MacOs),
             min_os: commands.min_os,
             sdk: commands.sdk,

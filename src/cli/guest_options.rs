@@ -1,0 +1,97 @@
+//! The options of every command that runs guest code.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::trace::Filter;
+use crate::{Options, Release, TraceFormat, TraceOptions};
+
+#[derive(clap::Args, Clone)]
+pub struct GuestOptions {
+    /// The objc4 release to model
+    #[arg(long, value_name = "RELEASE", default_value_t)]
+    runtime: Release,
+
+    /// Really sign and authenticate pointers; otherwise those instructions do nothing
+    #[arg(long)]
+    pac: bool,
+
+    /// Trace to standard error; KINDS is a list of event names, `all` and `internal`
+    #[arg(long, value_name = "KINDS", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = trace_kinds)]
+    trace: Option<String>,
+
+    /// Trace only what matches, as in '-[Cat *]'
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    only: Vec<String>,
+
+    /// Leave what matches out of the trace
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    skip: Vec<String>,
+
+    /// Trace to a file
+    #[arg(long, value_name = "FILE")]
+    trace_out: Option<PathBuf>,
+
+    /// How to write the trace [default: text]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    trace_format: Option<TraceFormat>,
+
+    /// Decides the order of threads and every random number
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Stop after this many of the program's instructions
+    #[arg(long, value_name = "INSTRUCTIONS")]
+    budget: Option<u64>,
+
+    /// Stop after this much wall-clock time
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    timeout: Option<Duration>,
+
+    /// Set a variable in the guest's environment, which holds nothing of the host's
+    #[arg(long, value_name = "K=V", value_parser = assignment)]
+    env: Vec<(String, String)>,
+}
+
+impl GuestOptions {
+    pub fn into_options(self) -> Options {
+        let is_filtered = !self.only.is_empty() || !self.skip.is_empty();
+        let is_traced = self.trace.is_some()
+            || self.trace_out.is_some()
+            || self.trace_format.is_some()
+            || is_filtered;
+        Options {
+            runtime: self.runtime,
+            pac: self.pac,
+            seed: self.seed,
+            budget: self.budget,
+            timeout: self.timeout,
+            env: self.env,
+            trace: is_traced.then(|| TraceOptions {
+                kinds: self.trace.unwrap_or_default(),
+                only: self.only,
+                skip: self.skip,
+                format: self.trace_format.unwrap_or_default(),
+                file: self.trace_out,
+            }),
+            ..Options::default()
+        }
+    }
+}
+
+fn trace_kinds(text: &str) -> Result<String, String> {
+    Filter::new(text, &[], &[]).map(|_| text.to_owned())
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .trim()
+        .parse()
+        .map_err(|_| "expected a number of seconds")?;
+    Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string())
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

@@ -1,0 +1,80 @@
+//! The command line: arguments and printing, one file for each subcommand.
+
+mod cc;
+mod guest_options;
+mod program;
+mod run;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::FaultKind;
+use crate::trace::printable;
+
+const USAGE_STATUS: i32 = 2;
+
+/// Runs real arm64 Objective-C binaries with no Mac, device or Apple file.
+#[derive(Parser)]
+#[command(name = "objemu", version)]
+enum Command {
+    Run(run::Run),
+    Cc(cc::Cc),
+}
+
+/// A message for the user, and the status to exit with.
+struct Failure {
+    status: i32,
+    message: String,
+}
+
+impl Failure {
+    fn usage(message: impl Display) -> Self {
+        Self {
+            status: USAGE_STATUS,
+            message: message.to_string(),
+        }
+    }
+
+    fn cannot_load(message: impl Display) -> Self {
+        Self {
+            status: FaultKind::CannotLoad.exit_status(),
+            message: message.to_string(),
+        }
+    }
+}
+
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
+        Self {
+            status: error.kind().exit_status(),
+            message: error.to_string(),
+        }
+    }
+}
+
+/// Writes a line to standard error. If that is closed, nobody is left to tell.
+fn say(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn warn(warnings: Vec<String>) {
+    for warning in warnings {
+        say(format_args!("objemu: warning: {}", printable(&warning)));
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Run(command) => command.execute(),
+        Command::Cc(command) => command.execute(),
+    };
+    let status = outcome.unwrap_or_else(|failure| {
+        say(format_args!("objemu: {}", failure.message));
+        failure.status
+    });
+    ExitCode::from(status as u8)
+}

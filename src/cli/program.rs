@@ -1,0 +1,51 @@
+//! A `PROGRAM` argument: one Mach-O file, or sources to compile on the fly.
+
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::Failure;
+use super::cc::{CompileOptions, compile};
+use crate::toolchain::{Build, is_source};
+
+pub struct Program {
+    pub path: PathBuf,
+    /// Holds a compiled program for as long as it is needed.
+    _folder: Option<TempDir>,
+}
+
+impl Program {
+    pub fn prepare(files: Vec<PathBuf>, options: CompileOptions) -> Result<Self, Failure> {
+        let Some(first_source) = files.iter().find(|file| is_source(file)) else {
+            return match <[PathBuf; 1]>::try_from(files) {
+                Ok([path]) => Ok(Self {
+                    path,
+                    _folder: None,
+                }),
+                Err(_) => Err(Failure::usage(
+                    "give one Mach-O file, or source files; the guest's arguments follow `--`",
+                )),
+            };
+        };
+        let folder = tempfile::tempdir().map_err(|error| {
+            Failure::cannot_load(format!("cannot make a temporary folder: {error}"))
+        })?;
+        let path = folder.path().join(
+            first_source
+                .file_stem()
+                .map_or(Path::new("main"), Path::new),
+        );
+        compile(
+            &Build {
+                sources: files,
+                ..options.into_build()
+            },
+            &path,
+        )
+        .map_err(Failure::cannot_load)?;
+        Ok(Self {
+            path,
+            _folder: Some(folder),
+        })
+    }
+}

@@ -1,0 +1,189 @@
+//! The report on a guest that died.
+
+use std::fmt::{self, Write};
+
+use crate::machine::{Backtrace, FaultKind, Machine, Stop};
+use crate::trace::printable;
+use crate::{dyld, objc};
+
+/// A longer backtrace loses its middle.
+const INNERMOST_FRAMES: usize = 40;
+const OUTERMOST_FRAMES: usize = 8;
+
+/// Why a guest could not be loaded, or did not run to its end. Its `Display` is the whole report.
+#[derive(Debug, Clone)]
+pub struct Error {
+    kind: FaultKind,
+    message: String,
+    details: String,
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> FaultKind {
+        self.kind
+    }
+
+    /// What happened, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// For a failure that has no place in the guest.
+    pub(crate) fn before_start(stop: Stop) -> Self {
+        let (kind, message) = match stop {
+            Stop::Fault(fault) => (fault.kind, fault.message),
+            Stop::Exit(status) => (
+                FaultKind::Abort,
+                format!("the guest exited with status {status}"),
+            ),
+            Stop::Unwind(_) => (FaultKind::Abort, "an exception left the guest".to_owned()),
+        };
+        Self {
+            kind,
+            message: printable(&message).into_owned(),
+            details: String::new(),
+        }
+    }
+
+    pub(crate) fn new(m: &mut Machine, stop: Stop) -> Self {
+        let Stop::Fault(mut fault) = stop else {
+            return Self::before_start(stop);
+        };
+        if let Some((name, library)) = fault
+            .address
+            .and_then(|address| dyld::missing_import_at(m, address))
+        {
+            fault.kind = FaultKind::Unimplemented;
+            fault.message = match library {
+                Some(library) => format!("{name}, imported from {library}"),
+                None => name.to_owned(),
+            };
+        }
+        objc::explain_fault(m, &mut fault);
+        let mut details = String::new();
+        for backtrace in &fault.backtraces {
+            write_section(
+                &mut details,
+                &format!("backtrace of thread {}", backtrace.thread.0),
+                &frames(m, backtrace),
+            );
+        }
+        let title = if m.tracing() {
+            "last sends"
+        } else {
+            "last cache misses"
+        };
+        write_section(
+            &mut details,
+            &format!("{title}, latest first"),
+            &objc::recent_sends(m),
+        );
+        Self {
+            details,
+            ..Self::before_start(Stop::Fault(fault))
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}{}", self.kind.name(), self.message, self.details)
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn write_section(report: &mut String, title: &str, lines: &[String]) {
+    if !lines.is_empty() {
+        let _ = write!(report, "\n\n{title}:");
+    }
+    for line in lines {
+        let _ = write!(report, "\n  {}", printable(line));
+    }
+}
+
+/// The function that holds `address`, and where it starts.
+fn function_at(m: &mut Machine, address: u64) -> Option<(String, u64)> {
+    if let Some(name) = m
+        .stub_name(address)
+        .or_else(|| Some(dyld::missing_import_at(m, address)?.0))
+    {
+        return Some((name.to_owned(), address));
+    }
+    if let Some((name, start)) = m.assembled_function(address) {
+        return Some((name.to_owned(), start));
+    }
+    let place = dyld::symbolicate(m, address)?;
+    if let Some(name) = place.name.or_else(|| objc::known_imp_name(m, place.start)) {
+        return Some((name, place.start));
+    }
+    let image = dyld::image_containing(m, address)?;
+    let unslid = image
+        .file
+        .preferred_address
+        .wrapping_add(place.start - image.base);
+    Some((format!("sub_{unslid:x}"), place.start))
+}
+
+/// A return address may lie just past its function, after a call that does not return.
+fn caller_at(m: &mut Machine, address: u64) -> Option<(String, u64)> {
+    let is_host = m.stub_name(address).is_some();
+    function_at(
+        m,
+        if is_host {
+            address
+        } else {
+            address.wrapping_sub(4)
+        },
+    )
+}
+
+fn frames(m: &mut Machine, backtrace: &Backtrace) -> Vec<String> {
+    let innermost = function_at(m, backtrace.pc);
+    let is_in_host = m.stub_name(backtrace.pc).is_some();
+    let link = backtrace
+        .link
+        .filter(|&link| is_in_host || caller_at(m, link) != innermost);
+    let addresses: Vec<u64> = [backtrace.pc]
+        .into_iter()
+        .chain(link)
+        .chain(backtrace.callers.iter().copied())
+        .collect();
+    let runs: Vec<&[u64]> = addresses.chunk_by(|a, b| a == b).collect();
+    let left_out = INNERMOST_FRAMES..runs.len().saturating_sub(OUTERMOST_FRAMES);
+    let mut lines = Vec::new();
+    let mut number = 0;
+    for (index, run) in runs.iter().enumerate() {
+        if !left_out.contains(&index) {
+            let function = if number == 0 {
+                innermost.clone()
+            } else {
+                caller_at(m, run[0])
+            };
+            lines.push(frame_line(m, number, run, function));
+        } else if index == left_out.start {
+            lines.push("...".to_owned());
+        }
+        number += run.len();
+    }
+    lines
+}
+
+fn frame_line(m: &Machine, number: usize, run: &[u64], function: Option<(String, u64)>) -> String {
+    let address = run[0];
+    let mut line = match function {
+        Some((name, start)) if start == address && dyld::image_containing(m, address).is_none() => {
+            format!("{number:<3} {name}")
+        }
+        Some((name, start)) => format!("{number:<3} {name} + {}", address - start),
+        None => format!("{number:<3} {address:#x}"),
+    };
+    if let Some(image) = dyld::image_containing(m, address) {
+        let _ = write!(line, "  ({})", image.name());
+    }
+    if run.len() > 1 {
+        let _ = write!(line, "  x{}", run.len());
+    }
+    line
+}

@@ -1,0 +1,105 @@
+//! What is missing does not stop a load: it warns once, and fails by name when it is used.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+
+use super::images::LoadedImage;
+use super::system::{c_name, system_exports};
+use crate::machine::layout::{MISSING_DATA, PAGE_SIZE};
+use crate::machine::{Machine, Result, Stop};
+use crate::macho::{Import, Library};
+
+/// How many names a warning lists.
+const LISTED: usize = 5;
+
+#[derive(Clone, Default)]
+struct Missing {
+    /// Each import, and the library that should hold it. Its position picks its page.
+    imports: IndexMap<String, Option<String>>,
+    imports_warned_of: usize,
+    libraries: IndexMap<String, String>,
+    libraries_warned_of: usize,
+}
+
+pub fn note_library(m: &mut Machine, loader: &LoadedImage, install_name: &str, tried: &[PathBuf]) {
+    let tried: indexmap::IndexSet<_> = tried
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
+    let tried = match tried.len() {
+        0 => "it has no run path".to_owned(),
+        _ => format!("tried {}", Vec::from_iter(tried).join(", ")),
+    };
+    let warning = format!(
+        "{} needs {install_name}, which was not found ({tried})",
+        loader.name()
+    );
+    m.state_mut::<Missing>()
+        .libraries
+        .entry(install_name.to_owned())
+        .or_insert(warning);
+}
+
+/// An address for an import that nothing defines. Unless a higher layer has something better, it
+/// is an unmapped page, as Mach-O does not say whether an import is a function or data.
+pub fn stand_in(m: &mut Machine, image: &LoadedImage, import: &Import) -> Result<u64> {
+    let name = c_name(&import.name);
+    let library = match import.library {
+        Library::Dependency(index) => image.file.dependencies[index]
+            .path
+            .rsplit('/')
+            .next()
+            .map(str::to_owned),
+        _ => None,
+    };
+    let (position, _) = m
+        .state_mut::<Missing>()
+        .imports
+        .insert_full(name.to_owned(), library);
+    if let Some(fallback) = system_exports(m).fallback
+        && let Some(address) = fallback(m, name)?
+    {
+        return Ok(address);
+    }
+    Some(MISSING_DATA.start + position as u64 * PAGE_SIZE)
+        .filter(|address| MISSING_DATA.contains(address))
+        .ok_or_else(|| Stop::cannot_load(format!("more than {position} imports are missing")))
+}
+
+/// The import that `address` stands in for, and the library that should hold it.
+pub fn missing_import_at(m: &Machine, address: u64) -> Option<(&str, Option<&str>)> {
+    let position = address.checked_sub(MISSING_DATA.start)? / PAGE_SIZE;
+    let (name, library) = m.state::<Missing>()?.imports.get_index(position as usize)?;
+    Some((name, library.as_deref()))
+}
+
+/// Warnings about what has gone missing since the last call.
+pub fn take_warnings(m: &mut Machine) -> Vec<String> {
+    let missing = m.state_mut::<Missing>();
+    let mut warnings: Vec<_> = missing
+        .libraries
+        .values()
+        .skip(missing.libraries_warned_of)
+        .cloned()
+        .collect();
+    let names: Vec<&str> = missing
+        .imports
+        .keys()
+        .skip(missing.imports_warned_of)
+        .map(String::as_str)
+        .collect();
+    if !names.is_empty() {
+        let listed = names[..names.len().min(LISTED)].join(", ");
+        let rest = match names.len().saturating_sub(LISTED) {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        warnings.push(format!(
+            "imports that are missing, and fail when used: {listed}{rest}"
+        ));
+    }
+    missing.libraries_warned_of = missing.libraries.len();
+    missing.imports_warned_of = missing.imports.len();
+    warnings
+}

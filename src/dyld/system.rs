@@ -1,0 +1,161 @@
+//! The table of what objemu's system libraries export.
+//!
+//! Names are as in C, without Mach-O's leading underscore. They are looked up by name alone,
+//! because SDKs differ on which library holds a symbol. Nothing is made until it is asked for.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::machine::{Body, HostFunction, Machine, Result, Role, Stop, function_body};
+
+/// The one system symbol that has no leading underscore.
+const STUB_BINDER: &str = "dyld_stub_binder";
+
+type Name = Cow<'static, str>;
+/// Offers an address for a name that no library exports.
+pub type Fallback = fn(&mut Machine, &str) -> Result<Option<u64>>;
+
+enum Definition {
+    Function(Body),
+    Made(Box<dyn Fn(&mut Machine) -> Result<u64>>),
+}
+
+pub struct SystemLibrary {
+    pub install_name: &'static str,
+    role: Role,
+}
+
+#[derive(Default)]
+pub struct Exports {
+    libraries: Vec<SystemLibrary>,
+    symbols: IndexMap<Name, (usize, Definition), FxBuildHasher>,
+    pub(super) fallback: Option<Fallback>,
+}
+
+impl Exports {
+    /// What is added from now on belongs to this library, and its functions have this role.
+    pub fn library(&mut self, install_name: &'static str, role: Role) {
+        self.libraries.push(SystemLibrary { install_name, role });
+    }
+
+    fn add(&mut self, name: Name, definition: Definition) {
+        debug_assert!(
+            !self.symbols.contains_key(&name),
+            "{name} is exported twice"
+        );
+        self.symbols
+            .insert(name, (self.libraries.len() - 1, definition));
+    }
+
+    pub fn function<S>(&mut self, name: impl Into<Name>, function: impl HostFunction<S>) {
+        self.add(name.into(), Definition::Function(function_body(function)));
+    }
+
+    /// A symbol whose address `make` gives, the first time that it is needed.
+    pub fn symbol(
+        &mut self,
+        name: impl Into<Name>,
+        make: impl Fn(&mut Machine) -> Result<u64> + 'static,
+    ) {
+        self.add(name.into(), Definition::Made(Box::new(make)));
+    }
+
+    /// A global variable with this first value.
+    pub fn variable<T: bytemuck::Pod>(&mut self, name: impl Into<Name>, value: T) {
+        self.symbol(name, move |m| m.static_value(value));
+    }
+
+    /// A second name for the address of `target`.
+    pub fn alias(&mut self, name: impl Into<Name>, target: &'static str) {
+        self.symbol(name, move |m| system_symbol(m, target));
+    }
+
+    pub fn fall_back_on(&mut self, fallback: Fallback) {
+        self.fallback = Some(fallback);
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.symbols.contains_key(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.symbols.keys().map(AsRef::as_ref)
+    }
+
+    pub fn libraries(&self) -> &[SystemLibrary] {
+        &self.libraries
+    }
+
+    pub fn library_of(&self, name: &str) -> Option<&'static str> {
+        Some(self.libraries[self.symbols.get(name)?.0].install_name)
+    }
+
+    /// The symbols of the library at `index`, as Mach-O spells them.
+    pub fn linker_names(&self, index: usize) -> Vec<String> {
+        let names = self
+            .symbols
+            .iter()
+            .filter(|(_, (library, _))| *library == index);
+        names
+            .map(|(name, _)| {
+                if name == STUB_BINDER {
+                    name.to_string()
+                } else {
+                    format!("_{name}")
+                }
+            })
+            .collect()
+    }
+}
+
+/// A Mach-O symbol as C spells it.
+pub fn c_name(symbol: &str) -> &str {
+    symbol.strip_prefix('_').unwrap_or(symbol)
+}
+
+#[derive(Clone, Default)]
+struct Table(Rc<Exports>);
+
+/// The addresses made so far, by position in the table.
+#[derive(Clone, Default)]
+struct Addresses(FxHashMap<usize, u64>);
+
+pub fn install_system(m: &mut Machine, exports: Exports) {
+    m.state_mut::<Table>().0 = Rc::new(exports);
+}
+
+pub fn system_exports(m: &Machine) -> Rc<Exports> {
+    m.state::<Table>()
+        .map(|table| table.0.clone())
+        .unwrap_or_default()
+}
+
+/// The address of a system symbol, if objemu has it.
+pub fn find_system_symbol(m: &mut Machine, name: &str) -> Result<Option<u64>> {
+    let exports = system_exports(m);
+    let Some((index, name, (library, definition))) = exports.symbols.get_full(name) else {
+        return Ok(None);
+    };
+    if let Some(&address) = m
+        .state::<Addresses>()
+        .and_then(|addresses| addresses.0.get(&index))
+    {
+        return Ok(Some(address));
+    }
+    let address = match definition {
+        Definition::Function(body) => {
+            m.add_stub(name.clone(), exports.libraries[*library].role, body.clone())?
+        }
+        Definition::Made(make) => make(m)?,
+    };
+    m.state_mut::<Addresses>().0.insert(index, address);
+    Ok(Some(address))
+}
+
+/// The address of a system symbol that host code relies on.
+pub fn system_symbol(m: &mut Machine, name: &str) -> Result<u64> {
+    find_system_symbol(m, name)?.ok_or_else(|| Stop::unimplemented(name))
+}

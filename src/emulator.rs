@@ -1,0 +1,182 @@
+//! The public API: load a program, run it, and go back to a checkpoint.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+use crate::crash::Error;
+use crate::dyld::{self, Exports};
+use crate::machine::{self, Console, Limits, MAIN_STACK_SIZE, Machine, Sink, Stop, Tracer};
+use crate::options::{Options, TraceOptions};
+use crate::trace::{Filter, Stream, Writer};
+use crate::{foundation, libsystem, objc};
+
+/// One guest process. It stays on the thread that made it; make one in each worker.
+pub struct Emulator {
+    pub(crate) machine: Box<Machine>,
+    limits: Limits,
+}
+
+/// How far the guest has come. Kept in the machine, so that a reset takes it back.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Loaded,
+    Started,
+    Ended,
+}
+
+/// Everything that objemu's system libraries export.
+pub(crate) fn system_libraries() -> Exports {
+    let mut exports = Exports::default();
+    libsystem::exports(&mut exports);
+    objc::exports(&mut exports);
+    foundation::exports(&mut exports);
+    exports
+}
+
+impl Emulator {
+    /// Maps a Mach-O file and the libraries that it needs. No guest code runs yet.
+    pub fn load(path: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let file = dyld::read_image(path).map_err(Error::before_start)?;
+        let mut machine = new_machine(&options, file.stack_size).map_err(Error::before_start)?;
+        let arguments: Vec<_> = options
+            .args
+            .iter()
+            .map(|argument| argument.as_encoded_bytes().to_vec())
+            .collect();
+        let environment: Vec<_> = options
+            .env
+            .iter()
+            .map(|(name, value)| format!("{name}={value}").into_bytes())
+            .collect();
+        objc::configure(&mut machine, options.runtime, &file, options.pac)
+            .and_then(|()| dyld::launch(&mut machine, file, path, &arguments, &environment))
+            .map_err(Error::before_start)?;
+        let limits = Limits {
+            budget: options.budget,
+            timeout: options.timeout,
+        };
+        Ok(Self { machine, limits })
+    }
+
+    /// Runs the +load methods and initializers, unless they have run.
+    pub fn start(&mut self) -> Result<(), Error> {
+        self.enter(|_| Ok(()))
+            .map_err(|stop| Error::new(&mut self.machine, stop))
+    }
+
+    /// Runs the program to its end, and gives its exit status.
+    pub fn run(&mut self) -> Result<i32, Error> {
+        let image = dyld::main_image(&self.machine).map_err(Error::before_start)?;
+        if image.file.entry.is_none() {
+            let message = format!(
+                "{} has no main function: it is a library, not a program",
+                image.name()
+            );
+            return Err(Error::before_start(Stop::cannot_load(message)));
+        }
+        let outcome = self.enter(|m| {
+            let status = dyld::call_main(m)?;
+            libsystem::exit(m, status).map(|()| status)
+        });
+        match outcome {
+            Ok(status) | Err(Stop::Exit(status)) => Ok(status & 0xff),
+            Err(stop) => Err(Error::new(&mut self.machine, stop)),
+        }
+    }
+
+    /// Runs `body` in the started guest, with the limits counted from zero.
+    pub(crate) fn enter<T: 'static>(
+        &mut self,
+        body: impl FnOnce(&mut Machine) -> machine::Result<T> + 'static,
+    ) -> machine::Result<T> {
+        let stage: Stage = self.machine.state().copied().unwrap_or_default();
+        if stage == Stage::Ended {
+            return Err(Stop::cannot_load(
+                "the guest has ended; reset it or load it again",
+            ));
+        }
+        self.machine.set_limits(self.limits);
+        let outcome = self.machine.enter(move |m| {
+            if stage == Stage::Loaded {
+                *m.state_mut() = Stage::Started;
+                libsystem::start(m)?;
+                objc::start(m)?;
+                foundation::start(m)?;
+                dyld::start(m)?;
+            }
+            body(m)
+        });
+        if outcome.is_err() {
+            *self.machine.state_mut() = Stage::Ended;
+        }
+        outcome
+    }
+
+    /// Remembers the guest's whole state, in place of any earlier checkpoint. Fails while the
+    /// guest has threads beside the main one.
+    pub fn checkpoint(&mut self) -> Result<(), Error> {
+        self.machine.checkpoint().map_err(Error::before_start)
+    }
+
+    /// Goes back to the checkpoint, as often as wanted. The cost is that of the pages written since.
+    pub fn reset(&mut self) -> Result<(), Error> {
+        self.machine.reset().map_err(Error::before_start)
+    }
+
+    /// Notes on libraries and imports that have been found missing since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        dyld::take_warnings(&mut self.machine)
+    }
+
+    /// The guest's standard output since the last call, under [`Options::capture_output`].
+    pub fn take_stdout(&mut self) -> Vec<u8> {
+        self.machine.console.take(Stream::Stdout)
+    }
+
+    /// The guest's standard error since the last call, under [`Options::capture_output`].
+    pub fn take_stderr(&mut self) -> Vec<u8> {
+        self.machine.console.take(Stream::Stderr)
+    }
+}
+
+fn new_machine(options: &Options, stack_size: u64) -> machine::Result<Box<Machine>> {
+    let console = match options.capture_output {
+        true => Console::captured(Vec::new()),
+        false => Console::inherited(),
+    };
+    let stack_size = if stack_size == 0 {
+        MAIN_STACK_SIZE
+    } else {
+        stack_size
+    };
+    let mut machine = Machine::new(console, options.seed, stack_size)?;
+    machine.tracer = options
+        .trace
+        .as_ref()
+        .map(|trace| new_tracer(trace, options.runtime))
+        .transpose()?;
+    dyld::install_system(&mut machine, system_libraries());
+    Ok(machine)
+}
+
+fn new_tracer(options: &TraceOptions, runtime: objc::Release) -> machine::Result<Tracer> {
+    let filter =
+        Filter::new(&options.kinds, &options.only, &options.skip).map_err(Stop::cannot_load)?;
+    let writer = Writer::new(options.format, &runtime.to_string());
+    let sink = match &options.file {
+        None => Sink::Stderr(writer),
+        Some(path) => {
+            let file = File::create(path).map_err(|error| {
+                Stop::cannot_load(format!(
+                    "cannot write the trace to {}: {error}",
+                    path.display()
+                ))
+            })?;
+            Sink::File(writer, Box::new(BufWriter::with_capacity(1 << 16, file)))
+        }
+    };
+    Ok(Tracer::new(filter, sink))
+}

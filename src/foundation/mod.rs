@@ -1,0 +1,16 @@
+//! Foundation, one file for each class.
+
+use crate::dyld::Exports;
+use crate::machine::{Machine, Result, Role};
+
+pub fn exports(e: &mut Exports) {
+    e.library(
+        "/System/Library/Frameworks/Foundation.framework/Versions/C/Foundation",
+        Role::Internal,
+    );
+}
+
+/// Foundation's initializer, which runs after libobjc's and before any of the user's.
+pub fn start(_: &mut Machine) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,49 @@
+//! How a program is run.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::objc::Release;
+use crate::trace::TraceFormat;
+
+/// How a program is run. Start from [`Options::default`] and set fields.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The objc4 release to model.
+    pub runtime: Release,
+    /// Whether pointer authentication really signs and checks.
+    pub pac: bool,
+    /// Decides the order of threads and every random number.
+    pub seed: u64,
+    /// The most instructions that the user's code may run. A call into the system counts as one.
+    pub budget: Option<u64>,
+    /// The most wall-clock time that a run may take.
+    pub timeout: Option<Duration>,
+    /// What follows the program's name in `argv`.
+    pub args: Vec<OsString>,
+    /// The guest's environment, which holds nothing of the host's.
+    pub env: Vec<(String, String)>,
+    /// What to trace, if anything.
+    pub trace: Option<TraceOptions>,
+    /// Keeps the guest's output for [`crate::Emulator::take_stdout`] and
+    /// [`crate::Emulator::take_stderr`], and gives it no input, instead of lending it our streams.
+    pub capture_output: bool,
+}
+
+/// What is traced, and where to.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct TraceOptions {
+    /// A comma-separated list of event names, `all` and `internal`. Empty means `all`.
+    pub kinds: String,
+    /// When not empty, only events that match one of these globs, such as `-[Cat *]`.
+    pub only: Vec<String>,
+    /// No events that match one of these globs.
+    pub skip: Vec<String>,
+    /// How the trace is written.
+    pub format: TraceFormat,
+    /// The file to write, instead of the guest's standard error.
+    pub file: Option<PathBuf>,
+}
