@@ -14,6 +14,8 @@ mod names;
 mod opcodes;
 mod slice;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod threaded;
 
 pub use error::Error;

@@ -1,0 +1,5 @@
+mod assembled;
+mod linked;
+mod mutation;
+mod refused;
+mod support;
