@@ -1,0 +1,43 @@
+#pragma once
+#import <Foundation/NSString.h>
+
+@class NSDictionary<__covariant KeyType, __covariant ObjectType>, NSNumber;
+
+FOUNDATION_EXPORT const NSExceptionName NSGenericException, NSRangeException, NSInvalidArgumentException,
+    NSInternalInconsistencyException, NSMallocException;
+
+__attribute__((objc_exception))
+@interface NSException : NSObject <NSCopying, NSSecureCoding>
+@property(readonly, copy) NSExceptionName name;
+@property(readonly, copy) NSString *reason;
+@property(readonly, copy) NSDictionary *userInfo;
+@property(readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses;
+@property(readonly, copy) NSArray<NSString *> *callStackSymbols;
++ (NSException *)exceptionWithName:(NSExceptionName)name reason:(NSString *)reason userInfo:(NSDictionary *)userInfo;
+- (instancetype)initWithName:(NSExceptionName)name reason:(NSString *)reason userInfo:(NSDictionary *)userInfo;
++ (void)raise:(NSExceptionName)name format:(NSString *)format, ... NS_FORMAT_FUNCTION(2, 3);
++ (void)raise:(NSExceptionName)name format:(NSString *)format arguments:(va_list)arguments NS_FORMAT_FUNCTION(2, 0);
+- (void)raise;
+@end
+
+typedef void NSUncaughtExceptionHandler(NSException *);
+FOUNDATION_EXPORT NSUncaughtExceptionHandler *NSGetUncaughtExceptionHandler(void);
+FOUNDATION_EXPORT void NSSetUncaughtExceptionHandler(NSUncaughtExceptionHandler *);
+
+#define NS_DURING @try {
+#define NS_HANDLER } @catch (NSException *localException) {
+#define NS_ENDHANDLER }
+
+/* A failed assertion raises directly; there is no NSAssertionHandler in between. */
+#ifdef NS_BLOCK_ASSERTIONS
+#define NSAssert(condition, ...) do {} while (0)
+#else
+#define NSAssert(condition, ...) \
+    do { if (!(condition)) [NSException raise:NSInternalInconsistencyException format:__VA_ARGS__]; } while (0)
+#endif
+#define NSAssert1 NSAssert
+#define NSAssert2 NSAssert
+#define NSAssert3 NSAssert
+#define NSCAssert NSAssert
+#define NSParameterAssert(condition) NSAssert(condition, @"Invalid parameter not satisfying: %s", #condition)
+#define NSCParameterAssert NSParameterAssert

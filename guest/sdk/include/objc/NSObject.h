@@ -1,0 +1,72 @@
+#pragma once
+#include <objc/NSObjCRuntime.h>
+
+#ifdef __OBJC__
+@class NSInvocation, NSMethodSignature, NSString, Protocol;
+struct _NSZone;
+
+@protocol NSObject
+@property(readonly) NSUInteger hash;
+@property(readonly) Class superclass;
+@property(readonly, copy) NSString *description;
+- (Class)class;
+- (instancetype)self;
+- (BOOL)isEqual:(id)other;
+- (BOOL)isProxy;
+- (BOOL)isKindOfClass:(Class)cls;
+- (BOOL)isMemberOfClass:(Class)cls;
+- (BOOL)conformsToProtocol:(Protocol *)protocol;
+- (BOOL)respondsToSelector:(SEL)selector;
+- (id)performSelector:(SEL)selector;
+- (id)performSelector:(SEL)selector withObject:(id)argument;
+- (id)performSelector:(SEL)selector withObject:(id)first withObject:(id)second;
+- (instancetype)retain OBJC_ARC_UNAVAILABLE;
+- (oneway void)release OBJC_ARC_UNAVAILABLE;
+- (instancetype)autorelease OBJC_ARC_UNAVAILABLE;
+- (NSUInteger)retainCount OBJC_ARC_UNAVAILABLE;
+- (struct _NSZone *)zone OBJC_ARC_UNAVAILABLE;
+@optional
+@property(readonly, copy) NSString *debugDescription;
+@end
+
+OBJC_ROOT_CLASS OBJC_VISIBLE
+@interface NSObject <NSObject> {
+    Class isa;
+}
++ (void)load;
++ (void)initialize;
+
++ (instancetype)new;
++ (instancetype)alloc;
++ (instancetype)allocWithZone:(struct _NSZone *)zone;
+- (instancetype)init NS_DESIGNATED_INITIALIZER;
+- (void)dealloc;
+- (void)finalize;
+- (id)copy;
+- (id)mutableCopy;
++ (id)copyWithZone:(struct _NSZone *)zone OBJC_ARC_UNAVAILABLE;
++ (id)mutableCopyWithZone:(struct _NSZone *)zone OBJC_ARC_UNAVAILABLE;
+- (BOOL)allowsWeakReference OBJC_ARC_UNAVAILABLE;
+- (BOOL)retainWeakReference OBJC_ARC_UNAVAILABLE;
+
++ (Class)class;
++ (Class)superclass;
++ (NSUInteger)hash;
++ (NSString *)description;
++ (NSString *)debugDescription;
++ (BOOL)isSubclassOfClass:(Class)cls;
++ (BOOL)conformsToProtocol:(Protocol *)protocol;
++ (BOOL)instancesRespondToSelector:(SEL)selector;
++ (IMP)instanceMethodForSelector:(SEL)selector;
+- (IMP)methodForSelector:(SEL)selector;
+
+/* What an unanswered message goes through, in order. */
++ (BOOL)resolveClassMethod:(SEL)selector;
++ (BOOL)resolveInstanceMethod:(SEL)selector;
+- (id)forwardingTargetForSelector:(SEL)selector;
++ (NSMethodSignature *)instanceMethodSignatureForSelector:(SEL)selector;
+- (NSMethodSignature *)methodSignatureForSelector:(SEL)selector;
+- (void)forwardInvocation:(NSInvocation *)invocation;
+- (void)doesNotRecognizeSelector:(SEL)selector;
+@end
+#endif

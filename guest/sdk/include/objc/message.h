@@ -1,0 +1,20 @@
+#pragma once
+#include <objc/runtime.h>
+
+struct objc_super {
+    __unsafe_unretained id receiver;
+    /* Where objc_msgSendSuper starts to look; objc_msgSendSuper2 starts at its superclass. */
+    __unsafe_unretained Class super_class;
+};
+
+/* Cast each of these to the method's real type before calling. */
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
+
+__BEGIN_DECLS
+void objc_msgSend(void);
+void objc_msgSendSuper(void);
+void method_invoke(void);
+void _objc_msgForward(void);
+__END_DECLS
+#pragma clang diagnostic pop

@@ -1,0 +1,36 @@
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/cdefs.h>
+
+typedef unsigned char u_char, u_int8_t, uuid_t[16];
+typedef unsigned short u_short, ushort, u_int16_t, mode_t, nlink_t;
+typedef unsigned int u_int, uint, u_int32_t, uid_t, gid_t, id_t, useconds_t, sigset_t;
+typedef unsigned long u_long, clock_t;
+typedef unsigned long long u_int64_t, ino_t;
+typedef int pid_t, dev_t, blksize_t, suseconds_t, key_t, errno_t;
+typedef long ssize_t, time_t;
+typedef long long off_t, blkcnt_t;
+typedef char *caddr_t;
+
+struct timespec { time_t tv_sec; long tv_nsec; };
+struct timeval { time_t tv_sec; suseconds_t tv_usec; };
+
+#define LITTLE_ENDIAN 1234
+#define BIG_ENDIAN 4321
+#define BYTE_ORDER LITTLE_ENDIAN
+
+/* Each pthread object is a signature word and then private bytes. */
+#define __PTHREAD_OBJECT(name, bytes) \
+    typedef struct _opaque_##name { long __sig; char __opaque[bytes]; } name
+__PTHREAD_OBJECT(pthread_attr_t, 56);
+__PTHREAD_OBJECT(pthread_cond_t, 40);
+__PTHREAD_OBJECT(pthread_condattr_t, 8);
+__PTHREAD_OBJECT(pthread_mutex_t, 56);
+__PTHREAD_OBJECT(pthread_mutexattr_t, 8);
+__PTHREAD_OBJECT(pthread_once_t, 8);
+__PTHREAD_OBJECT(pthread_rwlock_t, 192);
+__PTHREAD_OBJECT(pthread_rwlockattr_t, 16);
+#undef __PTHREAD_OBJECT
+typedef struct _opaque_pthread_t *pthread_t;
+typedef unsigned long pthread_key_t;

@@ -1,0 +1,94 @@
+//! One source file to one object file.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+use super::{Build, Error, Flags, Run, as_argument};
+
+/// Settings meant for the host's compiler, which would let the host's headers in.
+const HOST_SETTINGS: [&str; 6] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "OBJC_INCLUDE_PATH",
+    "OBJCPLUS_INCLUDE_PATH",
+    "SDKROOT",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Input {
+    /// Holds clang's name for the language.
+    Source(&'static str),
+    Object,
+    Library,
+}
+
+impl Input {
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(
+            match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+                "m" => Self::Source("objective-c"),
+                "mm" => Self::Source("objective-c++"),
+                "c" => Self::Source("c"),
+                "cpp" | "cc" | "cxx" => Self::Source("c++"),
+                "s" => Self::Source("assembler-with-cpp"),
+                "o" => Self::Object,
+                "a" | "dylib" | "tbd" => Self::Library,
+                _ => return None,
+            },
+        )
+    }
+}
+
+pub struct Compiler<'a> {
+    pub build: &'a Build,
+    pub flags: &'a Flags,
+    pub clang: &'a Path,
+    pub sdk: &'a Path,
+}
+
+impl Compiler<'_> {
+    pub fn compile(&self, source: &Path, language: &str, object: &Path) -> Result<Run, Error> {
+        let mut clang = Command::new(self.clang);
+        for name in HOST_SETTINGS {
+            clang.env_remove(name);
+        }
+        clang.args([
+            "--no-default-config",
+            "-Qunused-arguments",
+            "-target",
+            &self.flags.target,
+        ]);
+        clang.args(["-O0", "-fno-omit-frame-pointer", "-fblocks", "-fexceptions"]);
+        if language.starts_with("objective-c") {
+            clang.args(["-fobjc-exceptions", "-fobjc-weak"]);
+            clang.args(self.build.arc.then_some("-fobjc-arc"));
+        }
+        let mut sdk_alias = OsString::from("-ffile-prefix-map=");
+        sdk_alias.extend([self.sdk.as_os_str(), "=/objemu-sdk".as_ref()]);
+        clang.arg(sdk_alias);
+        for folder in &self.build.include_dirs {
+            clang.arg("-I").arg(as_argument(folder));
+        }
+        for define in &self.build.defines {
+            clang.arg("-D").arg(define);
+        }
+        // A build may mix languages, and clang refuses another language's standard.
+        let applies = |flag: &&String| {
+            !flag.starts_with("-std=") || flag.contains("++") == language.ends_with("++")
+        };
+        clang.args(self.flags.clang.iter().filter(applies));
+        // As on Darwin, clang's own headers come first and reach the SDK by #include_next.
+        clang.args(["-nostdlibinc", "-idirafter"]).arg(self.sdk);
+        clang.args(["-c", "-x", language, "-o"]).arg(object);
+        if source
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"))
+        {
+            // clang hands the main file's bare name to its front end, where @x means the flags in x.
+            clang.arg("/dev/null").arg("-include");
+        }
+        Run::of(clang.arg(as_argument(source)))
+    }
+}

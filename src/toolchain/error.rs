@@ -1,0 +1,82 @@
+//! Why a build failed.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::discover::{INSTALL_HINT, OLDEST_LLVM};
+
+/// Why a build failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// clang or ld64.lld is absent or too old.
+    #[error(
+        "compiling needs {tool} from LLVM {OLDEST_LLVM} or newer, but {found}.\n{INSTALL_HINT}"
+    )]
+    MissingTool {
+        /// The tool's plain name.
+        tool: &'static str,
+        /// What was found instead.
+        found: String,
+    },
+    /// A tool could not be started.
+    #[error("cannot run {}: {source}", tool.display())]
+    Spawn {
+        /// The tool's path.
+        tool: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// A file could not be read or written.
+    #[error("cannot {action} {}: {source}", path.display())]
+    File {
+        /// `read` or `write`.
+        action: &'static str,
+        /// The file.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// The list of sources is empty.
+    #[error("no source files given")]
+    NoSources,
+    /// An input is neither source nor something to link.
+    #[error("cannot compile {}: expected a .m, .mm, .c, .cpp, .cc, .s, .o, .a or .dylib file", .0.display())]
+    UnknownInput(PathBuf),
+    /// Writing the output would destroy an input.
+    #[error("the output would overwrite the input {}", .0.display())]
+    OutputIsInput(PathBuf),
+    /// An extra flag lacks its value.
+    #[error("{0} needs a value")]
+    MissingValue(String),
+    /// The code is for another processor.
+    #[error("the code is not for arm64, the only architecture that objemu can link")]
+    NotArm64,
+    /// clang refused a source; holds its messages.
+    #[error("compiling failed:\n{}", .0.trim_end())]
+    Compile(String),
+    /// The linker refused; holds its messages.
+    #[error("linking failed:\n{}", .0.trim_end())]
+    Link(String),
+    /// An executable has no entry point.
+    #[error("no source defines main(); add one, or build a library with `objemu cc --dylib`")]
+    NoMain,
+}
+
+impl Error {
+    pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File {
+            action: "read",
+            path: path.to_owned(),
+            source,
+        }
+    }
+
+    pub(super) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File {
+            action: "write",
+            path: path.to_owned(),
+            source,
+        }
+    }
+}

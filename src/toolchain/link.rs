@@ -1,0 +1,127 @@
+//! Object files to one image.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use goblin::mach::MachO;
+use goblin::mach::symbols::N_WEAK_REF;
+use serde_json::json;
+
+use super::platform::Platform;
+use super::{Build, Error, Flags, Link, Output, Run, StubLibrary};
+
+/// The library ordinal of a symbol that the linker found in no library.
+const FLAT_LOOKUP: u16 = 0xfe;
+
+pub struct Linker<'a> {
+    pub build: &'a Build,
+    pub flags: &'a Flags,
+    pub lld: &'a Path,
+    pub scratch: &'a Path,
+}
+
+impl Linker<'_> {
+    /// The linker's messages and, if it succeeded, the image. `name` is the file name that it will have.
+    pub fn link(
+        &self,
+        objects: &[PathBuf],
+        system: &[StubLibrary],
+        name: &OsStr,
+    ) -> Result<(Run, Option<Vec<u8>>), Error> {
+        let platform = Platform::of(objects)?;
+        let output = self.flags.output.unwrap_or(self.build.output);
+        // The UUID and the signature depend on the file's name, but not on its folder.
+        let folder = self.scratch.join("image");
+        fs::create_dir(&folder).map_err(Error::writing(&folder))?;
+        let path = folder.join(name);
+
+        let mut lld = self.with_defaults(&platform, output, name);
+        lld.args(objects).args(&self.flags.linker);
+        for (index, library) in system.iter().enumerate() {
+            let stub = self.scratch.join(format!("{index}.tbd"));
+            fs::write(&stub, text_stub(library, &platform)).map_err(Error::writing(&stub))?;
+            lld.arg(stub);
+        }
+        let mut run = Run::of(lld.arg("-o").arg(&path))?;
+        if !run.succeeded {
+            return Ok((run, None));
+        }
+
+        let image = fs::read(&path).map_err(Error::reading(&path))?;
+        let undefined =
+            undefined_symbols(&image).map_err(|error| Error::Link(error.to_string()))?;
+        if output == Output::Executable && undefined.contains(&"_main") {
+            return Err(Error::NoMain);
+        }
+        for symbol in undefined {
+            run.messages += &format!(
+                "warning: nothing defines {}; using it will stop the program, unless another image does\n",
+                symbol.escape_debug()
+            );
+        }
+        Ok((run, Some(image)))
+    }
+
+    fn with_defaults(&self, platform: &Platform, output: Output, name: &OsStr) -> Command {
+        let mut lld = Command::new(self.lld);
+        lld.args([
+            "-arch",
+            "arm64",
+            "-platform_version",
+            platform.name,
+            &platform.version,
+            &platform.version,
+        ]);
+        // -Z keeps the host's libraries out. The other two keep times and our folder out of debug maps.
+        lld.env("ZERO_AR_DATE", "1")
+            .args(["-Z", "-oso_prefix"])
+            .arg(self.scratch);
+        lld.args(["-undefined", "dynamic_lookup", "-no_objc_category_merging"]);
+        lld.args(match self.build.link {
+            Link::Opcodes => ["-no_fixup_chains", "-no_objc_relative_method_lists"],
+            Link::Chained => ["-fixup_chains", "-objc_relative_method_lists"],
+        });
+        match output {
+            Output::Executable => lld.arg("-execute"),
+            Output::Bundle => lld.arg("-bundle"),
+            Output::Dylib => lld
+                .args(["-dylib", "-install_name"])
+                .arg(OsString::from_iter(["@rpath/".as_ref(), name])),
+        };
+        if !self.flags.linker_has("-rpath") {
+            lld.args(["-rpath", "@loader_path", "-rpath", "@executable_path"]);
+        }
+        lld
+    }
+}
+
+/// The library as a version 5 `.tbd` file.
+fn text_stub(library: &StubLibrary, platform: &Platform) -> String {
+    json!({
+        "tapi_tbd_version": 5,
+        "main_library": {
+            "target_info": [{ "target": platform.stub_target }],
+            "install_names": [{ "name": library.install_name }],
+            "exported_symbols": [{ "data": { "global": library.symbols } }],
+        },
+    })
+    .to_string()
+}
+
+/// Imports that no library provides. Weak ones are left out: they are meant to be null when absent.
+fn undefined_symbols(image: &[u8]) -> goblin::error::Result<Vec<&str>> {
+    let mut names = Vec::new();
+    for symbol in MachO::parse(image, 0)?.symbols() {
+        let (name, entry) = symbol?;
+        if entry.is_undefined()
+            && entry.n_desc >> 8 == FLAT_LOOKUP
+            && entry.n_desc & N_WEAK_REF == 0
+        {
+            names.push(name);
+        }
+    }
+    names.sort_unstable();
+    Ok(names)
+}
