@@ -2,8 +2,12 @@
 #include <Block.h>
 #include <assert.h>
 #include <ctype.h>
+#include <dispatch/dispatch.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,127 @@
+#pragma once
+#include <mach/mach_time.h>
+#include <objc/NSObject.h>
+#include <unistd.h>
+
+/* In Objective-C, dispatch objects are objects, and ARC manages them. */
+#ifdef __OBJC__
+#define OS_OBJECT_USE_OBJC 1
+@protocol OS_dispatch_object <NSObject>
+@end
+typedef NSObject<OS_dispatch_object> *dispatch_object_t;
+#define __DISPATCH_TYPE(name) @protocol OS_##name <OS_dispatch_object> @end typedef NSObject<OS_##name> *name##_t
+#else
+#define OS_OBJECT_USE_OBJC 0
+typedef void *dispatch_object_t;
+#define __DISPATCH_TYPE(name) typedef struct name##_s *name##_t
+#endif
+#if __has_feature(objc_arc)
+#define __DISPATCH_GLOBAL(type, object) ((__bridge type)&(object))
+#else
+#define __DISPATCH_GLOBAL(type, object) ((type)&(object))
+#endif
+#define DISPATCH_NOESCAPE __attribute__((noescape))
+
+__DISPATCH_TYPE(dispatch_queue);
+__DISPATCH_TYPE(dispatch_queue_attr);
+__DISPATCH_TYPE(dispatch_group);
+__DISPATCH_TYPE(dispatch_semaphore);
+__DISPATCH_TYPE(dispatch_source);
+typedef dispatch_queue_t dispatch_queue_main_t, dispatch_queue_global_t;
+typedef const struct dispatch_source_type_s *dispatch_source_type_t;
+typedef void (*dispatch_function_t)(void *context);
+typedef intptr_t dispatch_once_t;
+typedef uint64_t dispatch_time_t;
+typedef enum {
+    QOS_CLASS_UNSPECIFIED = 0,
+    QOS_CLASS_BACKGROUND = 0x09,
+    QOS_CLASS_UTILITY = 0x11,
+    QOS_CLASS_DEFAULT = 0x15,
+    QOS_CLASS_USER_INITIATED = 0x19,
+    QOS_CLASS_USER_INTERACTIVE = 0x21,
+} qos_class_t, dispatch_qos_class_t;
+
+#define DISPATCH_TIME_NOW 0ull
+#define DISPATCH_TIME_FOREVER (~0ull)
+#define DISPATCH_QUEUE_PRIORITY_HIGH 2
+#define DISPATCH_QUEUE_PRIORITY_DEFAULT 0
+#define DISPATCH_QUEUE_PRIORITY_LOW (-2)
+#define DISPATCH_QUEUE_PRIORITY_BACKGROUND INT16_MIN
+#define DISPATCH_QUEUE_SERIAL NULL
+#define DISPATCH_QUEUE_CONCURRENT __DISPATCH_GLOBAL(dispatch_queue_attr_t, _dispatch_queue_attr_concurrent)
+#define DISPATCH_CURRENT_QUEUE_LABEL NULL
+#define DISPATCH_TARGET_QUEUE_DEFAULT NULL
+#define DISPATCH_APPLY_AUTO NULL
+#define DISPATCH_SOURCE_TYPE_TIMER (&_dispatch_source_type_timer)
+
+__BEGIN_DECLS
+extern struct dispatch_queue_s _dispatch_main_q;
+extern struct dispatch_queue_attr_s _dispatch_queue_attr_concurrent;
+extern const struct dispatch_source_type_s _dispatch_source_type_timer;
+
+void dispatch_retain(dispatch_object_t) OBJC_ARC_UNAVAILABLE;
+void dispatch_release(dispatch_object_t) OBJC_ARC_UNAVAILABLE;
+void dispatch_activate(dispatch_object_t);
+void dispatch_suspend(dispatch_object_t);
+void dispatch_resume(dispatch_object_t);
+void *dispatch_get_context(dispatch_object_t);
+void dispatch_set_context(dispatch_object_t, void *context);
+void dispatch_set_finalizer_f(dispatch_object_t, dispatch_function_t);
+void dispatch_set_target_queue(dispatch_object_t, dispatch_queue_t);
+
+dispatch_time_t dispatch_time(dispatch_time_t, int64_t nanoseconds);
+dispatch_time_t dispatch_walltime(const struct timespec *, int64_t nanoseconds);
+
+static inline dispatch_queue_t dispatch_get_main_queue(void) {
+    return __DISPATCH_GLOBAL(dispatch_queue_t, _dispatch_main_q);
+}
+dispatch_queue_t dispatch_get_global_queue(intptr_t priority, uintptr_t flags);
+dispatch_queue_t dispatch_queue_create(const char *label, dispatch_queue_attr_t) OBJC_RETURNS_RETAINED;
+dispatch_queue_attr_t dispatch_queue_attr_make_with_qos_class(dispatch_queue_attr_t, qos_class_t, int priority);
+const char *dispatch_queue_get_label(dispatch_queue_t);
+void dispatch_queue_set_specific(dispatch_queue_t, const void *key, void *value, dispatch_function_t destructor);
+void *dispatch_queue_get_specific(dispatch_queue_t, const void *key);
+void *dispatch_get_specific(const void *key);
+void dispatch_assert_queue(dispatch_queue_t) __asm__("_dispatch_assert_queue$V2");
+void dispatch_assert_queue_not(dispatch_queue_t) __asm__("_dispatch_assert_queue_not$V2");
+void dispatch_main(void) __dead2;
+
+dispatch_group_t dispatch_group_create(void) OBJC_RETURNS_RETAINED;
+void dispatch_group_enter(dispatch_group_t);
+void dispatch_group_leave(dispatch_group_t);
+intptr_t dispatch_group_wait(dispatch_group_t, dispatch_time_t);
+
+dispatch_semaphore_t dispatch_semaphore_create(intptr_t value) OBJC_RETURNS_RETAINED;
+intptr_t dispatch_semaphore_signal(dispatch_semaphore_t);
+intptr_t dispatch_semaphore_wait(dispatch_semaphore_t, dispatch_time_t);
+
+dispatch_source_t dispatch_source_create(dispatch_source_type_t, uintptr_t handle, uintptr_t mask,
+                                         dispatch_queue_t) OBJC_RETURNS_RETAINED;
+void dispatch_source_set_timer(dispatch_source_t, dispatch_time_t start, uint64_t interval, uint64_t leeway);
+void dispatch_source_cancel(dispatch_source_t);
+
+void dispatch_once_f(dispatch_once_t *, void *context, dispatch_function_t);
+void dispatch_async_f(dispatch_queue_t, void *context, dispatch_function_t);
+void dispatch_sync_f(dispatch_queue_t, void *context, dispatch_function_t);
+void dispatch_barrier_async_f(dispatch_queue_t, void *context, dispatch_function_t);
+void dispatch_barrier_sync_f(dispatch_queue_t, void *context, dispatch_function_t);
+void dispatch_after_f(dispatch_time_t, dispatch_queue_t, void *context, dispatch_function_t);
+void dispatch_apply_f(size_t count, dispatch_queue_t, void *context, void (*)(void *context, size_t index));
+void dispatch_group_async_f(dispatch_group_t, dispatch_queue_t, void *context, dispatch_function_t);
+void dispatch_group_notify_f(dispatch_group_t, dispatch_queue_t, void *context, dispatch_function_t);
+
+#ifdef __BLOCKS__
+typedef void (^dispatch_block_t)(void);
+void dispatch_once(dispatch_once_t *, DISPATCH_NOESCAPE dispatch_block_t);
+void dispatch_async(dispatch_queue_t, dispatch_block_t);
+void dispatch_sync(dispatch_queue_t, DISPATCH_NOESCAPE dispatch_block_t);
+void dispatch_barrier_async(dispatch_queue_t, dispatch_block_t);
+void dispatch_barrier_sync(dispatch_queue_t, DISPATCH_NOESCAPE dispatch_block_t);
+void dispatch_after(dispatch_time_t, dispatch_queue_t, dispatch_block_t);
+void dispatch_apply(size_t count, dispatch_queue_t, DISPATCH_NOESCAPE void (^)(size_t index));
+void dispatch_group_async(dispatch_group_t, dispatch_queue_t, dispatch_block_t);
+void dispatch_group_notify(dispatch_group_t, dispatch_queue_t, dispatch_block_t);
+void dispatch_source_set_event_handler(dispatch_source_t, dispatch_block_t);
+void dispatch_source_set_cancel_handler(dispatch_source_t, dispatch_block_t);
+#endif
+__END_DECLS

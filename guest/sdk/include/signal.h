@@ -1,0 +1,69 @@
+#pragma once
+#include <sys/types.h>
+
+#define SIGHUP 1
+#define SIGINT 2
+#define SIGQUIT 3
+#define SIGILL 4
+#define SIGTRAP 5
+#define SIGABRT 6
+#define SIGFPE 8
+#define SIGKILL 9
+#define SIGBUS 10
+#define SIGSEGV 11
+#define SIGSYS 12
+#define SIGPIPE 13
+#define SIGALRM 14
+#define SIGTERM 15
+#define SIGSTOP 17
+#define SIGCONT 19
+#define SIGCHLD 20
+#define SIGUSR1 30
+#define SIGUSR2 31
+#define NSIG 32
+
+#define SIG_DFL ((sig_t)0)
+#define SIG_IGN ((sig_t)1)
+#define SIG_ERR ((sig_t)-1)
+#define SIG_BLOCK 1
+#define SIG_UNBLOCK 2
+#define SIG_SETMASK 3
+#define SA_ONSTACK 0x1
+#define SA_RESTART 0x2
+#define SA_RESETHAND 0x4
+#define SA_NODEFER 0x10
+#define SA_SIGINFO 0x40
+
+typedef int sig_atomic_t;
+typedef void (*sig_t)(int);
+union sigval { int sival_int; void *sival_ptr; };
+typedef struct __siginfo {
+    int si_signo, si_errno, si_code;
+    pid_t si_pid;
+    uid_t si_uid;
+    int si_status;
+    void *si_addr;
+    union sigval si_value;
+    long si_band, __reserved[7];
+} siginfo_t;
+struct sigaction {
+    union { sig_t sa_handler; void (*sa_sigaction)(int, siginfo_t *, void *); };
+    sigset_t sa_mask;
+    int sa_flags;
+};
+
+#define sigemptyset(set) (*(set) = 0, 0)
+#define sigfillset(set) (*(set) = ~0u, 0)
+#define sigaddset(set, number) (*(set) |= 1u << ((number) - 1), 0)
+#define sigdelset(set, number) (*(set) &= ~(1u << ((number) - 1)), 0)
+#define sigismember(set, number) ((int)(*(set) >> ((number) - 1) & 1))
+
+__BEGIN_DECLS
+sig_t signal(int, sig_t);
+int sigaction(int, const struct sigaction *, struct sigaction *);
+int sigprocmask(int, const sigset_t *, sigset_t *);
+int pthread_sigmask(int, const sigset_t *, sigset_t *);
+int raise(int);
+int kill(pid_t, int);
+int pthread_kill(pthread_t, int);
+__END_DECLS

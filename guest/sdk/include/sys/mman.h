@@ -1,0 +1,25 @@
+#pragma once
+#include <sys/types.h>
+
+#define PROT_NONE 0
+#define PROT_READ 1
+#define PROT_WRITE 2
+#define PROT_EXEC 4
+#define MAP_FILE 0
+#define MAP_SHARED 0x1
+#define MAP_PRIVATE 0x2
+#define MAP_FIXED 0x10
+#define MAP_NORESERVE 0x40
+#define MAP_JIT 0x800
+#define MAP_ANON 0x1000
+#define MAP_ANONYMOUS MAP_ANON
+#define MAP_FAILED ((void *)-1)
+#define MADV_DONTNEED 4
+#define MADV_FREE 5
+
+__BEGIN_DECLS
+void *mmap(void *, size_t, int, int, int, off_t);
+int munmap(void *, size_t);
+int mprotect(void *, size_t, int);
+int madvise(void *, size_t, int);
+__END_DECLS

@@ -1,0 +1,8 @@
+#pragma once
+#include <time.h>
+
+struct timezone { int tz_minuteswest, tz_dsttime; };
+
+__BEGIN_DECLS
+int gettimeofday(struct timeval *, void *);
+__END_DECLS
