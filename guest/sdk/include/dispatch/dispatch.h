@@ -1,17 +1,20 @@
 #pragma once
 #include <mach/mach_time.h>
-#include <objc/NSObject.h>
+#include <stdbool.h>
 #include <unistd.h>
 
 /* In Objective-C, dispatch objects are objects, and ARC manages them. */
 #ifdef __OBJC__
+#include <objc/NSObject.h>
 #define OS_OBJECT_USE_OBJC 1
+#define DISPATCH_RETURNS_RETAINED OBJC_RETURNS_RETAINED
 @protocol OS_dispatch_object <NSObject>
 @end
 typedef NSObject<OS_dispatch_object> *dispatch_object_t;
 #define __DISPATCH_TYPE(name) @protocol OS_##name <OS_dispatch_object> @end typedef NSObject<OS_##name> *name##_t
 #else
 #define OS_OBJECT_USE_OBJC 0
+#define DISPATCH_RETURNS_RETAINED
 typedef void *dispatch_object_t;
 #define __DISPATCH_TYPE(name) typedef struct name##_s *name##_t
 #endif
@@ -59,8 +62,10 @@ extern struct dispatch_queue_s _dispatch_main_q;
 extern struct dispatch_queue_attr_s _dispatch_queue_attr_concurrent;
 extern const struct dispatch_source_type_s _dispatch_source_type_timer;
 
-void dispatch_retain(dispatch_object_t) OBJC_ARC_UNAVAILABLE;
-void dispatch_release(dispatch_object_t) OBJC_ARC_UNAVAILABLE;
+#if !__has_feature(objc_arc)
+void dispatch_retain(dispatch_object_t);
+void dispatch_release(dispatch_object_t);
+#endif
 void dispatch_activate(dispatch_object_t);
 void dispatch_suspend(dispatch_object_t);
 void dispatch_resume(dispatch_object_t);
@@ -76,7 +81,7 @@ static inline dispatch_queue_t dispatch_get_main_queue(void) {
     return __DISPATCH_GLOBAL(dispatch_queue_t, _dispatch_main_q);
 }
 dispatch_queue_t dispatch_get_global_queue(intptr_t priority, uintptr_t flags);
-dispatch_queue_t dispatch_queue_create(const char *label, dispatch_queue_attr_t) OBJC_RETURNS_RETAINED;
+dispatch_queue_t dispatch_queue_create(const char *label, dispatch_queue_attr_t) DISPATCH_RETURNS_RETAINED;
 dispatch_queue_attr_t dispatch_queue_attr_make_with_qos_class(dispatch_queue_attr_t, qos_class_t, int priority);
 const char *dispatch_queue_get_label(dispatch_queue_t);
 void dispatch_queue_set_specific(dispatch_queue_t, const void *key, void *value, dispatch_function_t destructor);
@@ -86,17 +91,17 @@ void dispatch_assert_queue(dispatch_queue_t) __asm__("_dispatch_assert_queue$V2"
 void dispatch_assert_queue_not(dispatch_queue_t) __asm__("_dispatch_assert_queue_not$V2");
 void dispatch_main(void) __dead2;
 
-dispatch_group_t dispatch_group_create(void) OBJC_RETURNS_RETAINED;
+dispatch_group_t dispatch_group_create(void) DISPATCH_RETURNS_RETAINED;
 void dispatch_group_enter(dispatch_group_t);
 void dispatch_group_leave(dispatch_group_t);
 intptr_t dispatch_group_wait(dispatch_group_t, dispatch_time_t);
 
-dispatch_semaphore_t dispatch_semaphore_create(intptr_t value) OBJC_RETURNS_RETAINED;
+dispatch_semaphore_t dispatch_semaphore_create(intptr_t value) DISPATCH_RETURNS_RETAINED;
 intptr_t dispatch_semaphore_signal(dispatch_semaphore_t);
 intptr_t dispatch_semaphore_wait(dispatch_semaphore_t, dispatch_time_t);
 
 dispatch_source_t dispatch_source_create(dispatch_source_type_t, uintptr_t handle, uintptr_t mask,
-                                         dispatch_queue_t) OBJC_RETURNS_RETAINED;
+                                         dispatch_queue_t) DISPATCH_RETURNS_RETAINED;
 void dispatch_source_set_timer(dispatch_source_t, dispatch_time_t start, uint64_t interval, uint64_t leeway);
 void dispatch_source_cancel(dispatch_source_t);
 
