@@ -50,7 +50,7 @@ pub enum Error {
     #[error("{0} needs a value")]
     MissingValue(String),
     /// The code is for another processor.
-    #[error("the code is not for arm64, the only architecture that objemu can link")]
+    #[error("the code is not for plain arm64; objemu links neither arm64e nor other architectures")]
     NotArm64,
     /// clang refused a source; holds its messages.
     #[error("compiling failed:\n{}", .0.trim_end())]

@@ -217,11 +217,10 @@ fn as_argument(path: &Path) -> PathBuf {
 fn install(image: &[u8], out: &Path) -> io::Result<()> {
     let out = out.canonicalize().or_else(|_| std::path::absolute(out))?;
     match out.parent() {
-        Some(folder) if out.is_file() || !out.exists() => {
+        Some(folder) if folder.is_dir() && (out.is_file() || !out.exists()) => {
             let mut file = tempfile::Builder::new()
                 .permissions(Permissions::from_mode(0o777))
-                .tempfile_in(folder)
-                .map_err(|error| error.kind())?;
+                .tempfile_in(folder)?;
             file.write_all(image)?;
             file.persist(&out)?;
             Ok(())

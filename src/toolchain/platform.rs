@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use goblin::mach::MachO;
-use goblin::mach::cputype::CPU_TYPE_ARM64;
+use goblin::mach::cputype::{CPU_SUBTYPE_ARM64_E, CPU_TYPE_ARM64};
 use goblin::mach::load_command::{self as command, CommandVariant};
 
 use super::Error;
@@ -51,7 +51,10 @@ impl Platform {
             let Ok(object) = MachO::parse(&bytes, 0) else {
                 continue;
             };
-            if object.header.cputype != CPU_TYPE_ARM64 {
+            // lld would accept arm64e objects, and silently leave their pointers unsigned.
+            if object.header.cputype != CPU_TYPE_ARM64
+                || object.header.cpusubtype() == CPU_SUBTYPE_ARM64_E
+            {
                 return Err(Error::NotArm64);
             }
             if let Some(platform) = object

@@ -150,7 +150,7 @@ fn only_undefined_symbols_are_warned_of() {
 
 #[test]
 fn failures_name_the_cause_and_keep_the_old_output() {
-    let cases: [(&str, &[u8], &str, &str); 6] = [
+    let cases: [(&str, &[u8], &str, &str); 7] = [
         ("a.c", b"int f;", "", "no source defines main()"),
         ("a.c", b"\xff\xfei\0n\0t\0", "", "UTF-16"),
         ("a.c", b"#include <stdio.h>\nint puts;", "", "<sdk>/stdio.h"),
@@ -164,7 +164,13 @@ fn failures_name_the_cause_and_keep_the_old_output() {
             "a.c",
             MAIN.as_bytes(),
             "-target x86_64-apple-macos13",
-            "not for arm64",
+            "not for plain arm64",
+        ),
+        (
+            "a.c",
+            MAIN.as_bytes(),
+            "-target arm64e-apple-ios14",
+            "arm64e",
         ),
         ("a.txt", b"", "", "expected a .m"),
     ];
