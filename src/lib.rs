@@ -25,6 +25,7 @@ mod objc;
 mod options;
 mod toolchain;
 mod trace;
+mod vfs;
 
 pub use crash::Error;
 pub use emulator::Emulator;

@@ -1,12 +1,31 @@
 //! libSystem, one file for each header.
 
+mod clock;
+mod descriptors;
+mod environment;
+pub mod errno;
+mod exit;
+pub mod format;
+mod fortify;
+mod malloc;
+mod printf;
+mod statics;
 mod stdio;
-mod stdlib;
+mod strerror;
+mod string;
+mod string_search;
 
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Role, Stop};
 
-pub use stdlib::exit;
+pub use clock::{EPOCH, uptime, wall_clock};
+pub use environment::{environment, getenv, program_name};
+pub use errno::set_errno;
+pub use exit::{at_exit_first, exit, finalize_image};
+pub use strerror::error_text;
+
+/// The guest's process identifier.
+pub const PID: i32 = 4242;
 
 pub fn exports(e: &mut Exports) {
     e.library("/usr/lib/libSystem.B.dylib", Role::Ordinary);
@@ -14,11 +33,20 @@ pub fn exports(e: &mut Exports) {
     e.function("dyld_stub_binder", |_: &mut Machine| -> Result<()> {
         Err(Stop::abort("a lazy pointer was called that no fixup binds"))
     });
+    environment::exports(e);
+    errno::exports(e);
+    exit::exports(e);
+    fortify::exports(e);
+    malloc::exports(e);
+    printf::exports(e);
     stdio::exports(e);
-    stdlib::exports(e);
+    strerror::exports(e);
+    string::exports(e);
+    string_search::exports(e);
 }
 
 /// libSystem's initializer, which runs before any other.
-pub fn start(_: &mut Machine) -> Result<()> {
+pub fn start(m: &mut Machine) -> Result<()> {
+    environment::start(m)?;
     Ok(())
 }

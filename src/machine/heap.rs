@@ -174,6 +174,14 @@ impl Machine {
         }
     }
 
+    /// The usable size of the block that a request for `size` bytes gets.
+    pub fn good_size(size: u64) -> u64 {
+        if size > HEAP.end - HEAP.start {
+            return size;
+        }
+        size_class(size).1
+    }
+
     /// The usable size of all live blocks.
     pub fn heap_in_use(&self) -> u64 {
         self.heap.in_use

@@ -1,0 +1,3 @@
+//! The file system that the guest sees.
+
+pub mod errno;
