@@ -22,11 +22,12 @@ pub const LR: usize = 30;
 /// Unicorn's default is 1 GB, which it takes long to set up.
 const TRANSLATION_BUFFER_SIZE: u32 = 64 << 20;
 
-/// A system register as (op1, CRn, CRm); op0 is 3 and op2 is 0.
-type SystemRegister = (u32, u32, u32);
-const SCTLR_EL1: SystemRegister = (0, 1, 0);
-const HCR_EL2: SystemRegister = (4, 1, 1);
-const SCR_EL3: SystemRegister = (6, 1, 1);
+/// A system register as (op1, CRn, CRm, op2); op0 is 3.
+type SystemRegister = (u32, u32, u32, u32);
+const SCTLR_EL1: SystemRegister = (0, 1, 0, 0);
+const TCR_EL1: SystemRegister = (0, 2, 0, 2);
+const HCR_EL2: SystemRegister = (4, 1, 1, 0);
+const SCR_EL3: SystemRegister = (6, 1, 1, 0);
 
 /// Why the CPU stopped by itself.
 #[derive(Debug, Clone, Copy)]
@@ -103,21 +104,44 @@ impl Cpu {
         // Run at EL0, as a process does, with floating point and cache maintenance allowed there.
         self.unicorn.reg_write(RegisterARM64::CPACR_EL1, 3 << 20)?;
         self.unicorn.reg_write(RegisterARM64::PSTATE, 0)?;
-        self.set_system_bits(SCR_EL3, &[10])?;
+        // No higher level traps pointer authentication, or `pacga` would be illegal while it is off.
+        self.set_system_bits(SCR_EL3, &[0, 10, 16, 17])?;
+        self.set_system_bits(HCR_EL2, &[31, 40, 41])?;
         self.set_system_bits(SCTLR_EL1, &[14, 15, 26])
     }
 
     /// Makes the pointer-authentication instructions sign and check; they start as no-ops.
     pub fn enable_pointer_authentication(&mut self) -> Result<()> {
-        self.set_system_bits(SCR_EL3, &[0, 10, 16, 17])
-            .and_then(|()| self.set_system_bits(HCR_EL2, &[31, 40, 41]))
+        // Addresses have 47 bits, and only data pointers have a top byte that is ignored.
+        self.set_system_bits(TCR_EL1, &[0, 4, 16, 20, 37, 38, 51, 52])
             .and_then(|()| self.set_system_bits(SCTLR_EL1, &[13, 27, 30, 31]))
             .map_err(failed)
     }
 
+    /// IA, IB, DA, DB and GA.
+    pub(super) fn set_pointer_keys(&mut self, keys: [u128; 5]) -> Result<()> {
+        let halves = keys
+            .into_iter()
+            .flat_map(|key| [key as u64, (key >> 64) as u64]);
+        for (index, val) in (0..).zip(halves) {
+            let register = RegisterARM64CP {
+                op0: 3,
+                op1: 0,
+                crn: 2,
+                crm: 1 + index / 4,
+                op2: index % 4,
+                val,
+            };
+            self.unicorn
+                .reg_write_arm64_coproc(&register)
+                .map_err(failed)?;
+        }
+        Ok(())
+    }
+
     fn set_system_bits(
         &mut self,
-        (op1, crn, crm): SystemRegister,
+        (op1, crn, crm, op2): SystemRegister,
         bits: &[u32],
     ) -> std::result::Result<(), uc_error> {
         let mut register = RegisterARM64CP {
@@ -125,7 +149,7 @@ impl Cpu {
             op1,
             crn,
             crm,
-            op2: 0,
+            op2,
             val: 0,
         };
         self.unicorn.reg_read_arm64_coproc(&mut register)?;

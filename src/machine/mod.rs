@@ -20,6 +20,8 @@ mod meter;
 mod output;
 mod pages;
 mod pointer;
+mod pointer_auth;
+mod qarma;
 mod scheduler;
 mod scope;
 mod state;

@@ -21,9 +21,9 @@ impl Machine {
         let pc = self.cpu.pc();
         let instruction = self.mem.read::<u32>(pc).unwrap_or(0);
         Err(match trap {
-            Trap::Access(Access::Execute, _) => Stop::bad_access(Access::Execute, pc),
+            Trap::Access(Access::Execute, _) => self.bad_guest_access(Access::Execute, pc),
             Trap::Access(access, page) => {
-                Stop::bad_access(access, self.address_within(page, instruction))
+                self.bad_guest_access(access, self.address_within(page, instruction))
             }
             Trap::Exception(UNDEFINED_INSTRUCTION) => {
                 // The real counters would leak the host's time.
