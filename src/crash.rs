@@ -60,7 +60,6 @@ impl Error {
                 None => name.to_owned(),
             };
         }
-        objc::explain_fault(m, &mut fault);
         let mut details = String::new();
         for backtrace in &fault.backtraces {
             write_section(
@@ -139,7 +138,8 @@ fn caller_at(m: &mut Machine, address: u64) -> Option<(String, u64)> {
     )
 }
 
-fn frames(m: &mut Machine, backtrace: &Backtrace) -> Vec<String> {
+/// A line for each frame, innermost first.
+pub(crate) fn frames(m: &mut Machine, backtrace: &Backtrace) -> Vec<String> {
     let innermost = function_at(m, backtrace.pc);
     let is_in_host = m.stub_name(backtrace.pc).is_some();
     let link = backtrace

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
 
-use crate::crash::Error;
+use crate::crash::{self, Error};
 use crate::dyld::{self, Exports};
 use crate::machine::{self, Console, Limits, MAIN_STACK_SIZE, Machine, Sink, Stop, Tracer};
 use crate::options::{Options, TraceOptions};
@@ -158,6 +158,7 @@ fn new_machine(options: &Options, stack_size: u64) -> machine::Result<Box<Machin
         .as_ref()
         .map(|trace| new_tracer(trace, options.runtime))
         .transpose()?;
+    machine.set_symbolicator(crash::frames);
     dyld::install_system(&mut machine, system_libraries());
     Ok(machine)
 }

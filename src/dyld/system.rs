@@ -3,6 +3,7 @@
 //! Names are as in C, without Mach-O's leading underscore. They are looked up by name alone,
 //! because SDKs differ on which library holds a symbol. Nothing is made until it is asked for.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::rc::Rc;
 
@@ -33,6 +34,7 @@ pub struct Exports {
     libraries: Vec<SystemLibrary>,
     symbols: IndexMap<Name, (usize, Definition), FxBuildHasher>,
     pub(super) fallback: Option<Fallback>,
+    annotations: Vec<Box<dyn Any>>,
 }
 
 impl Exports {
@@ -75,6 +77,24 @@ impl Exports {
 
     pub fn fall_back_on(&mut self, fallback: Fallback) {
         self.fallback = Some(fallback);
+    }
+
+    /// The role of the functions being added.
+    pub fn role(&self) -> Role {
+        self.libraries
+            .last()
+            .map_or(Role::Ordinary, |library| library.role)
+    }
+
+    /// Keeps what a higher layer needs in order to make its symbols.
+    pub fn annotate<T: 'static>(&mut self, annotation: T) {
+        self.annotations.push(Box::new(annotation));
+    }
+
+    pub fn annotations<T: 'static>(&self) -> impl Iterator<Item = &T> {
+        self.annotations
+            .iter()
+            .filter_map(|annotation| annotation.downcast_ref())
     }
 
     pub fn contains(&self, name: &str) -> bool {

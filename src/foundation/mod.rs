@@ -1,7 +1,7 @@
 //! Foundation, one file for each class.
 
 use crate::dyld::Exports;
-use crate::machine::{Machine, Result, Role};
+use crate::machine::{Machine, Result, Role, Stop};
 
 pub fn exports(e: &mut Exports) {
     e.library(
@@ -13,4 +13,9 @@ pub fn exports(e: &mut Exports) {
 /// Foundation's initializer, which runs after libobjc's and before any of the user's.
 pub fn start(_: &mut Machine) -> Result<()> {
     Ok(())
+}
+
+/// Raises an `NSException`; return the result as the error of a host function.
+pub fn raise(_: &mut Machine, name: &str, reason: impl std::fmt::Display) -> Stop {
+    Stop::abort(format!("uncaught exception {name}: {reason}"))
 }

@@ -54,7 +54,21 @@ fn code_address(m: &Machine, return_address: u64, frame: u64) -> Option<u64> {
     (address != 0).then_some(address)
 }
 
+/// Turns a backtrace into a line for each frame. Only the layers above know the names.
+pub type Symbolicator = fn(&mut Machine, &Backtrace) -> Vec<String>;
+
 impl Machine {
+    pub fn set_symbolicator(&mut self, symbolicator: Symbolicator) {
+        *self.state_mut() = Some(symbolicator);
+    }
+
+    pub fn describe_backtrace(&mut self, backtrace: &Backtrace) -> Vec<String> {
+        let symbolicator = self.state::<Option<Symbolicator>>().copied().flatten();
+        symbolicator
+            .map(|describe| describe(self, backtrace))
+            .unwrap_or_default()
+    }
+
     /// The current thread's stack, from inside a host function.
     pub fn backtrace(&self) -> Backtrace {
         Backtrace::capture(self, self.thread.id, self.thread.host_function)

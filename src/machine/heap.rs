@@ -182,6 +182,11 @@ impl Machine {
         size_class(size).1
     }
 
+    /// Whether `block` was allocated, and has been freed and not reused since.
+    pub fn is_freed(&self, block: u64) -> bool {
+        self.heap_record(block) & (LIVE | FREED) == FREED
+    }
+
     /// The usable size of all live blocks.
     pub fn heap_in_use(&self) -> u64 {
         self.heap.in_use

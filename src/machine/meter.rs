@@ -15,6 +15,8 @@ const NANOSECONDS_PER_TICK: u64 = 10;
 const TIMEOUT_POLL: u64 = 1 << 16;
 /// Host calls can be slow, so they bring the next look nearer.
 const HOST_CALL_POLL_WEIGHT: u64 = 1 << 10;
+/// A critical section that runs longer may be spinning on what another thread holds.
+const LONGEST_CRITICAL_SECTION: u64 = 1 << 20;
 /// More blocks than probing the largest method cache takes.
 const MAX_SYSTEM_BLOCKS_IN_A_ROW: u32 = 1 << 20;
 
@@ -99,6 +101,15 @@ impl Machine {
 
     pub fn advance_clock(&mut self, nanoseconds: u64) {
         self.meter.slept = self.meter.slept.saturating_add(nanoseconds);
+    }
+
+    /// Lets a short call into the guest finish before another thread runs, as a spin lock would.
+    pub fn without_preemption<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let slice_end = self.meter.slice_end;
+        self.meter.slice_end = slice_end.max(self.meter.ticks + LONGEST_CRITICAL_SECTION);
+        let result = body(self);
+        self.meter.slice_end = self.meter.slice_end.min(slice_end);
+        result
     }
 
     /// How many host functions the guest has called.

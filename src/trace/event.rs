@@ -94,6 +94,9 @@ pub enum Event {
         object: Option<String>,
         #[serde(rename = "super", default, skip_serializing_if = "is_false")]
         is_super: bool,
+        /// The class is objemu's, so what its cache holds may change with objemu's version.
+        #[serde(default, skip_serializing_if = "is_false")]
+        host: bool,
     },
     /// `_objc_msgSend_uncached` calls `lookUpImpOrForward`.
     Uncached {
@@ -110,7 +113,6 @@ pub enum Event {
         bucket: u32,
         occupied: u32,
         capacity: u32,
-        /// The class is objemu's, so its numbers may change with objemu's version.
         #[serde(default, skip_serializing_if = "is_false")]
         host: bool,
     },

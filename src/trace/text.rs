@@ -80,6 +80,7 @@ fn details(event: &Event) -> String {
             imp,
             object,
             is_super,
+            ..
         } => format!(
             "{}{}  {}{}",
             method_name(object.as_ref().unwrap_or(class), *meta, selector),

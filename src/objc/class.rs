@@ -1,0 +1,280 @@
+//! Reads and writes a class's fields in guest memory.
+
+use std::mem::offset_of;
+
+use super::layout::{CLASS_DATA_MASK, ClassData, ClassRo, ClassRw, ClassRwExt, RoFlags, RwFlags};
+use super::log;
+use super::profile::TraitStorage;
+use super::runtime::{profile, runtime};
+use super::types::Class;
+use crate::machine::layout::SYSTEM_DATA;
+use crate::machine::{Machine, Ptr, Result};
+
+/// What the runtime has worked out about a class. Each release keeps these somewhere else.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trait {
+    CxxConstructor,
+    CxxDestructor,
+    RawIsa,
+    CustomDeallocInitiation,
+    /// `alloc` and `allocWithZone:` are NSObject's.
+    DefaultAlloc,
+    /// `retain`, `release` and their kin are NSObject's.
+    DefaultRetain,
+    /// `new`, `self`, `class`, `isKindOfClass:` and `respondsToSelector:` are NSObject's.
+    DefaultCore,
+}
+
+impl Class {
+    pub fn data(self) -> Ptr<ClassData> {
+        Ptr::new(self.0)
+    }
+
+    /// Static data may hold signed pointers.
+    #[inline]
+    fn pointer_at(self, m: &Machine, offset: usize) -> Result<u64> {
+        Ok(self.data().field::<u64>(offset).read(m)? & CLASS_DATA_MASK)
+    }
+
+    #[inline]
+    pub fn metaclass(self, m: &Machine) -> Result<Class> {
+        self.pointer_at(m, offset_of!(ClassData, isa)).map(Class)
+    }
+
+    #[inline]
+    pub fn superclass(self, m: &Machine) -> Result<Class> {
+        self.pointer_at(m, offset_of!(ClassData, superclass))
+            .map(Class)
+    }
+
+    pub fn set_metaclass(self, m: &mut Machine, metaclass: Class) -> Result<()> {
+        self.data()
+            .field(offset_of!(ClassData, isa))
+            .write(m, metaclass)
+    }
+
+    pub fn set_superclass(self, m: &mut Machine, superclass: Class) -> Result<()> {
+        self.data()
+            .field(offset_of!(ClassData, superclass))
+            .write(m, superclass)
+    }
+
+    /// Only for a realized class, or a future one.
+    #[inline]
+    pub fn rw(self, m: &Machine) -> Result<Ptr<ClassRw>> {
+        self.pointer_at(m, offset_of!(ClassData, bits))
+            .map(Ptr::new)
+    }
+
+    pub fn set_rw(self, m: &mut Machine, rw: Ptr<ClassRw>) -> Result<()> {
+        self.data()
+            .field::<u64>(offset_of!(ClassData, bits))
+            .update(m, |bits| *bits = *bits & 7 | rw.0)
+    }
+
+    /// Empty for a class that is neither realized nor future.
+    #[inline]
+    pub fn flags(self, m: &Machine) -> Result<RwFlags> {
+        let flags: RwFlags = self.rw(m)?.field(0).read(m)?;
+        Ok(if flags.intersects(RwFlags::REALIZED | RwFlags::FUTURE) {
+            flags
+        } else {
+            RwFlags::empty()
+        })
+    }
+
+    pub fn change_flags(self, m: &mut Machine, set: RwFlags, clear: RwFlags) -> Result<()> {
+        self.rw(m)?
+            .field::<RwFlags>(0)
+            .update(m, |flags| *flags = (*flags | set) - clear)
+    }
+
+    #[inline]
+    pub fn is_realized(self, m: &Machine) -> Result<bool> {
+        Ok(self.flags(m)?.contains(RwFlags::REALIZED))
+    }
+
+    pub fn is_swift(self, m: &Machine) -> Result<bool> {
+        let swift_bits = if profile(m).traits == TraitStorage::RwAndBits && self.is_realized(m)? {
+            1
+        } else {
+            3
+        };
+        Ok(self.data().read(m)?.bits & swift_bits != 0)
+    }
+
+    /// A Swift class stub has a small number where a class has its metaclass.
+    pub fn is_stub(self, m: &Machine) -> Result<bool> {
+        Ok((1..16).contains(&m.mem.read::<u64>(self.0)?))
+    }
+
+    /// Only for a realized class.
+    pub fn ext(self, m: &Machine) -> Result<Option<Ptr<ClassRwExt>>> {
+        let word = self.rw(m)?.read(m)?.ro_or_ext;
+        Ok((word & 1 == 1).then_some(Ptr::new(word & !1)))
+    }
+
+    pub fn ro_address(self, m: &Machine) -> Result<Ptr<ClassRo>> {
+        if self.flags(m)?.is_empty() {
+            return Ok(Ptr::new(self.rw(m)?.0));
+        }
+        match self.ext(m)? {
+            Some(ext) => Ok(ext.read(m)?.ro),
+            None => Ok(Ptr::new(self.rw(m)?.read(m)?.ro_or_ext)),
+        }
+    }
+
+    pub fn ro(self, m: &Machine) -> Result<ClassRo> {
+        self.ro_address(m)?.read(m)
+    }
+
+    /// Changes a realized class's `class_ro_t`, copying it first if it is still the image's.
+    pub fn update_ro(self, m: &mut Machine, change: impl FnOnce(&mut ClassRo)) -> Result<()> {
+        if !self.flags(m)?.contains(RwFlags::COPIED_RO) {
+            let copy = m.alloc_bytes(bytemuck::bytes_of(&self.ro(m)?))?;
+            match self.ext(m)? {
+                Some(ext) => ext.update(m, |ext| ext.ro = Ptr::new(copy))?,
+                None => self.rw(m)?.update(m, |rw| rw.ro_or_ext = copy)?,
+            }
+            self.change_flags(m, RwFlags::COPIED_RO, RwFlags::empty())?;
+        }
+        self.ro_address(m)?.update(m, change)
+    }
+
+    pub fn name(self, m: &Machine) -> Result<String> {
+        match self.ro(m)?.name {
+            name if name.is_null() => Ok(String::new()),
+            name => name.text(m),
+        }
+    }
+
+    /// The name, with ` (meta)` after a metaclass's.
+    pub fn name_and_side(self, m: &Machine) -> Result<String> {
+        Ok(self.name(m)? + if self.is_meta(m)? { " (meta)" } else { "" })
+    }
+
+    pub fn is_meta(self, m: &Machine) -> Result<bool> {
+        Ok(self
+            .ro_address(m)?
+            .field::<RoFlags>(0)
+            .read(m)?
+            .contains(RoFlags::META))
+    }
+
+    /// `+` for a metaclass, else `-`.
+    pub fn sign(self, m: &Machine) -> Result<char> {
+        Ok(if self.is_meta(m)? { '+' } else { '-' })
+    }
+
+    pub fn is_root_metaclass(self, m: &Machine) -> Result<bool> {
+        Ok(self.metaclass(m)? == self)
+    }
+
+    /// The flags of the metaclass, which record how far +initialize has come.
+    #[inline]
+    pub fn initialize_state(self, m: &Machine) -> Result<RwFlags> {
+        match self.flags(m)? {
+            flags if flags.is_empty() || flags.contains(RwFlags::META) => Ok(flags),
+            _ => self.metaclass(m)?.flags(m),
+        }
+    }
+
+    #[inline]
+    pub fn is_initialized(self, m: &Machine) -> Result<bool> {
+        Ok(self.initialize_state(m)?.contains(RwFlags::INITIALIZED))
+    }
+
+    /// Whether objemu defines the class.
+    pub fn is_host(self) -> bool {
+        SYSTEM_DATA.contains(&self.0)
+    }
+
+    /// Whether a step taken for this class is left out of an ordinary trace.
+    pub fn is_internal(self, m: &Machine) -> bool {
+        let root = runtime(m).ns_object;
+        let is_root = self == root || root.metaclass(m).is_ok_and(|metaclass| self == metaclass);
+        self.is_host() && (!is_root || m.is_internal())
+    }
+
+    /// The 16 bits that hold a trait, and its mask there. The mask is zero if the release lacks it.
+    #[inline]
+    fn trait_place(self, m: &Machine, which: Trait) -> Result<(Ptr<u16>, u16)> {
+        let bits = self.data().field(offset_of!(ClassData, bits));
+        let (in_rw, in_cache) = match (which, profile(m).traits) {
+            (Trait::DefaultRetain, TraitStorage::RwAndBits) => return Ok((bits, 2)),
+            (Trait::RawIsa, TraitStorage::RwAndBits) | (Trait::DefaultRetain, _) => {
+                return Ok((bits, 4));
+            }
+            (Trait::CxxDestructor, _) => (1 << 17, 1 << 0),
+            (Trait::CxxConstructor, _) => (1 << 18, 1 << 1),
+            (Trait::CustomDeallocInitiation, _) => (0, 1 << 12),
+            (Trait::RawIsa, _) => (1 << 15, 1 << 13),
+            (Trait::DefaultAlloc, _) => (1 << 16, 1 << 14),
+            (Trait::DefaultCore, _) => (0u32, 1 << 15),
+        };
+        Ok(match profile(m).traits {
+            TraitStorage::Cache(offset) => (self.data().field(offset as usize), in_cache),
+            _ if !self.is_realized(m)? => (bits, 0),
+            _ if in_rw > 0xffff => (self.rw(m)?.field(2), (in_rw >> 16) as u16),
+            _ => (self.rw(m)?.field(0), in_rw as u16),
+        })
+    }
+
+    #[inline]
+    pub fn has(self, m: &Machine, which: Trait) -> Result<bool> {
+        let (word, mask) = self.trait_place(m, which)?;
+        Ok(word.read(m)? & mask != 0)
+    }
+
+    pub fn set_trait(self, m: &mut Machine, which: Trait, is_on: bool) -> Result<()> {
+        let (word, mask) = self.trait_place(m, which)?;
+        word.update(m, |word| {
+            *word = if is_on { *word | mask } else { *word & !mask }
+        })
+    }
+
+    /// The class itself, then each superclass.
+    pub fn ancestry(self) -> Ancestry {
+        Ancestry {
+            next: self,
+            landmark: Class::NIL,
+            steps: 0,
+        }
+    }
+
+    /// Whether `ancestor` is this class or one of its superclasses.
+    pub fn inherits_from(self, m: &mut Machine, ancestor: Class) -> Result<bool> {
+        let mut ancestry = self.ancestry();
+        while let Some(class) = ancestry.next(m)? {
+            if class == ancestor {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// A walk up the superclasses that notices a cycle, by Brent's method.
+pub struct Ancestry {
+    next: Class,
+    landmark: Class,
+    steps: u64,
+}
+
+impl Ancestry {
+    pub fn next(&mut self, m: &mut Machine) -> Result<Option<Class>> {
+        let class = self.next;
+        if class.is_nil() {
+            return Ok(None);
+        }
+        if class == self.landmark {
+            return Err(log::fatal(m, "Memory corruption in class list."));
+        }
+        self.steps += 1;
+        if self.steps.is_power_of_two() {
+            self.landmark = class;
+        }
+        self.next = class.superclass(m)?;
+        Ok(Some(class))
+    }
+}

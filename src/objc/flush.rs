@@ -1,0 +1,127 @@
+//! Which cached methods a change to a class throws out.
+
+use super::cache::{self, Cache};
+use super::hierarchy;
+use super::lists::EntryList;
+use super::profile::Flushing;
+use super::runtime::{profile, runtime};
+use super::types::{Class, Imp, Sel};
+use crate::machine::{Machine, Result};
+use crate::trace::Event;
+
+fn trace_flush(m: &mut Machine, class: Class, cause: &str) -> Result<()> {
+    m.trace_as(m.is_internal() || class.is_internal(m), |m| {
+        Ok(Event::Flush {
+            class: class.name(m)?,
+            meta: class.is_meta(m)?,
+            cause: cause.to_owned(),
+            host: class.is_host(),
+        })
+    })
+}
+
+/// Empties one cache, keeping its capacity.
+fn erase(m: &mut Machine, class: Class, cause: &str) -> Result<()> {
+    let mut cache = Cache::of(m, class)?;
+    if cache.occupied == 0 || cache.capacity() == 0 {
+        return Ok(());
+    }
+    trace_flush(m, class, cause)?;
+    match profile(m).flushing {
+        Flushing::Buckets => cache.reallocate(m, cache.capacity()),
+        _ => cache.make_empty(m),
+    }
+}
+
+/// Makes the buckets that `is_stale` picks lead to a miss. They keep their selectors.
+fn erase_buckets(
+    m: &mut Machine,
+    class: Class,
+    cause: &str,
+    is_stale: impl Fn(Sel, Imp) -> bool,
+) -> Result<()> {
+    let (cache, miss) = (Cache::of(m, class)?, Imp(runtime(m).messenger.uncached));
+    let mut has_erased = false;
+    for index in 0..cache.capacity() {
+        if let Some((selector, imp)) = cache.entry(m, index)?
+            && imp != miss
+            && is_stale(selector, imp)
+        {
+            cache.set_entry(m, index, selector, miss)?;
+            has_erased = true;
+        }
+    }
+    if has_erased {
+        trace_flush(m, class, cause)
+    } else {
+        Ok(())
+    }
+}
+
+/// Empties the caches of a realized class and its subclasses, or with `None` of every class.
+pub fn subtree(m: &mut Machine, top: Option<Class>, cause: &str) -> Result<()> {
+    hierarchy::subtree(m, top)?
+        .into_iter()
+        .try_for_each(|class| erase(m, class, cause))
+}
+
+/// `_objc_flush_caches`.
+pub fn class_and_metaclass(m: &mut Machine, class: Class, cause: &str) -> Result<()> {
+    if class.is_nil() {
+        subtree(m, None, cause)?;
+        return cache::collect_garbage(m);
+    }
+    for top in [class, class.metaclass(m)?] {
+        if top.is_realized(m)? {
+            subtree(m, Some(top), cause)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn after_adding(m: &mut Machine, class: Class, lists: &[u64], cause: &str) -> Result<()> {
+    if profile(m).flushing != Flushing::Buckets {
+        return subtree(m, Some(class), cause);
+    }
+    let mut added = rustc_hash::FxHashSet::default();
+    for &list in lists {
+        for method in EntryList::read(m, list)?.methods() {
+            added.insert(method.selector(m)?);
+        }
+    }
+    let classes = hierarchy::subtree(m, Some(class))?;
+    classes.into_iter().try_for_each(|class| {
+        erase_buckets(m, class, cause, |selector, _| added.contains(&selector))
+    })
+}
+
+/// `old` holds each changed method's selector and previous implementation. `class` is the class
+/// that has those methods, where that is known.
+pub fn after_replacing(
+    m: &mut Machine,
+    class: Option<Class>,
+    old: &[(Sel, Imp)],
+    cause: &str,
+) -> Result<()> {
+    let flushing = profile(m).flushing;
+    let mut classes = hierarchy::subtree(m, class)?;
+    if let Some(class) = class.filter(|_| flushing == Flushing::Buckets) {
+        classes.extend(hierarchy::subtree(m, Some(class.metaclass(m)?))?);
+    }
+    for class in classes {
+        match flushing {
+            Flushing::Buckets => erase_buckets(m, class, cause, |_, imp| {
+                old.iter().any(|&(_, old)| old == imp)
+            })?,
+            Flushing::Everything => erase(m, class, cause)?,
+            Flushing::Holders => {
+                for &(selector, imp) in old {
+                    if Cache::of(m, class)?.get(m, selector)? == Some(imp) {
+                        erase(m, class, cause)?;
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! The tree of realized classes, linked through each `class_rw_t`. A root class's subclasses
+//! include its metaclass.
+
+use super::class::Trait;
+use super::types::Class;
+use super::{log, overrides};
+use crate::machine::{Machine, Result, Stop};
+
+#[derive(Clone, Copy, Default)]
+struct Tree {
+    first_root: Class,
+    /// Bounds every walk, as the guest can overwrite the links.
+    linked: usize,
+    generation: u64,
+}
+
+fn tree(m: &Machine) -> Tree {
+    m.state().copied().unwrap_or_default()
+}
+
+fn corrupt(m: &mut Machine) -> Stop {
+    log::fatal(m, "Memory corruption in class list.")
+}
+
+/// With nil, the first root class.
+fn first_child(m: &Machine, parent: Class) -> Result<Class> {
+    Ok(if parent.is_nil() {
+        tree(m).first_root
+    } else {
+        parent.rw(m)?.read(m)?.first_subclass
+    })
+}
+
+fn set_first_child(m: &mut Machine, parent: Class, child: Class) -> Result<()> {
+    if parent.is_nil() {
+        m.state_mut::<Tree>().first_root = child;
+        return Ok(());
+    }
+    parent.rw(m)?.update(m, |rw| rw.first_subclass = child)
+}
+
+fn next_sibling(m: &Machine, class: Class) -> Result<Class> {
+    Ok(class.rw(m)?.read(m)?.next_sibling)
+}
+
+/// Adds a realized class under its superclass, or as a root under nil, and passes traits down.
+pub fn link(m: &mut Machine, superclass: Class, class: Class) -> Result<()> {
+    let sibling = first_child(m, superclass)?;
+    class.rw(m)?.update(m, |rw| rw.next_sibling = sibling)?;
+    set_first_child(m, superclass, class)?;
+    let tree = m.state_mut::<Tree>();
+    tree.linked += 1;
+    tree.generation += 1;
+    if superclass.is_nil() {
+        return Ok(());
+    }
+    let is_under_root = superclass.superclass(m)?.is_nil();
+    for inherited in [
+        Trait::CxxConstructor,
+        Trait::CxxDestructor,
+        Trait::CustomDeallocInitiation,
+        Trait::RawIsa,
+    ] {
+        if superclass.has(m, inherited)? && !(inherited == Trait::RawIsa && is_under_root) {
+            class.set_trait(m, inherited, true)?;
+        }
+    }
+    overrides::scan_added_subclass(m, superclass, class)
+}
+
+pub fn unlink(m: &mut Machine, superclass: Class, class: Class) -> Result<()> {
+    let (mut previous, mut current) = (Class::NIL, first_child(m, superclass)?);
+    for _ in 0..tree(m).linked {
+        if current.is_nil() {
+            break;
+        }
+        let next = next_sibling(m, current)?;
+        if current == class {
+            let tree = m.state_mut::<Tree>();
+            tree.linked -= 1;
+            tree.generation += 1;
+            return match previous {
+                Class::NIL => set_first_child(m, superclass, next),
+                _ => previous.rw(m)?.update(m, |rw| rw.next_sibling = next),
+            };
+        }
+        (previous, current) = (current, next);
+    }
+    Err(corrupt(m))
+}
+
+/// Changes whenever a class is realized or removed.
+pub fn generation(m: &Machine) -> u64 {
+    tree(m).generation
+}
+
+/// A realized class and all below it, parents first; with `None`, every realized class.
+pub fn subtree(m: &mut Machine, top: Option<Class>) -> Result<Vec<Class>> {
+    let mut classes = Vec::new();
+    visit_subtree(m, top, |_, class| {
+        classes.push(class);
+        Ok(true)
+    })?;
+    Ok(classes)
+}
+
+/// Like [`subtree`], but goes below a class only if `visit` gives true.
+pub fn visit_subtree(
+    m: &mut Machine,
+    top: Option<Class>,
+    mut visit: impl FnMut(&mut Machine, Class) -> Result<bool>,
+) -> Result<()> {
+    let mut unvisited = vec![top.unwrap_or(tree(m).first_root)];
+    // A class that is being realized may be walked before it is linked.
+    let mut allowance = tree(m).linked + 1;
+    while let Some(class) = unvisited.pop() {
+        if class.is_nil() {
+            continue;
+        }
+        allowance = allowance.checked_sub(1).ok_or_else(|| corrupt(m))?;
+        if Some(class) != top {
+            unvisited.push(next_sibling(m, class)?);
+        }
+        if visit(m, class)? {
+            unvisited.push(first_child(m, class)?);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,292 @@
+//! Classes whose methods are Rust functions.
+//!
+//! They are real classes in guest memory, laid out as a compiler would, so they can be subclassed,
+//! extended and swizzled. Each is built when an image, or a search by name, first asks for it.
+
+use bytemuck::Zeroable;
+use indexmap::IndexMap;
+
+use super::layout::{ClassData, ClassRo, MethodData, ProtocolData, RoFlags};
+use super::lists::list_bytes;
+use super::registry;
+use super::runtime::runtime;
+use super::types::{Class, Imp, Sel};
+use crate::dyld::{self, Exports};
+use crate::machine::{Body, CStr, HostFunction, Machine, Result, Role, Stop, method_body};
+use crate::trace::method_name;
+
+const CLASS_PREFIX: &str = "OBJC_CLASS_$_";
+const METACLASS_PREFIX: &str = "OBJC_METACLASS_$_";
+
+/// Lists a class's methods. It runs when the class is built.
+pub type Describe = fn(&mut ClassBuilder);
+
+/// One file's share of a class.
+struct Part {
+    class: &'static str,
+    role: Role,
+    describe: Describe,
+}
+
+struct HostMethod {
+    types: fn() -> String,
+    role: Role,
+    body: Body,
+}
+
+/// A method is a host function whose first parameter is `self`; it does not list `_cmd`. Its type
+/// encoding comes from its signature. A later method replaces an earlier one of the same name.
+pub struct ClassBuilder {
+    /// The instance methods, then the class methods.
+    methods: [IndexMap<&'static str, HostMethod>; 2],
+    protocols: Vec<&'static str>,
+    storage_size: u32,
+    role: Role,
+}
+
+impl ClassBuilder {
+    fn add<S, F: HostFunction<S>>(&mut self, is_meta: bool, selector: &'static str, function: F) {
+        let method = HostMethod {
+            types: F::method_encoding,
+            role: self.role,
+            body: method_body(function),
+        };
+        self.methods[usize::from(is_meta)].insert(selector, method);
+    }
+
+    pub fn method<S>(&mut self, selector: &'static str, function: impl HostFunction<S>) {
+        self.add(false, selector, function);
+    }
+
+    pub fn class_method<S>(&mut self, selector: &'static str, function: impl HostFunction<S>) {
+        self.add(true, selector, function);
+    }
+
+    /// Adds the function both as an instance method and as a class method.
+    pub fn method_of_both<S>(
+        &mut self,
+        selector: &'static str,
+        function: impl HostFunction<S> + Copy,
+    ) {
+        self.add(false, selector, function);
+        self.add(true, selector, function);
+    }
+
+    pub fn adopts(&mut self, protocol: &'static str) {
+        self.protocols.push(protocol);
+    }
+
+    /// Gives each instance room for a zeroed `T`, right after its superclass's storage. For a class
+    /// whose superclasses have none, that is 8 bytes in.
+    pub fn storage<T: bytemuck::Pod>(&mut self) {
+        self.storage_size = size_of::<T>().next_multiple_of(8) as u32;
+    }
+
+    /// The selectors of the instance methods, or of the class methods.
+    pub fn selectors(&self, is_meta: bool) -> impl Iterator<Item = &'static str> {
+        self.methods[usize::from(is_meta)].keys().copied()
+    }
+
+    /// Gathers every part of a class.
+    pub fn describing(exports: &Exports, class: &str) -> Self {
+        let mut builder = Self {
+            methods: Default::default(),
+            protocols: Vec::new(),
+            storage_size: 0,
+            role: Role::Ordinary,
+        };
+        for part in exports
+            .annotations::<Part>()
+            .filter(|part| part.class == class)
+        {
+            builder.role = part.role;
+            (part.describe)(&mut builder);
+        }
+        builder
+    }
+}
+
+/// Exports a class. `superclass` is `None` for a root.
+pub fn define_class(
+    e: &mut Exports,
+    name: &'static str,
+    superclass: Option<&'static str>,
+    describe: Describe,
+) {
+    extend_class(e, name, describe);
+    e.symbol(format!("{CLASS_PREFIX}{name}"), move |m| {
+        let superclass = superclass
+            .map(|superclass| host_class(m, superclass))
+            .transpose()?;
+        let builder = ClassBuilder::describing(&dyld::system_exports(m), name);
+        build(m, name, superclass, &builder).map(|class| class.0)
+    });
+    e.symbol(format!("{METACLASS_PREFIX}{name}"), move |m| {
+        Ok(host_class(m, name)?.metaclass(m)?.0)
+    });
+}
+
+/// Adds methods to a class that another file defines. They join its base list.
+pub fn extend_class(e: &mut Exports, class: &'static str, describe: Describe) {
+    e.annotate(Part {
+        class,
+        role: e.role(),
+        describe,
+    });
+}
+
+/// The names of all the classes that objemu defines.
+pub fn host_class_names(exports: &Exports) -> impl Iterator<Item = &str> {
+    exports
+        .names()
+        .filter_map(|name| name.strip_prefix(CLASS_PREFIX))
+}
+
+pub fn find_host_class(m: &mut Machine, name: &str) -> Result<Option<Class>> {
+    Ok(dyld::find_system_symbol(m, &[CLASS_PREFIX, name].concat())?.map(Class))
+}
+
+/// One of objemu's classes, perhaps not yet realized.
+pub fn host_class(m: &mut Machine, name: &str) -> Result<Class> {
+    find_host_class(m, name)?.ok_or_else(|| Stop::unimplemented(format!("the class {name}")))
+}
+
+/// The empty classes that stand in for imported ones that nothing defines.
+#[derive(Clone, Default)]
+struct StandIns(IndexMap<String, Class>);
+
+/// dyld's fallback for a missing import.
+pub fn stand_in(m: &mut Machine, symbol: &str) -> Result<Option<u64>> {
+    let Some(name) = symbol
+        .strip_prefix(CLASS_PREFIX)
+        .or_else(|| symbol.strip_prefix(METACLASS_PREFIX))
+    else {
+        return Ok(None);
+    };
+    let class = match m.state_mut::<StandIns>().0.get(name) {
+        Some(&class) => class,
+        None => {
+            let empty = ClassBuilder::describing(&Exports::default(), name);
+            let class = build(m, name, Some(runtime(m).ns_object), &empty)?;
+            m.state_mut::<StandIns>().0.insert(name.to_owned(), class);
+            registry::add_unnamed(m, class)?;
+            class
+        }
+    };
+    Ok(Some(if symbol.starts_with(CLASS_PREFIX) {
+        class.0
+    } else {
+        class.metaclass(m)?.0
+    }))
+}
+
+/// The class that stands in for a missing one of this name.
+pub fn find_stand_in(m: &Machine, name: &str) -> Option<Class> {
+    m.state::<StandIns>()?.0.get(name).copied()
+}
+
+fn static_bytes(m: &mut Machine, bytes: &[u8]) -> Result<u64> {
+    let address = m.alloc_static(bytes.len() as u64, 8)?;
+    m.mem.write_bytes(address, bytes).map(|()| address)
+}
+
+fn build(
+    m: &mut Machine,
+    name: &str,
+    superclass: Option<Class>,
+    builder: &ClassBuilder,
+) -> Result<Class> {
+    let class = Class(m.static_value(ClassData::zeroed())?);
+    let metaclass = Class(m.static_value(ClassData::zeroed())?);
+    let (meta_superclass, root_metaclass, instance_start) = match superclass {
+        Some(superclass) => {
+            let meta_superclass = superclass.metaclass(m)?;
+            (
+                meta_superclass,
+                meta_superclass.metaclass(m)?,
+                superclass.ro(m)?.instance_size,
+            )
+        }
+        None => (class, metaclass, 0),
+    };
+    let ro = ClassRo {
+        flags: if superclass.is_none() {
+            RoFlags::ROOT
+        } else {
+            RoFlags::empty()
+        },
+        instance_start,
+        instance_size: instance_start.max(8) + builder.storage_size,
+        name: m.static_c_str(name.as_bytes())?,
+        methods: method_list(m, name, builder, false)?,
+        protocols: protocol_list(m, &builder.protocols)?,
+        ..ClassRo::zeroed()
+    };
+    let meta_ro = ClassRo {
+        flags: ro.flags | RoFlags::META,
+        instance_start: size_of::<ClassData>() as u32,
+        instance_size: size_of::<ClassData>() as u32,
+        methods: method_list(m, name, builder, true)?,
+        ..ro
+    };
+    let cache = [runtime(m).empty_cache, 0];
+    let (bits, meta_bits) = (m.static_value(ro)?, m.static_value(meta_ro)?);
+    class.data().write(
+        m,
+        ClassData {
+            isa: metaclass,
+            superclass: superclass.unwrap_or_default(),
+            cache,
+            bits,
+        },
+    )?;
+    metaclass.data().write(
+        m,
+        ClassData {
+            isa: root_metaclass,
+            superclass: meta_superclass,
+            cache,
+            bits: meta_bits,
+        },
+    )?;
+    Ok(class)
+}
+
+fn method_list(m: &mut Machine, class: &str, builder: &ClassBuilder, is_meta: bool) -> Result<u64> {
+    let mut entries = Vec::new();
+    for (selector, method) in &builder.methods[usize::from(is_meta)] {
+        entries.push(MethodData {
+            name: Sel(m.static_c_str(selector.as_bytes())?.0),
+            types: m.static_c_str((method.types)().as_bytes())?,
+            imp: Imp(m.add_stub(
+                method_name(class, is_meta, selector),
+                method.role,
+                method.body.clone(),
+            )?),
+        });
+    }
+    if entries.is_empty() {
+        Ok(0)
+    } else {
+        static_bytes(m, &list_bytes(&entries, 0))
+    }
+}
+
+/// Protocols are compared by name, and an image that uses one carries its whole definition. So
+/// these need only a name.
+fn protocol_list(m: &mut Machine, names: &[&str]) -> Result<u64> {
+    let mut words = vec![names.len() as u64];
+    for name in names {
+        let name: CStr = m.static_c_str(name.as_bytes())?;
+        words.push(m.static_value(ProtocolData {
+            name,
+            size: size_of::<ProtocolData>() as u32,
+            ..ProtocolData::zeroed()
+        })?);
+    }
+    if names.is_empty() {
+        Ok(0)
+    } else {
+        static_bytes(m, bytemuck::cast_slice(&words))
+    }
+}

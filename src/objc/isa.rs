@@ -1,0 +1,125 @@
+//! An object's isa, packed or raw.
+
+use super::class::Trait;
+use super::layout::{CLASS_DATA_MASK, RwFlags};
+use super::lookup::{Lookup, look_up};
+use super::profile::IsaLayout;
+use super::runtime::profile;
+use super::selectors::selector;
+use super::types::{Class, Id};
+use super::{refcount, tagged};
+use crate::dyld::Exports;
+use crate::machine::{Machine, Ptr, Result};
+
+pub const PACKED: u64 = 1;
+pub const HAS_ASSOCIATIONS: u64 = 2;
+
+pub fn exports(e: &mut Exports) {
+    let mut describe = |name: &'static str, field: fn(&IsaLayout) -> u64| {
+        e.symbol(name, move |m| m.static_value(field(&profile(m).isa)));
+    };
+    describe("objc_debug_isa_class_mask", |layout| {
+        layout.class_mask & CLASS_DATA_MASK
+    });
+    describe("objc_debug_isa_magic_mask", |layout| layout.magic_mask);
+    describe("objc_debug_isa_magic_value", |layout| layout.magic_value);
+    e.symbol("objc_absolute_packed_isa_class_mask", |m| {
+        Ok(profile(m).isa.class_mask)
+    });
+}
+
+impl IsaLayout {
+    /// One retain, in the count field.
+    pub fn one(&self) -> u64 {
+        1 << self.count_shift
+    }
+
+    /// The isa of a new object, without its class.
+    fn fresh(&self) -> u64 {
+        self.magic_value
+            | if self.deallocating == 0 {
+                self.one()
+            } else {
+                0
+            }
+    }
+
+    #[inline]
+    pub fn class(&self, isa: u64) -> Class {
+        Class(isa & self.class_mask & CLASS_DATA_MASK)
+    }
+}
+
+impl Id {
+    pub fn isa(self) -> Ptr<u64> {
+        Ptr::new(self.0)
+    }
+
+    /// `object_getClass`.
+    #[inline]
+    pub fn class(self, m: &Machine) -> Result<Class> {
+        match self {
+            Self::NIL => Ok(Class::NIL),
+            _ if self.is_tagged() => tagged::class_of(m, self),
+            _ => Ok(profile(m).isa.class(self.isa().read(m)?)),
+        }
+    }
+
+    /// Whether the object is a class or a metaclass.
+    pub fn is_class(self, m: &Machine) -> Result<bool> {
+        Ok(!self.is_tagged_or_nil() && self.class(m)?.is_meta(m)?)
+    }
+
+    /// Whether the object's class is `class` or inherits from it, with no message sent.
+    pub fn is_kind_of(self, m: &mut Machine, class: Class) -> Result<bool> {
+        self.class(m)?.inherits_from(m, class)
+    }
+}
+
+/// Gives an object its class, and the previous one back. An isa of zero is that of a new object.
+pub fn change_isa(m: &mut Machine, object: Id, class: Class) -> Result<Class> {
+    let (layout, old) = (profile(m).isa, object.isa().read(m)?);
+    let can_pack = class.flags(m)?.contains(RwFlags::REALIZED) && !class.has(m, Trait::RawIsa)?;
+    let new = if can_pack && (old == 0 || old & PACKED != 0) {
+        let kept = if old == 0 {
+            layout.fresh()
+        } else {
+            old & !(layout.class_mask | layout.has_cxx_dtor)
+        };
+        kept | class.0
+            | if class.has(m, Trait::CxxDestructor)? {
+                layout.has_cxx_dtor
+            } else {
+                0
+            }
+    } else {
+        if old & PACKED != 0 {
+            refcount::move_to_side_table(m, object, old);
+        }
+        class.0
+    };
+    object.isa().write(m, new)?;
+    Ok(layout.class(old))
+}
+
+/// `object_setClass`.
+pub fn set_class(m: &mut Machine, object: Id, class: Class) -> Result<Class> {
+    if object.is_nil() {
+        return Ok(Class::NIL);
+    }
+    // Weak references to the object must never be what first initializes its class.
+    if profile(m).weak_and_set_class_initialize
+        && !class.flags(m)?.contains(RwFlags::FUTURE)
+        && !class.is_initialized(m)?
+    {
+        let initialize = selector(m, "initialize")?;
+        look_up(
+            m,
+            Id::NIL,
+            initialize,
+            class,
+            Lookup::INITIALIZE | Lookup::CACHE | Lookup::NIL,
+        )?;
+    }
+    change_isa(m, object, class)
+}

@@ -1,0 +1,178 @@
+//! `load_images` and +load.
+
+use std::collections::VecDeque;
+
+use super::image::{self, NON_LAZY_CATEGORIES};
+use super::layout::RwFlags;
+use super::lists::{EntryList, ListKind};
+use super::log::{self, Env};
+use super::profile::LaunchCategories;
+use super::runtime::{profile, runtime, trace_phase};
+use super::selectors::selector;
+use super::types::{Class, Imp};
+use super::{pool, read_images, realize, registry};
+use crate::dyld::LoadedImage;
+use crate::machine::{Machine, Result};
+use crate::trace::Event;
+
+#[derive(Clone)]
+struct Loadable {
+    class: Class,
+    /// `Cat` or `Cat(White)`.
+    owner: String,
+    imp: Imp,
+}
+
+/// Threads take turns here through dyld's lock.
+#[derive(Clone, Default)]
+struct Queues {
+    classes: VecDeque<Loadable>,
+    categories: Vec<Loadable>,
+    is_calling: bool,
+}
+
+/// dyld's second callback; `None` stands for the system libraries.
+pub fn load_images(m: &mut Machine, image: Option<&LoadedImage>) -> Result<()> {
+    trace_phase(
+        m,
+        &format!(
+            "load_images {}",
+            image.map_or("(system)", LoadedImage::name)
+        ),
+    )?;
+    if profile(m).wording.narrates_loading {
+        let path = image.map_or(read_images::LIBOBJC_PATH, |image| &image.path);
+        log::print(m, Env::PRINT_IMAGES, |_| {
+            Ok(format!("IMAGES: calling +load methods in {path}\n"))
+        })?;
+    }
+    m.nested(m.shows(false), |m| {
+        // On a device some system library always has a +load method.
+        let has_loads = image.is_none_or(|image| {
+            ["__objc_nlclslist", "__objc_nlcatlist"]
+                .iter()
+                .any(|name| !image.section(name).is_empty())
+        });
+        if has_loads || profile(m).launch_categories == LaunchCategories::AtFirstLoadImages {
+            read_images::attach_launch_categories(m)?;
+        }
+        let Some(image) = image.filter(|_| has_loads) else {
+            return Ok(());
+        };
+        prepare(m, image)?;
+        call_load_methods(m)
+    })
+}
+
+/// For the releases in which NSObject has a +load method of its own.
+pub fn load_root_class(m: &mut Machine) -> Result<()> {
+    schedule_class(m, runtime(m).ns_object)?;
+    call_load_methods(m)
+}
+
+fn load_method(m: &Machine, list: u64) -> Result<Option<Imp>> {
+    EntryList::read(m, list)?
+        .find_method_named(m, "load")?
+        .map(|method| method.imp(m))
+        .transpose()
+}
+
+/// `prepare_load_methods`.
+fn prepare(m: &mut Machine, image: &LoadedImage) -> Result<()> {
+    for class in image::classes(m, image, "__objc_nlclslist")? {
+        schedule_class(m, registry::remap(m, class))?;
+    }
+    for category in image::categories(m, image, NON_LAZY_CATEGORIES)? {
+        let class = realize::realize(m, registry::remap(m, category.data.class))?;
+        if let Some(imp) =
+            load_method(m, category.list(ListKind::Methods, true))?.filter(|_| !class.is_nil())
+        {
+            let owner = format!("{}({})", class.name(m)?, category.name(m)?);
+            log::print(m, Env::PRINT_LOAD_METHODS, |_| {
+                Ok(format!("LOAD: category '{owner}' scheduled for +load"))
+            })?;
+            m.state_mut::<Queues>()
+                .categories
+                .push(Loadable { class, owner, imp });
+        }
+    }
+    Ok(())
+}
+
+/// Queues a class after those of its superclasses that are not queued yet.
+fn schedule_class(m: &mut Machine, class: Class) -> Result<()> {
+    let mut unscheduled = Vec::new();
+    let mut ancestry = class.ancestry();
+    while let Some(ancestor) = ancestry.next(m)? {
+        if !ancestor.is_realized(m)? || ancestor.flags(m)?.contains(RwFlags::LOADED) {
+            break;
+        }
+        unscheduled.push(ancestor);
+    }
+    for class in unscheduled.into_iter().rev() {
+        class.change_flags(m, RwFlags::LOADED, RwFlags::empty())?;
+        // In later releases NSObject's +load belongs to a category of CoreFoundation's.
+        if class.is_host() && !profile(m).root_class_has_load {
+            continue;
+        }
+        if let Some(imp) = load_method(m, class.metaclass(m)?.base_list(m, ListKind::Methods)?)? {
+            let owner = class.name(m)?;
+            log::print(m, Env::PRINT_LOAD_METHODS, |_| {
+                Ok(format!("LOAD: class '{owner}' scheduled for +load"))
+            })?;
+            m.state_mut::<Queues>()
+                .classes
+                .push_back(Loadable { class, owner, imp });
+        }
+    }
+    Ok(())
+}
+
+/// A `dlopen` inside +load only adds to the queues, which the outer call goes on to drain.
+fn call_load_methods(m: &mut Machine) -> Result<()> {
+    if std::mem::replace(&mut m.state_mut::<Queues>().is_calling, true) {
+        return Ok(());
+    }
+    let result = pool::with_pool(m, |m| {
+        loop {
+            while let Some(loadable) = m.state_mut::<Queues>().classes.pop_front() {
+                call_load(m, &loadable)?;
+            }
+            let categories = std::mem::take(&mut m.state_mut::<Queues>().categories);
+            if categories.is_empty() {
+                return Ok(());
+            }
+            categories
+                .iter()
+                .try_for_each(|loadable| call_load(m, loadable))?;
+        }
+    });
+    m.state_mut::<Queues>().is_calling = false;
+    result
+}
+
+/// A direct call: no send, no cache and no +initialize.
+fn call_load(m: &mut Machine, Loadable { class, owner, imp }: &Loadable) -> Result<()> {
+    log::print(m, Env::PRINT_LOAD_METHODS, |_| {
+        Ok(format!("LOAD: +[{owner} load]\n"))
+    })?;
+    m.trace_as(false, |m| {
+        Ok(Event::Load {
+            class: class.name(m)?,
+            imp: format!("+[{owner} load]"),
+        })
+    })?;
+    let load = selector(m, "load")?;
+    m.nested(m.shows(false), |m| m.call(imp.0, (*class, load)))
+}
+
+/// Drops the queued +load methods that lie in an image.
+pub fn forget_image(m: &mut Machine, image: &LoadedImage) {
+    let queues = m.state_mut::<Queues>();
+    queues
+        .classes
+        .retain(|loadable| !image.contains(loadable.imp.0));
+    queues
+        .categories
+        .retain(|loadable| !image.contains(loadable.imp.0));
+}

@@ -1,0 +1,223 @@
+//! `lookUpImpOrForward`, the slow path of a send, and the resolvers.
+
+use bitflags::bitflags;
+
+use super::cache::{self, Cache};
+use super::log::{self, Env};
+use super::names::imp_name;
+use super::runtime::{profile, runtime};
+use super::selectors::selector;
+use super::send::send;
+use super::types::{Class, Id, Imp, Sel};
+use super::{initialize, realize, registry};
+use crate::machine::{Machine, Result};
+use crate::trace::Event;
+
+bitflags! {
+    /// The first four have objc4-781's values.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub struct Lookup: u32 {
+        /// Run +initialize first.
+        const INITIALIZE = 1;
+        /// Ask the resolver before giving up.
+        const RESOLVER = 2;
+        /// Try the class's own cache first.
+        const CACHE = 4;
+        /// Give nil rather than the forwarding stub.
+        const NIL = 8;
+        /// Leave the cache unfilled.
+        const NO_FILL = 16;
+    }
+}
+
+/// The implementation with which `class` answers `selector`. `receiver` may be nil.
+pub fn look_up(
+    m: &mut Machine,
+    receiver: Id,
+    selector: Sel,
+    class: Class,
+    flags: Lookup,
+) -> Result<Imp> {
+    let imp = look_up_or_forward(m, receiver, selector, class, flags)?;
+    let is_hidden = flags.contains(Lookup::NIL) && imp == forwarding_stub(m);
+    Ok(if is_hidden { Imp::NIL } else { imp })
+}
+
+/// What a failed lookup gives, and caches.
+pub fn forwarding_stub(m: &Machine) -> Imp {
+    Imp(runtime(m).messenger.forward_from_cache)
+}
+
+fn look_up_or_forward(
+    m: &mut Machine,
+    receiver: Id,
+    selector: Sel,
+    class: Class,
+    mut flags: Lookup,
+) -> Result<Imp> {
+    if flags.contains(Lookup::CACHE)
+        && let Some(imp) = Cache::of(m, class)?.get(m, selector)?
+    {
+        return Ok(imp);
+    }
+    registry::check_is_known(m, class)?;
+    if realize::realize(m, class)?.is_nil() || class.metaclass(m)?.is_nil() {
+        return Ok(Imp(runtime(m).messenger.return_nil));
+    }
+    if !class.is_initialized(m)? {
+        flags.set(
+            Lookup::NO_FILL,
+            flags.contains(Lookup::NO_FILL) || !profile(m).caches_send_that_initializes,
+        );
+        if flags.contains(Lookup::INITIALIZE) {
+            initialize::initialize(m, class, receiver)?;
+        }
+    }
+    if profile(m).lookup_rereads_own_cache
+        && let Some(imp) = Cache::of(m, class)?.get(m, selector)?
+    {
+        return Ok(imp);
+    }
+    let imp = match search(m, class, selector)? {
+        Some(imp) => imp,
+        None if flags.contains(Lookup::RESOLVER) => {
+            resolve(m, receiver, selector, class)?;
+            return look_up_or_forward(
+                m,
+                receiver,
+                selector,
+                class,
+                (flags - Lookup::RESOLVER) | Lookup::CACHE,
+            );
+        }
+        None => forwarding_stub(m),
+    };
+    if !flags.contains(Lookup::NO_FILL) {
+        cache::fill(m, class, selector, imp, receiver)?;
+    }
+    Ok(imp)
+}
+
+/// The class's own lists, then each ancestor's cache and lists.
+fn search(m: &mut Machine, class: Class, selector: Sel) -> Result<Option<Imp>> {
+    let mut ancestry = class.ancestry();
+    while let Some(ancestor) = ancestry.next(m)? {
+        if ancestor != class
+            && let Some(imp) = Cache::of(m, ancestor)?.get(m, selector)?
+        {
+            return Ok((imp != forwarding_stub(m)).then_some(imp));
+        }
+        if let Some(method) = ancestor.own_method(m, selector)? {
+            return method.imp(m).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+fn look_up_quietly(m: &mut Machine, receiver: Id, selector: Sel, class: Class) -> Result<Imp> {
+    look_up(m, receiver, selector, class, Lookup::CACHE | Lookup::NIL)
+}
+
+fn resolve(m: &mut Machine, receiver: Id, wanted: Sel, class: Class) -> Result<()> {
+    if class.is_meta(m)? {
+        ask_resolver(m, "resolveClassMethod:", receiver, wanted, class)?;
+        if !look_up_quietly(m, receiver, wanted, class)?.is_nil() {
+            return Ok(());
+        }
+    }
+    ask_resolver(m, "resolveInstanceMethod:", receiver, wanted, class)
+}
+
+fn ask_resolver(
+    m: &mut Machine,
+    resolver: &str,
+    receiver: Id,
+    wanted: Sel,
+    class: Class,
+) -> Result<()> {
+    let is_for_class_method = resolver == "resolveClassMethod:";
+    let resolver_selector = selector(m, resolver)?;
+    let (probed, holder) = if is_for_class_method {
+        (receiver, class)
+    } else {
+        (class.into(), class.metaclass(m)?)
+    };
+    if look_up_quietly(m, probed, resolver_selector, holder)?.is_nil() {
+        return Ok(());
+    }
+    let asked = if is_for_class_method {
+        registry::non_meta_class(m, class, receiver)?
+    } else {
+        class
+    };
+    let claims_success: bool = send(m, asked, resolver, (wanted,))?;
+    let imp = look_up_quietly(m, receiver, wanted, class)?;
+    m.trace(|m| {
+        let imp = (!imp.is_nil()).then(|| imp_name(m, imp, wanted));
+        Ok(Event::Resolve {
+            class: class.name(m)?,
+            meta: class.is_meta(m)?,
+            selector: wanted.name(m)?,
+            imp,
+        })
+    })?;
+    if !claims_success {
+        return Ok(());
+    }
+    log::print(m, Env::PRINT_RESOLVED_METHODS, |m| {
+        let (name, wanted) = (class.name(m)?, wanted.name(m)?);
+        let method = format!("{}[{name} {wanted}]", class.sign(m)?);
+        Ok(match imp {
+            Imp::NIL => format!(
+                "RESOLVE: +[{name} {resolver}{wanted}] returned YES, but no new implementation of {method} was found"
+            ),
+            _ => format!(
+                "RESOLVE: method {method} dynamically resolved to {:#x}",
+                imp.0
+            ),
+        })
+    })
+}
+
+/// `class_respondsToSelector`. `receiver` may be nil.
+pub fn responds_to(m: &mut Machine, receiver: Id, selector: Sel, class: Class) -> Result<bool> {
+    if selector.is_nil() || class.is_nil() {
+        return Ok(false);
+    }
+    Ok(!look_up(
+        m,
+        receiver,
+        selector,
+        class,
+        Lookup::RESOLVER | Lookup::CACHE | Lookup::NIL,
+    )?
+    .is_nil())
+}
+
+/// `class_getMethodImplementation`, unsigned.
+pub fn implementation_or_forward(m: &mut Machine, class: Class, selector: Sel) -> Result<Imp> {
+    if selector.is_nil() || class.is_nil() {
+        return Ok(Imp::NIL);
+    }
+    Ok(
+        match look_up(m, Id::NIL, selector, class, Lookup::all() - Lookup::NO_FILL)? {
+            Imp::NIL => Imp(runtime(m).messenger.forward),
+            imp => imp,
+        },
+    )
+}
+
+/// `lookupMethodInClassAndLoadCache`: for C++ constructors and destructors, which are not inherited.
+pub fn own_implementation(m: &mut Machine, class: Class, selector: Sel) -> Result<Option<Imp>> {
+    let imp = match Cache::of(m, class)?.get(m, selector)? {
+        Some(imp) => imp,
+        None => {
+            let imp = class
+                .own_method(m, selector)?
+                .map_or(Ok(forwarding_stub(m)), |method| method.imp(m))?;
+            cache::fill(m, class, selector, imp, Id::NIL)?;
+            imp
+        }
+    };
+    Ok((imp != forwarding_stub(m)).then_some(imp))
+}

@@ -1,0 +1,256 @@
+//! Method lists: uniquing, sorting, searching and changing them.
+
+use std::mem::offset_of;
+
+use super::layout::MethodData;
+use super::lists::{EntryList, ListKind, list_bytes};
+use super::runtime::runtime;
+use super::selectors::unique_selector;
+use super::types::{Class, Imp, Method, Sel};
+use super::{flush, names, overrides};
+use crate::machine::layout::strip_signature;
+use crate::machine::{CStr, Machine, Ptr, Result};
+
+const RELATIVE: u32 = 1 << 31;
+/// The list's selectors are uniqued, and it is sorted by them.
+const FIXED_UP: u32 = 3;
+
+/// The new implementations of methods in relative lists, which cannot be written to.
+#[derive(Clone, Default)]
+struct Replacements(imbl::HashMap<Method, Imp>);
+
+impl Imp {
+    pub fn from_guest(self) -> Self {
+        Self(strip_signature(self.0))
+    }
+
+    /// Signed as a C function pointer, if the guest will authenticate it.
+    pub fn for_guest(self, m: &mut Machine) -> Result<Self> {
+        match self.is_nil() || !runtime(m).is_arm64e {
+            true => Ok(self),
+            false => m.sign(self.0, 0, 0).map(Self),
+        }
+    }
+}
+
+impl Method {
+    fn is_relative(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    fn pointer<T>(self, offset: usize) -> Ptr<T> {
+        Ptr::<u8>::new(self.0).field(offset)
+    }
+
+    /// Where one of a relative entry's three offsets leads.
+    fn target(self, m: &Machine, index: u64) -> Result<u64> {
+        let field = Ptr::<i32>::new(self.0 - 1).at(index);
+        Ok(field.0.wrapping_add_signed(field.read(m)?.into()))
+    }
+
+    /// Until the list is prepared, this is only some copy of the name.
+    #[inline]
+    pub fn selector(self, m: &Machine) -> Result<Sel> {
+        let address = if self.is_relative() {
+            self.target(m, 0)?
+        } else {
+            self.0
+        };
+        Ok(Sel(strip_signature(m.mem.read(address)?)))
+    }
+
+    pub fn types(self, m: &Machine) -> Result<CStr> {
+        Ok(CStr(match self.is_relative() {
+            true => self.target(m, 1)?,
+            false => strip_signature(self.pointer(offset_of!(MethodData, types)).read(m)?),
+        }))
+    }
+
+    pub fn imp(self, m: &Machine) -> Result<Imp> {
+        if !self.is_relative() {
+            return Ok(self
+                .pointer::<Imp>(offset_of!(MethodData, imp))
+                .read(m)?
+                .from_guest());
+        }
+        match m
+            .state::<Replacements>()
+            .and_then(|replaced| replaced.0.get(&self))
+        {
+            Some(&imp) => Ok(imp),
+            None => self.target(m, 2).map(Imp),
+        }
+    }
+
+    fn store_imp(self, m: &mut Machine, imp: Imp) -> Result<()> {
+        names::index_images(m);
+        if self.is_relative() {
+            m.state_mut::<Replacements>().0.insert(self, imp);
+            return Ok(());
+        }
+        m.mem
+            .patch(self.pointer::<Imp>(offset_of!(MethodData, imp)).0, imp)
+    }
+}
+
+impl EntryList {
+    fn method(self, index: u64) -> Method {
+        Method(self.entry::<u8>(index).0 | u64::from(self.flags & RELATIVE != 0))
+    }
+
+    pub fn methods(self) -> impl Iterator<Item = Method> {
+        (0..self.count).map(move |index| self.method(index))
+    }
+
+    /// The earliest method for `selector`.
+    pub fn find_method(self, m: &Machine, selector: Sel) -> Result<Option<Method>> {
+        let mut candidates = 0..self.count;
+        if self.flags & (RELATIVE | FIXED_UP) == FIXED_UP {
+            while !candidates.is_empty() {
+                let middle = candidates.start.midpoint(candidates.end);
+                match self.method(middle).selector(m)? < selector {
+                    true => candidates.start = middle + 1,
+                    false => candidates.end = middle,
+                }
+            }
+            candidates.end = self.count.min(candidates.start + 1);
+        }
+        for method in candidates.map(|index| self.method(index)) {
+            if method.selector(m)? == selector {
+                return Ok(Some(method));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Like [`Self::find_method`], in a list that need not be prepared.
+    pub fn find_method_named(self, m: &Machine, name: &str) -> Result<Option<Method>> {
+        for method in self.methods() {
+            if m.mem.c_str(method.selector(m)?.0)? == name.as_bytes() {
+                return Ok(Some(method));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Uniques a pointer list's selectors and sorts it by them, and gives the list to use from now on.
+/// A relative list goes through selector references, which are uniqued already.
+pub fn prepare_list(m: &mut Machine, address: u64, is_from_bundle: bool) -> Result<u64> {
+    let list = EntryList::read(m, address)?;
+    if list.count == 0 || list.flags & RELATIVE != 0 || list.flags & FIXED_UP == FIXED_UP {
+        return Ok(list.address);
+    }
+    let mut methods = Vec::new();
+    for entry in list.entries::<MethodData>() {
+        let method = entry.read(m)?;
+        let name = unique_selector(m, CStr(strip_signature(method.name.0)), !is_from_bundle)?;
+        methods.push(MethodData { name, ..method });
+    }
+    // Apple's runtime sorts only lists whose entries are of the usual size.
+    if list.entry_size != size_of::<MethodData>() as u64 {
+        for (entry, method) in list.entries::<Sel>().zip(methods) {
+            m.mem.patch(entry.0, method.name)?;
+        }
+        return Ok(list.address);
+    }
+    methods.sort_by_key(|method| method.name);
+    let sorted = list_bytes(&methods, list.flags | FIXED_UP);
+    if runtime(m).profile.sorts_copy_of_method_list {
+        return m.alloc_bytes(&sorted);
+    }
+    m.mem.patch_bytes(list.address, &sorted)?;
+    Ok(list.address)
+}
+
+impl Class {
+    /// A realized class's own methods in search order, shadowed ones included.
+    pub fn methods(self, m: &Machine) -> Result<Vec<Method>> {
+        let mut methods = Vec::new();
+        for list in self.lists(m, ListKind::Methods)? {
+            methods.extend(EntryList::read(m, list)?.methods());
+        }
+        Ok(methods)
+    }
+
+    /// Searches a realized class, but not its superclasses.
+    pub fn own_method(self, m: &Machine, selector: Sel) -> Result<Option<Method>> {
+        for list in self.lists(m, ListKind::Methods)? {
+            if let Some(method) = EntryList::read(m, list)?.find_method(m, selector)? {
+                return Ok(Some(method));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Searches a realized class and its superclasses, with no cache and no resolver.
+    pub fn method(self, m: &mut Machine, selector: Sel) -> Result<Option<Method>> {
+        let mut ancestry = self.ancestry();
+        while let Some(class) = ancestry.next(m)? {
+            if let Some(method) = class.own_method(m, selector)? {
+                return Ok(Some(method));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Puts prepared lists before a realized class's others. `cause` is traced with any flush; without
+/// one the class is still being realized, and has nothing cached.
+pub fn attach_lists(
+    m: &mut Machine,
+    class: Class,
+    lists: &[u64],
+    cause: Option<&str>,
+) -> Result<()> {
+    if lists.is_empty() {
+        return Ok(());
+    }
+    overrides::scan_added_lists(m, class, lists)?;
+    class.prepend_lists(m, ListKind::Methods, lists)?;
+    cause.map_or(Ok(()), |cause| flush::after_adding(m, class, lists, cause))
+}
+
+/// Adds methods that a realized class does not have itself, as one new list.
+pub fn add_methods(
+    m: &mut Machine,
+    class: Class,
+    methods: &mut [MethodData],
+    cause: Option<&str>,
+) -> Result<()> {
+    methods.sort_by_key(|method| method.name);
+    let list = m.alloc_bytes(&list_bytes(methods, FIXED_UP))?;
+    attach_lists(m, class, &[list], cause)
+}
+
+/// Gives the old implementation. `class` is the method's own, where that is known.
+pub fn set_implementation(
+    m: &mut Machine,
+    class: Option<Class>,
+    method: Method,
+    imp: Imp,
+    cause: &str,
+) -> Result<Imp> {
+    let old = method.imp(m)?;
+    method.store_imp(m, imp)?;
+    flush::after_replacing(m, class, &[(method.selector(m)?, old)], cause)?;
+    overrides::scan_changed_method(m, method)?;
+    Ok(old)
+}
+
+pub fn exchange_implementations(
+    m: &mut Machine,
+    first: Method,
+    second: Method,
+    cause: &str,
+) -> Result<()> {
+    let old = [
+        (first.selector(m)?, first.imp(m)?),
+        (second.selector(m)?, second.imp(m)?),
+    ];
+    first.store_imp(m, old[1].1)?;
+    second.store_imp(m, old[0].1)?;
+    flush::after_replacing(m, None, &old, cause)?;
+    overrides::scan_changed_method(m, first)?;
+    overrides::scan_changed_method(m, second)
+}

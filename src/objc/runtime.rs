@@ -1,0 +1,87 @@
+//! The runtime's fixed settings, and `_objc_init`.
+
+use super::messenger::{self, Messenger};
+use super::profile::{self, Profile, Release};
+use super::types::Class;
+use super::{host_class, load, log, read_images, tagged};
+use crate::dyld::{self, ObjcCallbacks};
+use crate::machine::{Machine, Result, Stop};
+use crate::macho::Image;
+use crate::trace::Event;
+
+/// Written only before guest code runs.
+#[derive(Clone, Copy)]
+pub struct Runtime {
+    pub profile: Profile,
+    pub messenger: Messenger,
+    pub tag_tables: u64,
+    pub empty_cache: u64,
+    pub ns_object: Class,
+    /// Whether the guest expects the function pointers that it is given to be signed.
+    pub is_arm64e: bool,
+}
+
+static UNCONFIGURED: Runtime = Runtime {
+    profile: profile::V781,
+    messenger: Messenger::UNASSEMBLED,
+    tag_tables: 0,
+    empty_cache: 0,
+    ns_object: Class::NIL,
+    is_arm64e: false,
+};
+
+impl Default for Runtime {
+    fn default() -> Self {
+        UNCONFIGURED
+    }
+}
+
+#[inline]
+pub fn runtime(m: &Machine) -> &Runtime {
+    m.state().unwrap_or(&UNCONFIGURED)
+}
+
+#[inline]
+pub fn profile(m: &Machine) -> &Profile {
+    &runtime(m).profile
+}
+
+/// Chooses the profile and assembles the messenger, before any image is bound.
+pub fn configure(m: &mut Machine, release: Release, main: &Image, pac: bool) -> Result<()> {
+    let profile = Profile::new(release, main, pac).ok_or_else(|| {
+        Stop::cannot_load(format!("objc4-{release} has no pointer authentication"))
+    })?;
+    if pac {
+        m.enable_pointer_signing()?;
+    }
+    *m.state_mut() = Runtime {
+        profile,
+        empty_cache: super::cache::allocate_empty_buckets(m)?,
+        tag_tables: tagged::allocate_tables(m)?,
+        is_arm64e: main.arm64e,
+        ..UNCONFIGURED
+    };
+    m.state_mut::<Runtime>().messenger = messenger::assemble(m)?;
+    m.state_mut::<Runtime>().ns_object = host_class::host_class(m, "NSObject")?;
+    Ok(())
+}
+
+/// `_objc_init`.
+pub fn start(m: &mut Machine) -> Result<()> {
+    trace_phase(m, "_objc_init")?;
+    log::read_environment(m)?;
+    let callbacks = ObjcCallbacks {
+        mapped: read_images::map_images,
+        init: load::load_images,
+        unmapped: super::unload::unmap_image,
+    };
+    dyld::register_objc(m, callbacks)
+}
+
+pub fn trace_phase(m: &mut Machine, name: &str) -> Result<()> {
+    m.trace_as(false, |_| {
+        Ok(Event::Phase {
+            name: name.to_owned(),
+        })
+    })
+}

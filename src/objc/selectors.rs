@@ -1,0 +1,57 @@
+//! The selector table.
+//!
+//! A selector is the address of the first copy of its name to be registered, and that address
+//! decides both its bucket and its place in a sorted method list. Every name in an image's
+//! `__objc_methname` is registered when the image is mapped, at launch before any of objemu's own.
+//! So the program's method lists keep their order whatever selectors objemu knows.
+
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::types::Sel;
+use crate::machine::{CStr, Machine, Result};
+
+#[derive(Clone, Default)]
+struct Selectors(imbl::GenericHashMap<Rc<[u8]>, Sel, FxBuildHasher, imbl::shared_ptr::RcK>);
+
+impl Sel {
+    pub fn name(self, m: &Machine) -> Result<String> {
+        match self {
+            Self::NIL => Ok("<null selector>".to_owned()),
+            _ => m.mem.text(self.0),
+        }
+    }
+}
+
+/// The selector of this name, if it has been registered.
+#[inline]
+pub fn find_selector(m: &Machine, name: &[u8]) -> Option<Sel> {
+    m.state::<Selectors>()?.0.get(name).copied()
+}
+
+/// The selector of this name, which is registered if need be.
+#[inline]
+pub fn selector(m: &mut Machine, name: impl AsRef<[u8]>) -> Result<Sel> {
+    let name = name.as_ref();
+    if let Some(known) = find_selector(m, name) {
+        return Ok(known);
+    }
+    let copy = Sel(m.static_c_str(name)?.0);
+    m.state_mut::<Selectors>().0.insert(name.into(), copy);
+    Ok(copy)
+}
+
+/// Like [`selector`] for a name in guest memory, which must be copied unless it `stays` for good.
+pub fn unique_selector(m: &mut Machine, name: CStr, stays: bool) -> Result<Sel> {
+    let bytes = name.bytes(m)?;
+    if let Some(known) = find_selector(m, bytes) {
+        return Ok(known);
+    }
+    let bytes: Rc<[u8]> = bytes.into();
+    if !stays {
+        return selector(m, bytes);
+    }
+    m.state_mut::<Selectors>().0.insert(bytes, Sel(name.0));
+    Ok(Sel(name.0))
+}

@@ -1,0 +1,298 @@
+//! Sends from host code, and the host's view of the guest's sends.
+
+use super::lookup::{Lookup, look_up};
+use super::messenger::{CLASS_REGISTER, IMP_REGISTER, IS_SUPER_REGISTER};
+use super::names::{imp_name, object_name};
+use super::profile::LookupArguments;
+use super::runtime::{profile, runtime};
+use super::selectors::selector;
+use super::types::{Class, Id, Imp, Sel};
+use crate::machine::layout::is_user_code;
+use crate::machine::{
+    Argument, Arguments, LR, Machine, Next, OrJump, Passed, Result, Shape, Value,
+};
+use crate::trace::{CacheResult, Event, method_name};
+
+/// How many sends a report lists.
+const RECENT: usize = 8;
+/// A receiver, a selector and the longest tuple of arguments.
+const MAX_ARGUMENTS: usize = 9;
+
+/// Sends a message through the emulated `objc_msgSend`.
+#[inline]
+pub fn send<R: Passed>(
+    m: &mut Machine,
+    receiver: impl Into<Id>,
+    name: &str,
+    arguments: impl Arguments,
+) -> Result<R> {
+    let selector = selector(m, name)?;
+    send_selector(m, receiver.into(), selector, arguments)
+}
+
+pub fn send_selector<R: Passed>(
+    m: &mut Machine,
+    receiver: Id,
+    selector: Sel,
+    arguments: impl Arguments,
+) -> Result<R> {
+    call_messenger(
+        m,
+        runtime(m).messenger.send,
+        receiver.0,
+        selector,
+        arguments,
+    )
+}
+
+/// `[super name]` in a method of `class`.
+pub fn send_super<R: Passed>(
+    m: &mut Machine,
+    receiver: Id,
+    class: Class,
+    name: &str,
+    arguments: impl Arguments,
+) -> Result<R> {
+    let selector = selector(m, name)?;
+    m.with_stack_bytes(16, |m, pair| {
+        m.mem.write(pair, [receiver.0, class.0])?;
+        call_messenger(
+            m,
+            runtime(m).messenger.send_super2,
+            pair,
+            selector,
+            arguments,
+        )
+    })
+}
+
+fn call_messenger<R: Passed>(
+    m: &mut Machine,
+    messenger: u64,
+    first: u64,
+    selector: Sel,
+    arguments: impl Arguments,
+) -> Result<R> {
+    let mut result = <R::Raw as bytemuck::Zeroable>::zeroed();
+    arguments.with(|rest| {
+        let mut all: [Argument; MAX_ARGUMENTS] =
+            [(Shape::POINTER, bytemuck::bytes_of(&first)); MAX_ARGUMENTS];
+        all[1].1 = bytemuck::bytes_of(&selector);
+        all[2..2 + rest.len()].copy_from_slice(rest);
+        m.call_with(
+            messenger,
+            &all[..2 + rest.len()],
+            R::Raw::SHAPE,
+            bytemuck::bytes_of_mut(&mut result),
+        )
+    })?;
+    Ok(R::from_raw(result))
+}
+
+/// Ends a host function by sending a message with these pointer-sized arguments, so that the method
+/// returns straight to the host function's caller.
+pub fn tail_send<R>(
+    m: &mut Machine,
+    receiver: impl Into<Id>,
+    name: &str,
+    arguments: &[u64],
+) -> Result<OrJump<R>> {
+    let selector = selector(m, name)?;
+    Ok(tail_send_selector(m, receiver.into(), selector, arguments))
+}
+
+pub fn tail_send_selector<R>(
+    m: &mut Machine,
+    receiver: Id,
+    selector: Sel,
+    arguments: &[u64],
+) -> OrJump<R> {
+    for (index, &value) in [receiver.0, selector.0].iter().chain(arguments).enumerate() {
+        m.cpu.set_x(index, value);
+    }
+    OrJump::Jump(runtime(m).messenger.send)
+}
+
+#[derive(Clone, Copy)]
+struct Send {
+    receiver: Id,
+    selector: Sel,
+    class: Class,
+    cache: CacheResult,
+}
+
+/// The latest sends that the host saw, newest first.
+#[derive(Clone, Default)]
+struct Recent([Option<Send>; RECENT]);
+
+impl Send {
+    fn remember(self, m: &mut Machine) {
+        let recent = &mut m.state_mut::<Recent>().0;
+        recent.rotate_right(1);
+        recent[0] = Some(self);
+    }
+
+    /// Names that cannot be read are left blank, so that tracing does not change where a run fails.
+    fn event(self, m: &mut Machine, imp: Option<Imp>) -> Event {
+        let meta = self.class.is_meta(m).unwrap_or(false);
+        let is_super = self.cache != CacheResult::Nil && m.cpu.x(IS_SUPER_REGISTER) == 1;
+        Event::Send {
+            class: self.class.name(m).unwrap_or_default(),
+            meta,
+            selector: self.selector.name(m).unwrap_or_default(),
+            cache: self.cache,
+            imp: imp.map(|imp| imp_name(m, imp, self.selector)),
+            object: (!self.receiver.is_nil() && (!meta || is_super))
+                .then(|| object_name(m, self.receiver)),
+            is_super,
+            host: self.class.is_host(),
+        }
+    }
+}
+
+/// A line for each of the latest misses, and when tracing for hits too.
+pub fn recent_sends(m: &Machine) -> Vec<String> {
+    let describe = |send: &Send| {
+        let name = send
+            .class
+            .name(m)
+            .unwrap_or_else(|_| format!("{:#x}", send.class.0));
+        let selector = send
+            .selector
+            .name(m)
+            .unwrap_or_else(|_| format!("{:#x}", send.selector.0));
+        let result = if send.cache == CacheResult::Hit {
+            "hit"
+        } else {
+            "miss"
+        };
+        format!(
+            "{}  {result}",
+            method_name(&name, send.class.is_meta(m).unwrap_or(false), &selector)
+        )
+    };
+    m.state::<Recent>()
+        .map(|recent| recent.0.iter().flatten().map(describe).collect())
+        .unwrap_or_default()
+}
+
+/// A send that an internal function makes is internal too, unless it reaches the user's code.
+fn is_internal_send(m: &Machine, imp: Option<Imp>) -> bool {
+    m.is_internal() && !imp.is_some_and(|imp| is_user_code(imp.0))
+}
+
+/// Where a traced hit goes.
+pub fn observe_hit(m: &mut Machine, receiver: Id, selector: Sel) -> Result<Next> {
+    let (class, imp) = (Class(m.cpu.x(CLASS_REGISTER)), Imp(m.cpu.x(IMP_REGISTER)));
+    let send = Send {
+        receiver,
+        selector,
+        class,
+        cache: CacheResult::Hit,
+    };
+    let is_internal = is_internal_send(m, Some(imp));
+    m.close_previous_send();
+    if m.shows(is_internal) {
+        send.remember(m);
+        m.trace_as(is_internal, |m| Ok(send.event(m, Some(imp))))?;
+        m.open_send();
+    }
+    Ok(Next::Jump(imp.0))
+}
+
+/// Where a traced send to nil goes.
+pub fn observe_nil(m: &mut Machine, receiver: Id, selector: Sel) -> Result<Next> {
+    m.close_previous_send();
+    m.trace(|m| {
+        Ok(Send {
+            receiver,
+            selector,
+            class: Class::NIL,
+            cache: CacheResult::Nil,
+        }
+        .event(m, None))
+    })?;
+    Ok(Next::Jump(runtime(m).messenger.return_nil))
+}
+
+/// `lookUpImpOrForward` as the guest calls it, which is almost always for a send that missed.
+pub fn look_up_for_guest(
+    m: &mut Machine,
+    first: u64,
+    selector: Sel,
+    third: u64,
+    bits: u32,
+) -> Result<Imp> {
+    let flag_if = |is_set: bool, flag| if is_set { flag } else { Lookup::empty() };
+    let (receiver, class, flags) = match profile(m).lookup_arguments {
+        LookupArguments::Booleans => {
+            let [initialize, cache, resolver] = [3, 4, 5].map(|index| m.cpu.x(index) as u8 != 0);
+            let flags = flag_if(initialize, Lookup::INITIALIZE)
+                | flag_if(cache, Lookup::CACHE)
+                | flag_if(resolver, Lookup::RESOLVER);
+            (Id(third), Class(first), flags)
+        }
+        LookupArguments::FlagsWithCache => (
+            Id(first),
+            Class(third),
+            Lookup::from_bits_truncate(bits & 15),
+        ),
+        LookupArguments::FlagsWithNoCache => {
+            let flags = Lookup::from_bits_truncate(bits & 3)
+                | flag_if(bits & 4 != 0, Lookup::NIL)
+                | flag_if(bits & 8 != 0, Lookup::NO_FILL);
+            (Id(first), Class(third), flags)
+        }
+    };
+    if m.cpu.x(LR) != runtime(m).messenger.after_lookup {
+        return look_up(m, receiver, selector, class, flags)?.for_guest(m);
+    }
+    let send = Send {
+        receiver,
+        selector,
+        class,
+        cache: CacheResult::Miss,
+    };
+    send.remember(m);
+    match m.tracing() {
+        true => trace_miss(m, send, flags),
+        false => look_up(m, receiver, selector, class, flags),
+    }
+}
+
+fn trace_miss(m: &mut Machine, send: Send, flags: Lookup) -> Result<Imp> {
+    let Send {
+        receiver,
+        selector,
+        class,
+        ..
+    } = send;
+    m.close_previous_send();
+    let event = send.event(m, None);
+    let (name, meta, selector_name) = event
+        .method()
+        .map(|(class, meta, name)| (class.to_owned(), meta, name.to_owned()))
+        .unwrap_or_default();
+    let pending = m.trace_pending_send(event)?;
+    let result = m.nested(m.shows(m.is_internal()), |m| {
+        m.trace(|_| {
+            Ok(Event::Uncached {
+                class: name,
+                meta,
+                selector: selector_name,
+                flags: flags.bits(),
+            })
+        })?;
+        look_up(m, receiver, selector, class, flags)
+    });
+    let imp = result.as_ref().ok().copied();
+    let (is_internal, method) = (
+        is_internal_send(m, imp),
+        imp.map(|imp| imp_name(m, imp, selector)),
+    );
+    m.complete_send(pending, method, is_internal)?;
+    if m.shows(is_internal) {
+        m.open_send();
+    }
+    result
+}

@@ -1,0 +1,256 @@
+//! Weak references.
+
+use super::class::Trait;
+use super::isa::PACKED;
+use super::log::{self, Env};
+use super::lookup::{Lookup, look_up};
+use super::runtime::profile;
+use super::selectors::selector;
+use super::send::send;
+use super::types::{Id, Imp};
+use super::{arc, initialize, names, refcount};
+use crate::dyld::Exports;
+use crate::machine::{Machine, Ptr, Result};
+use crate::trace::Event;
+
+/// Each weakly referenced object, with the address of each variable that refers to it.
+#[derive(Clone, Default)]
+struct WeakTable(imbl::OrdSet<(Id, u64)>);
+
+type Variable = Ptr<Id>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum IfDeallocating {
+    Abort,
+    StoreNil,
+}
+
+pub fn exports(e: &mut Exports) {
+    e.function("objc_storeWeak", store_weak);
+    e.function(
+        "objc_storeWeakOrNil",
+        |m: &mut Machine, variable: Variable, object: Id| {
+            store(m, variable, object, IfDeallocating::StoreNil)
+        },
+    );
+    e.function(
+        "objc_initWeak",
+        |m: &mut Machine, variable: Variable, object: Id| {
+            init(m, variable, object, IfDeallocating::Abort)
+        },
+    );
+    e.function(
+        "objc_initWeakOrNil",
+        |m: &mut Machine, variable: Variable, object: Id| {
+            init(m, variable, object, IfDeallocating::StoreNil)
+        },
+    );
+    e.function("objc_destroyWeak", unregister);
+    e.function("objc_loadWeakRetained", load_weak_retained);
+    e.function("objc_loadWeak", load_weak);
+    e.function("objc_copyWeak", copy_weak);
+    e.function("objc_moveWeak", move_weak);
+    e.function("objc_clear_deallocating", |m: &mut Machine, object: Id| {
+        clear_references(m, object)?;
+        refcount::forget(m, object);
+        Ok(())
+    });
+}
+
+fn variables_of(m: &Machine, object: Id) -> impl Iterator<Item = u64> {
+    let table = m.state::<WeakTable>().into_iter();
+    table.flat_map(move |table| {
+        table
+            .0
+            .range((object, 0)..=(object, u64::MAX))
+            .map(|&(_, variable)| variable)
+    })
+}
+
+fn report_misuse(m: &mut Machine, what: String) -> Result<()> {
+    log::warn(
+        m,
+        format!(
+            "{what}. This is probably incorrect use of objc_storeWeak() and objc_loadWeak(). Break on objc_weak_error to debug.\n"
+        ),
+    )?;
+    if log::is_fatal(m, Env::DEBUG_WEAK_ERRORS) {
+        Err(log::fatal(m, "Weak errors are fatal"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Calls a method that a class with its own retain count must have; false if it has none.
+fn ask(m: &mut Machine, object: Id, name: &str) -> Result<bool> {
+    let (selector, class) = (selector(m, name)?, object.class(m)?);
+    let mut flags = Lookup::RESOLVER | Lookup::CACHE | Lookup::NIL;
+    flags.set(Lookup::INITIALIZE, profile(m).weak_and_set_class_initialize);
+    match look_up(m, object, selector, class, flags)? {
+        Imp::NIL => Ok(false),
+        imp => m.call(imp.0, (object, selector)),
+    }
+}
+
+pub fn store_weak(m: &mut Machine, variable: Variable, object: Id) -> Result<Id> {
+    store(m, variable, object, IfDeallocating::Abort)
+}
+
+fn init(
+    m: &mut Machine,
+    variable: Variable,
+    object: Id,
+    if_deallocating: IfDeallocating,
+) -> Result<Id> {
+    variable.write(m, Id::NIL)?;
+    store(m, variable, object, if_deallocating)
+}
+
+fn store(
+    m: &mut Machine,
+    variable: Variable,
+    object: Id,
+    if_deallocating: IfDeallocating,
+) -> Result<Id> {
+    let mut has_own_count = false;
+    let mut stored = object;
+    if !object.is_tagged_or_nil() {
+        let class = object.class(m)?;
+        if profile(m).weak_and_set_class_initialize && !class.is_initialized(m)? {
+            initialize::initialize(m, class, object)?;
+        }
+        has_own_count = !class.has(m, Trait::DefaultRetain)?;
+        let is_dying = if has_own_count {
+            !ask(m, object, "allowsWeakReference")?
+        } else {
+            refcount::is_deallocating(m, object)?
+        };
+        if is_dying && if_deallocating == IfDeallocating::Abort {
+            let subject = format!("instance ({:#x}) of class {}", object.0, class.name(m)?);
+            return Err(log::fatal(
+                m,
+                format!(
+                    "Cannot form weak reference to {subject}. It is possible that this object was over-released, or is in the process of deallocation."
+                ),
+            ));
+        }
+        if is_dying {
+            stored = Id::NIL;
+        }
+    }
+    unregister(m, variable)?;
+    register(m, variable, stored)?;
+    if has_own_count && !stored.is_nil() {
+        notify_of_first_use(m, stored, "_setWeaklyReferenced")?;
+    }
+    Ok(stored)
+}
+
+/// Tells an object that keeps its own count that the runtime now has records of it, if it listens.
+pub fn notify_of_first_use(m: &mut Machine, object: Id, name: &str) -> Result<()> {
+    let (selector, class) = (selector(m, name)?, object.class(m)?);
+    let listens = profile(m).has_custom_dealloc_initiation
+        && class.is_realized(m)?
+        && class.method(m, selector)?.is_some();
+    if listens {
+        send(m, object, name, ())
+    } else {
+        Ok(())
+    }
+}
+
+fn register(m: &mut Machine, variable: Variable, object: Id) -> Result<()> {
+    variable.write(m, object)?;
+    if object.is_tagged_or_nil() {
+        return Ok(());
+    }
+    m.state_mut::<WeakTable>().0.insert((object, variable.0));
+    match object.isa().read(m)? {
+        isa if isa & PACKED == 0 => Ok(()),
+        isa => object
+            .isa()
+            .write(m, isa | profile(m).isa.weakly_referenced),
+    }
+}
+
+/// `objc_destroyWeak`, which leaves the variable as it is.
+pub fn unregister(m: &mut Machine, variable: Variable) -> Result<()> {
+    let object = variable.read(m)?;
+    if object.is_tagged_or_nil()
+        || m.state_mut::<WeakTable>()
+            .0
+            .remove(&(object, variable.0))
+            .is_some()
+    {
+        return Ok(());
+    }
+    if variables_of(m, object).next().is_none() {
+        return Ok(());
+    }
+    report_misuse(
+        m,
+        format!(
+            "Attempted to unregister unknown __weak variable at {:#x}",
+            variable.0
+        ),
+    )
+}
+
+/// The object with a reference that the caller owns, or nil if it is going away.
+pub fn load_weak_retained(m: &mut Machine, variable: Variable) -> Result<Id> {
+    let object = variable.read(m)?;
+    let is_alive =
+        match object.is_tagged_or_nil() || object.class(m)?.has(m, Trait::DefaultRetain)? {
+            true => refcount::retain(m, object, true)?,
+            // On a device the side table's lock keeps the object from being destroyed meanwhile.
+            false => m.without_preemption(|m| ask(m, object, "retainWeakReference"))?,
+        };
+    Ok(if is_alive { object } else { Id::NIL })
+}
+
+/// The object, autoreleased.
+pub fn load_weak(m: &mut Machine, variable: Variable) -> Result<Id> {
+    let object = load_weak_retained(m, variable)?;
+    arc::autorelease(m, object)
+}
+
+pub fn copy_weak(m: &mut Machine, to: Variable, from: Variable) -> Result<()> {
+    let object = load_weak_retained(m, from)?;
+    init(m, to, object, IfDeallocating::Abort)?;
+    arc::release(m, object)
+}
+
+fn move_weak(m: &mut Machine, to: Variable, from: Variable) -> Result<()> {
+    let object = from.read(m)?;
+    unregister(m, from)?;
+    from.write(m, Id::NIL)?;
+    register(m, to, object)
+}
+
+/// Sets every weak variable that refers to a dying object to nil.
+pub fn clear_references(m: &mut Machine, object: Id) -> Result<()> {
+    let variables: Vec<_> = variables_of(m, object).collect();
+    if !variables.is_empty() {
+        m.trace(|m| {
+            Ok(Event::Memory {
+                step: "weak-clear".to_owned(),
+                object: names::object_name(m, object),
+            })
+        })?;
+    }
+    for variable in variables {
+        m.state_mut::<WeakTable>().0.remove(&(object, variable));
+        match m.mem.read(variable)? {
+            Id::NIL => {}
+            held if held == object => m.mem.write(variable, Id::NIL)?,
+            Id(held) => report_misuse(
+                m,
+                format!(
+                    "__weak variable at {variable:#x} holds {held:#x} instead of {:#x}",
+                    object.0
+                ),
+            )?,
+        }
+    }
+    Ok(())
+}
