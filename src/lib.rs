@@ -17,6 +17,7 @@ pub mod cli;
 mod crash;
 mod dyld;
 mod emulator;
+mod encoding;
 mod foundation;
 mod libsystem;
 mod machine;

@@ -1,6 +1,7 @@
 //! Apple's arm64 calling convention: where each argument and result travels.
 
 use super::{Machine, Result};
+use crate::encoding::{Kind, Type};
 
 const ARGUMENT_REGISTERS: usize = 8;
 /// Holds the address to which a large result is written.
@@ -31,6 +32,26 @@ impl Shape {
         size: 8,
         signed: false,
     };
+
+    /// `None` when the encoding does not tell how the type travels.
+    pub fn of(ty: &Type) -> Option<Self> {
+        Some(match (&ty.kind, ty.uniform_floats()) {
+            (Kind::Void, _) => Self::Void,
+            _ if ty.size == 0 => return None,
+            (_, Some((member_size, members @ ..=4))) => Self::Floats {
+                member_size: member_size as u8,
+                members: members as u8,
+            },
+            (Kind::Struct(_) | Kind::Union(_) | Kind::Array { .. } | Kind::Complex(_), _) => {
+                Self::Struct { size: ty.size }
+            }
+            _ if ty.size > 8 => Self::Struct { size: ty.size },
+            (kind, _) => Self::Integer {
+                size: ty.size as u8,
+                signed: *kind == Kind::Integer { signed: true },
+            },
+        })
+    }
 
     pub const fn size(self) -> u64 {
         match self {
@@ -215,6 +236,16 @@ mod tests {
         let mut places = Places::default();
         (0..integers).for_each(|_| _ = places.next(Shape::POINTER));
         shapes.iter().map(|&shape| places.next(shape)).collect()
+    }
+
+    #[test]
+    fn encodings_give_shapes() {
+        let shape = |text| Shape::of(&Type::parse(text).unwrap());
+        assert_eq!(shape("c"), Some(CHAR));
+        assert_eq!(shape("{R={P=dd}[2d]}"), Some(RECT));
+        assert_eq!(shape("{A=fd}"), Some(Shape::Struct { size: 16 }));
+        assert_eq!(shape("{A=[5f]}"), Some(Shape::Struct { size: 20 }));
+        assert_eq!(shape("{Opaque}"), None);
     }
 
     #[test]
