@@ -66,9 +66,8 @@ fn register(m: &mut Machine, function: u64, argument: u64, owner: u64) -> Result
 }
 
 fn atexit_b(m: &mut Machine, block: u64) -> Result<i32> {
-    let copy = dyld::system_symbol(m, "_Block_copy")?;
-    let block: u64 = m.call(copy, (block,))?;
-    let function = m.mem.read(block.wrapping_add(BLOCK_INVOKE_OFFSET))?;
+    let block = super::block::copy(m, block)?;
+    let function = super::block::function(m, block)?;
     register(m, function, block, 0)
 }
 

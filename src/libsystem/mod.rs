@@ -1,5 +1,6 @@
 //! libSystem, one file for each header.
 
+pub mod block;
 mod clock;
 mod descriptors;
 mod environment;
@@ -33,6 +34,7 @@ pub fn exports(e: &mut Exports) {
     e.function("dyld_stub_binder", |_: &mut Machine| -> Result<()> {
         Err(Stop::abort("a lazy pointer was called that no fixup binds"))
     });
+    block::exports(e);
     environment::exports(e);
     errno::exports(e);
     exit::exports(e);
