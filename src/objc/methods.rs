@@ -173,6 +173,17 @@ impl Class {
         Ok(methods)
     }
 
+    /// Whether `method` lies in one of a realized class's own lists.
+    pub fn has_method(self, m: &Machine, method: Method) -> Result<bool> {
+        for list in self.lists(m, ListKind::Methods)? {
+            let list = EntryList::read(m, list)?;
+            if (list.method(0)..list.method(list.count)).contains(&method) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Searches a realized class, but not its superclasses.
     pub fn own_method(self, m: &Machine, selector: Sel) -> Result<Option<Method>> {
         for list in self.lists(m, ListKind::Methods)? {

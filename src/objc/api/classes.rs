@@ -1,29 +1,95 @@
 //! Asking about classes.
 
+use super::support::{trace_change, with_class};
 use crate::dyld::Exports;
-use crate::machine::{CStr, Machine, Ptr, Result};
-use crate::objc::{Class, Id, Method, Sel, look_up_class, realize};
+use crate::machine::{CStr, Machine, Result};
+use crate::objc::{Class, Id, instance, isa, log, look_up_class};
 
 pub fn exports(e: &mut Exports) {
     e.function("object_getClass", |m: &mut Machine, object: Id| {
         object.class(m)
     });
-    e.function("objc_getClass", |m: &mut Machine, name: CStr| {
-        Ok(look_up_class(m, &name.text(m)?)?.unwrap_or_default())
+    e.function("object_setClass", isa::set_class);
+    e.function("object_isClass", |m: &mut Machine, object: Id| {
+        object.is_class(m)
     });
-    e.function("class_getName", |m: &mut Machine, class: Class| {
-        Ok(class.ro(m)?.name)
+    e.function("object_getClassName", |m: &mut Machine, object: Id| {
+        name(m, object.class(m)?)
     });
-    e.function("sel_getName", |_: &mut Machine, selector: Sel| Ok(selector));
-    e.function("method_getName", |m: &mut Machine, method: Method| {
-        method.selector(m)
+    e.function("objc_getClass", get_class);
+    e.function("objc_lookUpClass", get_class);
+    e.function("objc_getRequiredClass", required_class);
+    e.function("objc_getMetaClass", metaclass_named);
+    e.function("class_getName", name);
+    e.function("class_isMetaClass", |m: &mut Machine, class: Class| {
+        Ok(!class.is_nil() && class.is_meta(m)?)
     });
-    e.function("class_copyMethodList", copy_method_list);
+    e.function(
+        "class_getSuperclass",
+        |m: &mut Machine, class: Class| match class {
+            Class::NIL => Ok(Class::NIL),
+            _ => class.superclass(m),
+        },
+    );
+    e.function("class_getInstanceSize", |m: &mut Machine, class: Class| {
+        with_class(m, class, |m, class| {
+            instance::aligned_instance_size(m, class)
+        })
+    });
+    e.function("class_getVersion", version);
+    e.function("class_setVersion", set_version);
 }
 
-fn copy_method_list(m: &mut Machine, class: Class, count: Ptr<u32>) -> Result<u64> {
-    let mut methods = realize(m, class)?.methods(m)?;
-    count.write_unless_null(m, methods.len() as u32)?;
-    methods.push(Method::NIL);
-    m.alloc_bytes(bytemuck::cast_slice(&methods))
+fn get_class(m: &mut Machine, name: CStr) -> Result<Class> {
+    if name.is_null() {
+        return Ok(Class::NIL);
+    }
+    Ok(look_up_class(m, &name.text(m)?)?.unwrap_or_default())
+}
+
+fn required_class(m: &mut Machine, name: CStr) -> Result<Class> {
+    match get_class(m, name)? {
+        Class::NIL => Err(log::fatal(
+            m,
+            format!("link error: class '{}' not found.", name.text(m)?),
+        )),
+        class => Ok(class),
+    }
+}
+
+fn metaclass_named(m: &mut Machine, name: CStr) -> Result<Class> {
+    match get_class(m, name)? {
+        Class::NIL if name.is_null() => Ok(Class::NIL),
+        Class::NIL => {
+            log::inform(
+                m,
+                format!("class `{}' not linked into application", name.text(m)?),
+            )?;
+            Ok(Class::NIL)
+        }
+        class => class.metaclass(m),
+    }
+}
+
+fn name(m: &mut Machine, class: Class) -> Result<CStr> {
+    match class {
+        Class::NIL => super::support::constant(m, "nil"),
+        _ => Ok(class.ro(m)?.name),
+    }
+}
+
+fn version(m: &mut Machine, class: Class) -> Result<u32> {
+    with_class(m, class, |m, class| match class.ext(m)? {
+        Some(ext) => Ok(ext.read(m)?.version),
+        None => Ok(if class.is_meta(m)? { 7 } else { 0 }),
+    })
+}
+
+fn set_version(m: &mut Machine, class: Class, version: i32) -> Result<()> {
+    with_class(m, class, |m, class| {
+        trace_change(m, class, "class_setVersion", |_| Ok(version.to_string()))?;
+        class
+            .ensure_ext(m)?
+            .update(m, |ext| ext.version = version as u32)
+    })
 }
