@@ -52,7 +52,16 @@ impl Emulator {
             .map(|(name, value)| format!("{name}={value}").into_bytes())
             .collect();
         objc::configure(&mut machine, options.runtime, &file, options.pac)
-            .and_then(|()| dyld::launch(&mut machine, file, path, &arguments, &environment))
+            .and_then(|()| {
+                dyld::launch(
+                    &mut machine,
+                    file,
+                    path,
+                    &arguments,
+                    &environment,
+                    &options.preload,
+                )
+            })
             .map_err(Error::before_start)?;
         let limits = Limits {
             budget: options.budget,

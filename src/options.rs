@@ -2,7 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
+
+use tempfile::TempDir;
 
 use crate::objc::Release;
 use crate::trace::TraceFormat;
@@ -25,6 +28,10 @@ pub struct Options {
     pub args: Vec<OsString>,
     /// The guest's environment, which holds nothing of the host's.
     pub env: Vec<(String, String)>,
+    /// Dylibs to load and initialize before the program, as `DYLD_INSERT_LIBRARIES` does.
+    pub preload: Vec<PathBuf>,
+    /// Keeps the dylibs that the command line compiled for `preload`.
+    pub(crate) preload_folders: Vec<Arc<TempDir>>,
     /// What to trace, if anything.
     pub trace: Option<TraceOptions>,
     /// Keeps the guest's output for [`crate::Emulator::take_stdout`] and

@@ -1,8 +1,11 @@
 //! The options of every command that runs guest code.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::Failure;
+use super::program::Program;
 use crate::trace::Filter;
 use crate::{Options, Release, TraceFormat, TraceOptions};
 
@@ -51,16 +54,30 @@ pub struct GuestOptions {
     /// Set a variable in the guest's environment, which holds nothing of the host's
     #[arg(long, value_name = "K=V", value_parser = assignment)]
     env: Vec<(String, String)>,
+
+    /// Load this dylib or source file before the program, as DYLD_INSERT_LIBRARIES does
+    #[arg(long, value_name = "FILE")]
+    preload: Vec<PathBuf>,
 }
 
 impl GuestOptions {
-    pub fn into_options(self) -> Options {
+    pub fn into_options(self) -> Result<Options, Failure> {
+        let libraries = self.preload.into_iter().map(Program::prepare_library);
+        let libraries = libraries.collect::<Result<Vec<_>, _>>()?;
         let is_filtered = !self.only.is_empty() || !self.skip.is_empty();
         let is_traced = self.trace.is_some()
             || self.trace_out.is_some()
             || self.trace_format.is_some()
             || is_filtered;
-        Options {
+        Ok(Options {
+            preload: libraries
+                .iter()
+                .map(|library| library.path.clone())
+                .collect(),
+            preload_folders: libraries
+                .into_iter()
+                .filter_map(|library| library.folder.map(Arc::new))
+                .collect(),
             runtime: self.runtime,
             pac: self.pac,
             seed: self.seed,
@@ -75,7 +92,7 @@ impl GuestOptions {
                 file: self.trace_out,
             }),
             ..Options::default()
-        }
+        })
     }
 }
 

@@ -6,22 +6,34 @@ use tempfile::TempDir;
 
 use super::Failure;
 use super::cc::{CompileOptions, compile};
-use crate::toolchain::{Build, is_source};
+use crate::toolchain::{Build, Output, is_source};
 
 pub struct Program {
     pub path: PathBuf,
     /// Holds a compiled program for as long as it is needed.
-    _folder: Option<TempDir>,
+    pub folder: Option<TempDir>,
 }
 
 impl Program {
     pub fn prepare(files: Vec<PathBuf>, options: CompileOptions) -> Result<Self, Failure> {
+        Self::build(files, options.into_build())
+    }
+
+    /// A dylib, or one source file to compile into a dylib.
+    pub fn prepare_library(file: PathBuf) -> Result<Self, Failure> {
+        Self::build(
+            vec![file],
+            Build {
+                output: Output::Dylib,
+                ..Build::default()
+            },
+        )
+    }
+
+    fn build(files: Vec<PathBuf>, build: Build) -> Result<Self, Failure> {
         let Some(first_source) = files.iter().find(|file| is_source(file)) else {
             return match <[PathBuf; 1]>::try_from(files) {
-                Ok([path]) => Ok(Self {
-                    path,
-                    _folder: None,
-                }),
+                Ok([path]) => Ok(Self { path, folder: None }),
                 Err(_) => Err(Failure::usage(
                     "give one Mach-O file, or source files; the guest's arguments follow `--`",
                 )),
@@ -38,14 +50,14 @@ impl Program {
         compile(
             &Build {
                 sources: files,
-                ..options.into_build()
+                ..build
             },
             &path,
         )
         .map_err(Failure::cannot_load)?;
         Ok(Self {
             path,
-            _folder: Some(folder),
+            folder: Some(folder),
         })
     }
 }

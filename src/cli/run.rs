@@ -36,7 +36,7 @@ impl Run {
         let program = Program::prepare(self.program, self.compile)?;
         let options = Options {
             args: self.args,
-            ..self.guest.into_options()
+            ..self.guest.into_options()?
         };
         let mut emulator = Emulator::load(&program.path, options)?;
         warn(emulator.take_warnings());

@@ -1,125 +1,153 @@
 //! Resolves an image's imports and writes its pointers.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::images::{ImageId, LoadedImage, Provider, entries, images};
-use super::missing;
-use super::system::{c_name, find_system_symbol};
-use crate::machine::{Machine, Result};
-use crate::macho::{Export, Import, Library, Target};
+use super::images::{LoadedImage, PROGRAM, Provider, entries, entry, image_containing, update};
+use super::lookup::{Definition, Reach, find_anywhere, find_coalesced, find_from};
+use super::{interpose, missing};
+use crate::machine::layout::MISSING_DATA;
+use crate::machine::{Machine, Result, Stop};
+use crate::macho::{Fixup, Import, Library, Target};
 
 pub fn apply_fixups(m: &mut Machine, image: &LoadedImage) -> Result<()> {
     let mut targets = Vec::with_capacity(image.file.imports.len());
-    for import in &image.file.imports {
-        targets.push(resolve(m, image, import)?);
+    for index in 0..image.file.imports.len() {
+        targets.push(resolve(m, image, index)?);
     }
     for fixup in &image.file.fixups {
-        let value = match fixup.target {
+        match fixup.target {
             Target::Rebase { offset, high8 } => {
-                image.base.wrapping_add(offset) | u64::from(high8) << 56
+                let address = image.base.wrapping_add(offset) | u64::from(high8) << 56;
+                write(m, image, fixup, address)?;
             }
             Target::Bind { import, addend } => match targets[import] {
-                Some(0) => 0,
-                Some(address) => address.wrapping_add_signed(addend),
-                None => continue,
+                Some(0) => m.mem.patch(image.base + fixup.offset, 0u64)?,
+                Some(address) => write(m, image, fixup, address.wrapping_add_signed(addend))?,
+                None => {}
             },
-        };
-        m.mem.patch(image.base + fixup.offset, value)?;
+        }
     }
     Ok(())
 }
 
-/// `None` leaves the import's slots as they are.
-fn resolve(m: &mut Machine, image: &LoadedImage, import: &Import) -> Result<Option<u64>> {
-    let name = &import.name;
-    let found = match import.library {
-        Library::Dependency(index) => find_in(m, entries(m)[image.id.0].providers[index], name)?,
-        Library::This => find_export(m, image.id, name)?,
-        Library::MainExecutable => find_export(m, ImageId(0), name)?,
-        Library::Flat => find_anywhere(m, name)?,
-        Library::WeakLookup => match find_weak_definition(m, name)? {
-            // Opcodes have already pointed the slot at the image's own, hidden, definition.
-            None if !image.file.has_chained_fixups => return Ok(None),
-            found => found,
-        },
+fn write(m: &mut Machine, image: &LoadedImage, fixup: &Fixup, pointer: u64) -> Result<()> {
+    let slot = image.base + fixup.offset;
+    let pointer = match fixup.auth {
+        None => pointer,
+        Some(auth) if auth.address_diversity => {
+            m.sign(pointer, auth.key, slot | u64::from(auth.diversity) << 48)?
+        }
+        Some(auth) => m.sign(pointer, auth.key, auth.diversity.into())?,
     };
-    match found {
-        Some(address) => Ok(Some(address)),
-        None if import.weak_import => Ok(Some(0)),
-        None => missing::stand_in(m, image, import).map(Some),
+    m.mem.patch(slot, pointer)
+}
+
+fn provider_of(m: &Machine, image: &LoadedImage, import: &Import) -> Option<Provider> {
+    match import.library {
+        Library::Dependency(index) => entry(m, image.id)?.providers.get(index).copied(),
+        Library::This => Some(Provider::Image(image.id)),
+        Library::MainExecutable => Some(Provider::Image(PROGRAM)),
+        Library::Flat | Library::WeakLookup => None,
     }
 }
 
-/// The address that an image, or a library that it re-exports, gives to a Mach-O symbol.
-pub fn find_export(m: &mut Machine, id: ImageId, name: &str) -> Result<Option<u64>> {
-    find_in(m, Provider::Image(id), name)
+fn find(m: &Machine, image: &LoadedImage, import: &Import) -> Option<Definition> {
+    let name = &import.name;
+    match provider_of(m, image, import) {
+        Some(provider) => find_from(m, provider, name, Reach::Exports),
+        None if import.library == Library::WeakLookup => find_coalesced(m, image.id, name),
+        // An image that is hidden from others still sees itself.
+        None => find_anywhere(m, name)
+            .or_else(|| find_from(m, Provider::Image(image.id), name, Reach::Exports)),
+    }
 }
 
-fn find_in(m: &mut Machine, provider: Provider, name: &str) -> Result<Option<u64>> {
-    let mut visited = FxHashSet::default();
-    let mut unvisited = vec![(provider, name.to_owned())];
-    while let Some((provider, name)) = unvisited.pop() {
-        let entry = match provider {
-            Provider::Image(id) if visited.insert((id, name.clone())) => &entries(m)[id.0],
-            Provider::System => match find_system_symbol(m, c_name(&name))? {
-                None => continue,
-                found => return Ok(found),
-            },
-            _ => continue,
-        };
-        let image = entry.image.clone();
-        match image.file.exports.get(&name) {
-            Some(Export::Offset { offset, .. } | Export::ThreadLocal(offset)) => {
-                return Ok(Some(image.base + offset));
+/// `None` leaves the import's slots as they are.
+fn resolve(m: &mut Machine, image: &LoadedImage, index: usize) -> Result<Option<u64>> {
+    let import = &image.file.imports[index];
+    match find(m, image, import) {
+        Some(definition) => bind_to(m, image, import, definition).map(Some),
+        // Opcodes have already pointed the slot at a definition that is not up for coalescing.
+        None if import.library == Library::WeakLookup && !image.file.has_chained_fixups => Ok(None),
+        None if import.weak_import => Ok(Some(0)),
+        None => {
+            let address = missing::stand_in(m, image, import)?;
+            if import.library == Library::Flat && MISSING_DATA.contains(&address) {
+                update(m, image.id, |entry| entry.undefined.push(index));
             }
-            Some(Export::Absolute(address)) => return Ok(Some(*address)),
-            Some(Export::Resolver(offset)) => {
-                return resolve_when_called(m, &name, image.base + offset).map(Some);
+            Ok(Some(address))
+        }
+    }
+}
+
+fn bind_to(
+    m: &mut Machine,
+    image: &LoadedImage,
+    import: &Import,
+    definition: Definition,
+) -> Result<u64> {
+    if let Library::Flat | Library::WeakLookup = import.library
+        && let Definition::At(address) | Definition::Resolver(address) = definition
+        && let Some(used) = image_containing(m, address).map(|used| used.id)
+    {
+        update(m, image.id, |entry| {
+            if !entry.uses.contains(&used) {
+                entry.uses.push(used);
             }
-            Some(Export::Reexport { dependency, name }) => {
-                unvisited.push((entry.providers[*dependency], name.clone()))
+        });
+    }
+    let address = definition.address(m, &import.name)?;
+    Ok(interpose::replacement(m, address, Some(image)))
+}
+
+/// Fails when one of the user's own libraries lacks a symbol that `image` needs from it.
+pub fn check_imports(m: &Machine, image: &LoadedImage) -> Result<()> {
+    for import in image
+        .file
+        .imports
+        .iter()
+        .filter(|import| !import.weak_import)
+    {
+        if let Some(Provider::Image(id)) = provider_of(m, image, import)
+            && let Some(library) = entry(m, id)
+            && find(m, image, import).is_none()
+        {
+            return Err(Stop::cannot_load(format!(
+                "Symbol not found: {}\n  Referenced from: {}\n  Expected in: {}",
+                import.name, image.path, library.image.path
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Binds the flat imports that a newly visible image defines, as a lazy bind would.
+pub fn bind_undefined(m: &mut Machine) -> Result<()> {
+    let waiting = entries(m).filter(|entry| !entry.undefined.is_empty());
+    let waiting: Vec<_> = waiting
+        .map(|entry| (entry.image.clone(), entry.undefined.clone()))
+        .collect();
+    for (image, undefined) in waiting {
+        let mut found = FxHashMap::default();
+        for index in undefined {
+            let import = &image.file.imports[index];
+            if let Some(definition) = find(m, &image, import) {
+                found.insert(index, bind_to(m, &image, import, definition)?);
             }
-            None => {
-                let linked = image.file.dependencies.iter().zip(&entry.providers).rev();
-                let reexported = linked.filter(|(dependency, _)| dependency.reexport);
-                unvisited.extend(reexported.map(|(_, &provider)| (provider, name.clone())));
+        }
+        if found.is_empty() {
+            continue;
+        }
+        update(m, image.id, |entry| {
+            entry.undefined.retain(|index| !found.contains_key(index))
+        });
+        for fixup in &image.file.fixups {
+            if let Target::Bind { import, addend } = fixup.target
+                && let Some(address) = found.get(&import)
+            {
+                write(m, &image, fixup, address.wrapping_add_signed(addend))?;
             }
         }
     }
-    Ok(None)
-}
-
-/// A function that asks `resolver` for the real one, since no guest code may run while binding.
-fn resolve_when_called(m: &mut Machine, name: &str, resolver: u64) -> Result<u64> {
-    m.add_function(c_name(name).to_owned(), move |m: &mut Machine| {
-        let target = m.preserving_arguments(|m| m.call::<u64>(resolver, ()))?;
-        Ok(crate::machine::Next::Jump(target))
-    })
-}
-
-/// The first definition in load order, the system's last.
-pub fn find_anywhere(m: &mut Machine, name: &str) -> Result<Option<u64>> {
-    let first = images(m).find(|image| image.file.exports.contains_key(name));
-    find_in(
-        m,
-        first.map_or(Provider::System, |image| Provider::Image(image.id)),
-        name,
-    )
-}
-
-/// As [`find_anywhere`], but a strong definition beats earlier weak ones.
-fn find_weak_definition(m: &mut Machine, name: &str) -> Result<Option<u64>> {
-    const MH_WEAK_DEFINES: u32 = 0x8000;
-    let strong = images(m)
-        .filter(|image| image.file.header_flags & MH_WEAK_DEFINES != 0)
-        .find(|image| {
-            matches!(
-                image.file.exports.get(name),
-                Some(Export::Offset { weak: false, .. })
-            )
-        });
-    match strong.map(|image| image.id) {
-        Some(id) => find_export(m, id, name),
-        None => find_anywhere(m, name),
-    }
+    Ok(())
 }

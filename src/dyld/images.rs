@@ -4,12 +4,17 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use crate::machine::{Machine, Result, Stop};
 use crate::macho::Image;
 
-/// An image's position in load order. The program is the first.
+/// Counts up in load order from the program's 0, and is never reused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ImageId(pub usize);
+
+pub(super) const PROGRAM: ImageId = ImageId(0);
 
 /// What one of an image's dependencies turned out to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +47,11 @@ impl LoadedImage {
         })
     }
 
+    /// How far the image lies from where it was linked to be.
+    pub fn slide(&self) -> u64 {
+        self.base.wrapping_sub(self.file.preferred_address)
+    }
+
     pub fn contains(&self, address: u64) -> bool {
         address.wrapping_sub(self.base) < self.file.vm_size
     }
@@ -52,27 +62,63 @@ pub(super) struct Entry {
     pub image: Rc<LoadedImage>,
     /// In the order of the image's dependencies.
     pub providers: Vec<Provider>,
-    /// The image whose dependency this is, and whose run paths it inherits.
-    pub loaded_by: Option<ImageId>,
+    /// Images that it is bound to without linking them, which stay for as long as it does.
+    pub uses: Vec<ImageId>,
+    /// Its flat imports that nothing has defined yet, by index.
+    pub undefined: Vec<usize>,
+    pub origin: Origin,
+    /// How many `dlopen` calls no `dlclose` has matched.
+    pub open_count: u64,
+    pub never_unloads: bool,
+    /// `RTLD_NODELETE`: its pages outlive it.
+    pub stays_mapped: bool,
+    /// `RTLD_LOCAL`: searches of all images pass it by.
+    pub is_hidden: bool,
     pub has_begun_initializing: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Preload,
+    Launch,
+    Dlopen,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Images {
-    pub entries: Vec<Entry>,
+    pub entries: IndexMap<ImageId, Entry, FxBuildHasher>,
+    pub next_id: usize,
 }
 
-pub(super) fn entries(m: &Machine) -> &[Entry] {
-    m.state::<Images>().map_or(&[], |images| &images.entries)
+/// In load order.
+pub(super) fn entries(m: &Machine) -> impl DoubleEndedIterator<Item = &Entry> {
+    m.state::<Images>()
+        .into_iter()
+        .flat_map(|images| images.entries.values())
 }
 
-pub(super) fn entry_mut(m: &mut Machine, id: ImageId) -> &mut Entry {
-    &mut m.state_mut::<Images>().entries[id.0]
+/// `None` once the image is unloaded, which any guest code may bring about.
+pub(super) fn entry(m: &Machine, id: ImageId) -> Option<&Entry> {
+    m.state::<Images>()?.entries.get(&id)
+}
+
+pub(super) fn update(m: &mut Machine, id: ImageId, change: impl FnOnce(&mut Entry)) {
+    if let Some(entry) = m.state_mut::<Images>().entries.get_mut(&id) {
+        change(entry);
+    }
+}
+
+/// Takes an image off the list and out of memory.
+pub(super) fn remove(m: &mut Machine, id: ImageId) {
+    let removed = m.state_mut::<Images>().entries.shift_remove(&id);
+    if let Some(Entry { image, .. }) = removed.filter(|entry| !entry.stays_mapped) {
+        m.mem.pages.unmap(image.base, image.file.vm_size);
+    }
 }
 
 /// In load order.
 pub fn images(m: &Machine) -> impl DoubleEndedIterator<Item = &Rc<LoadedImage>> {
-    entries(m).iter().map(|entry| &entry.image)
+    entries(m).map(|entry| &entry.image)
 }
 
 pub fn main_image(m: &Machine) -> Result<Rc<LoadedImage>> {

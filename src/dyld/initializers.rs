@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use goblin::mach::constants::{S_MOD_INIT_FUNC_POINTERS, S_MOD_TERM_FUNC_POINTERS};
 
-use super::images::{ImageId, LoadedImage, Provider, entries, entry_mut, images};
+use super::images::{ImageId, LoadedImage, Provider, entry, images, update};
 use super::launch::program_vars;
 use super::symbolicate::symbolicate;
 use crate::machine::layout::strip_signature;
@@ -31,7 +31,7 @@ pub(super) fn objc_callbacks(m: &Machine) -> Option<ObjcCallbacks> {
     m.state::<Registered>()?.0
 }
 
-fn has_objc(image: &LoadedImage) -> bool {
+pub(super) fn has_objc(image: &LoadedImage) -> bool {
     image.file.section("__objc_imageinfo").is_some()
 }
 
@@ -64,12 +64,11 @@ pub(super) fn initialize(m: &mut Machine, id: ImageId) -> Result<()> {
 
 fn initialize_bottom_up(m: &mut Machine, id: ImageId, upward: &mut Vec<ImageId>) -> Result<()> {
     m.check_host_stack()?;
-    if entries(m)[id.0].has_begun_initializing {
+    let Some(entry) = entry(m, id).filter(|entry| !entry.has_begun_initializing) else {
         return Ok(());
-    }
-    let entry = entry_mut(m, id);
-    entry.has_begun_initializing = true;
+    };
     let (image, providers) = (entry.image.clone(), entry.providers.clone());
+    update(m, id, |entry| entry.has_begun_initializing = true);
     for (dependency, provider) in image.file.dependencies.iter().zip(providers) {
         match provider {
             Provider::Image(child) if dependency.upward => upward.push(child),
@@ -88,6 +87,9 @@ fn initialize_bottom_up(m: &mut Machine, id: ImageId, upward: &mut Vec<ImageId>)
 
 /// The functions that an image wants called at exit, last first.
 pub fn terminators(m: &Machine, image: &LoadedImage) -> Result<Vec<u64>> {
+    if !entry(m, image.id).is_some_and(|entry| entry.has_begun_initializing) {
+        return Ok(Vec::new());
+    }
     listed_functions(m, image, S_MOD_TERM_FUNC_POINTERS)
 }
 

@@ -1,8 +1,8 @@
 //! Starts the program: its arguments, its initializers and `main`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::images::{ImageId, main_image};
+use super::images::{Origin, PROGRAM, entries, main_image};
 use super::{initializers, load};
 use crate::machine::{CStr, Machine, Ptr, Result, Stop};
 use crate::macho::Image;
@@ -21,17 +21,16 @@ pub fn program_vars(m: &Machine) -> ProgramVars {
 }
 
 /// Maps and binds the program. No guest code runs. `arguments` follow the program's name.
+/// The dylibs of `preload` are searched and initialized before the program.
 pub fn launch(
     m: &mut Machine,
     file: Image,
     path: &Path,
     arguments: &[Vec<u8>],
     environment: &[Vec<u8>],
+    preload: &[PathBuf],
 ) -> Result<()> {
-    let host_path = path
-        .canonicalize()
-        .map_err(|error| Stop::cannot_load(format!("{}: {error}", path.display())))?;
-    load::load(m, file, host_path, None)?;
+    load::load_program(m, file, path, preload)?;
     let path = main_image(m)?.path.clone();
     let arguments = [&[path.clone().into_bytes()], arguments].concat();
     *m.state_mut() = ProgramVars {
@@ -57,7 +56,14 @@ pub fn start(m: &mut Machine) -> Result<()> {
     if let Some(callbacks) = initializers::objc_callbacks(m) {
         (callbacks.init)(m, None)?;
     }
-    initializers::initialize(m, ImageId(0))
+    let preloaded = entries(m).filter(|entry| entry.origin == Origin::Preload);
+    let roots: Vec<_> = preloaded
+        .map(|entry| entry.image.id)
+        .chain([PROGRAM])
+        .collect();
+    roots
+        .into_iter()
+        .try_for_each(|id| initializers::initialize(m, id))
 }
 
 /// Gives what `main` returns.

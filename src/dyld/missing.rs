@@ -23,13 +23,13 @@ struct Missing {
 }
 
 pub fn note_library(m: &mut Machine, loader: &LoadedImage, install_name: &str, tried: &[PathBuf]) {
-    let tried: indexmap::IndexSet<_> = tried
+    let tried: Vec<_> = tried
         .iter()
         .map(|path| path.display().to_string())
         .collect();
     let tried = match tried.len() {
         0 => "it has no run path".to_owned(),
-        _ => format!("tried {}", Vec::from_iter(tried).join(", ")),
+        _ => format!("tried {}", abridged(&tried)),
     };
     let warning = format!(
         "{} needs {install_name}, which was not found ({tried})",
@@ -83,23 +83,27 @@ pub fn take_warnings(m: &mut Machine) -> Vec<String> {
         .skip(missing.libraries_warned_of)
         .cloned()
         .collect();
-    let names: Vec<&str> = missing
+    let names: Vec<_> = missing
         .imports
         .keys()
         .skip(missing.imports_warned_of)
-        .map(String::as_str)
+        .cloned()
         .collect();
     if !names.is_empty() {
-        let listed = names[..names.len().min(LISTED)].join(", ");
-        let rest = match names.len().saturating_sub(LISTED) {
-            0 => String::new(),
-            more => format!(" and {more} more"),
-        };
         warnings.push(format!(
-            "imports that are missing, and fail when used: {listed}{rest}"
+            "imports that are missing, and fail when used: {}",
+            abridged(&names)
         ));
     }
     missing.libraries_warned_of = missing.libraries.len();
     missing.imports_warned_of = missing.imports.len();
     warnings
+}
+
+fn abridged(names: &[String]) -> String {
+    let listed = names[..names.len().min(LISTED)].join(", ");
+    match names.len().saturating_sub(LISTED) {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
 }

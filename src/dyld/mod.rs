@@ -1,23 +1,34 @@
 //! The dynamic loader: finds and maps images, binds their imports and orders their initializers.
 
 mod bind;
+mod headers;
 mod images;
 mod initializers;
+mod interpose;
 mod launch;
 mod load;
+mod lock;
+mod lookup;
 mod missing;
+mod observers;
+mod open;
 mod search;
 mod symbolicate;
 mod system;
+mod unload;
 
-pub use bind::find_export;
+pub use headers::{Header, Owner, headers, owner_of, system_header};
 pub use images::{ImageId, LoadedImage, image_containing, images, main_image};
 pub use initializers::{ObjcCallbacks, register_objc, terminators};
 pub use launch::{ProgramVars, call_main, launch, program_vars, start};
 pub use load::read_image;
+pub use lookup::find_export;
 pub use missing::{missing_import_at, take_warnings};
+pub use observers::{Change, observe};
+pub use open::{Handle, OpenMode, Refusal, find_symbol, open, preflight};
 pub use search::PROGRAM_FOLDER;
 pub use symbolicate::symbolicate;
 pub use system::{
     Exports, c_name, find_system_symbol, install_system, system_exports, system_symbol,
 };
+pub use unload::close;

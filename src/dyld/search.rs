@@ -1,12 +1,29 @@
-//! Finds the file that an install name stands for.
+//! Finds the file that a path stands for, and decides which files the guest may open.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use super::images::{ImageId, entries};
+use indexmap::IndexSet;
+
+use super::images::{ImageId, LoadedImage, entry, images};
 use crate::machine::Machine;
+use crate::macho::is_macho;
 
 /// The guest's name for the folder that holds the program.
 pub const PROGRAM_FOLDER: &str = "/app";
+/// Any other folder that holds an image is a numbered one under this.
+const OTHER_FOLDERS: &str = "/lib";
+
+/// Canonical host folders.
+#[derive(Clone, Default)]
+struct Folders {
+    program: PathBuf,
+    /// A folder's position is its number under [`OTHER_FOLDERS`], from 1.
+    numbered: IndexSet<PathBuf>,
+    /// The run paths as they were at launch.
+    granted: IndexSet<PathBuf>,
+}
 
 /// These are never read from the host: objemu supplies what it can of them.
 pub fn is_system_path(install_name: &str) -> bool {
@@ -15,60 +32,123 @@ pub fn is_system_path(install_name: &str) -> bool {
         .any(|prefix| install_name.starts_with(prefix))
 }
 
-/// The host paths at which `loader` looks for `install_name`, in order.
-pub fn candidates(m: &Machine, loader: ImageId, install_name: &str) -> Vec<PathBuf> {
-    let Some(leaf) = install_name.strip_prefix("@rpath/") else {
-        // A relative name is meant for the program's folder, which is the guest's working one.
-        return vec![folder_of(m, ImageId(0)).join(expand(m, loader, install_name))];
-    };
-    let chain = std::iter::successors(Some(loader), |id| entries(m)[id.0].loaded_by);
-    chain
-        .flat_map(|id| {
-            entries(m)[id.0]
-                .image
-                .file
-                .rpaths
-                .iter()
-                .map(move |rpath| (id, rpath))
-        })
-        .filter(|(_, rpath)| !is_system_path(rpath))
-        .map(|(id, rpath)| {
-            folder_of(m, ImageId(0))
-                .join(expand(m, id, rpath))
-                .join(leaf)
-        })
-        .collect()
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
 }
 
-fn folder_of(m: &Machine, id: ImageId) -> &Path {
-    entries(m)[id.0]
-        .image
-        .host_path
-        .parent()
-        .unwrap_or(Path::new("/"))
+pub fn set_program(m: &mut Machine, host_path: &Path) {
+    m.state_mut::<Folders>().program = folder_of(host_path).to_owned();
 }
 
-fn expand(m: &Machine, loader: ImageId, path: &str) -> PathBuf {
-    let (first, rest) = path.split_once('/').unwrap_or((path, ""));
-    match first {
-        "@loader_path" => folder_of(m, loader).join(rest.trim_start_matches('/')),
-        "@executable_path" => folder_of(m, ImageId(0)).join(rest.trim_start_matches('/')),
-        _ => path.into(),
+/// Lets the guest open the Mach-O files under the run paths of the images loaded so far.
+pub fn grant_run_paths(m: &mut Machine) {
+    let ids: Vec<_> = images(m).map(|image| image.id).collect();
+    let folders = run_paths(m, &ids);
+    m.state_mut::<Folders>().granted = folders
+        .iter()
+        .filter_map(|folder| folder.canonicalize().ok())
+        .collect();
+}
+
+/// The host folders that the run paths of these images name, in order.
+pub fn run_paths(m: &Machine, ids: &[ImageId]) -> IndexSet<PathBuf> {
+    let mut folders = IndexSet::new();
+    for image in ids.iter().filter_map(|&id| Some(&entry(m, id)?.image)) {
+        let rpaths = image
+            .file
+            .rpaths
+            .iter()
+            .filter(|rpath| !is_system_path(rpath));
+        folders.extend(rpaths.filter_map(|rpath| expand(m, image, rpath)));
+    }
+    folders
+}
+
+/// The host paths at which `loader` looks for `path`, in order.
+pub fn candidates(
+    m: &Machine,
+    loader: &LoadedImage,
+    run_paths: &IndexSet<PathBuf>,
+    path: &str,
+) -> Vec<PathBuf> {
+    match path.strip_prefix("@rpath/") {
+        Some(rest) => run_paths.iter().map(|folder| join(folder, rest)).collect(),
+        None => Vec::from_iter(expand(m, loader, path)),
     }
 }
 
-/// Keeps the part of a canonical host path that lies beside the program, and hides the rest.
-pub fn guest_path(program_folder: &Path, host_path: &Path) -> String {
-    let inside = host_path.strip_prefix(program_folder).ok();
-    let parts: Vec<_> = match inside {
-        Some(inside) => inside.components().collect(),
-        None => host_path.components().next_back().into_iter().collect(),
+fn expand(m: &Machine, loader: &LoadedImage, path: &str) -> Option<PathBuf> {
+    let folders = m.state::<Folders>()?;
+    let below = |prefix: &str| {
+        path.strip_prefix(prefix)
+            .filter(|rest| rest.is_empty() || rest.starts_with('/'))
     };
-    let names = parts
-        .into_iter()
-        .map(Component::as_os_str)
-        .map(|name| name.to_string_lossy());
-    names.fold(PROGRAM_FOLDER.to_owned(), |path, name| {
-        format!("{path}/{name}")
-    })
+    let numbered = || {
+        let (number, rest) = below(OTHER_FOLDERS)?.get(1..)?.split_once('/')?;
+        let index = number.parse::<usize>().ok()?.checked_sub(1)?;
+        Some(join(folders.numbered.get_index(index)?, rest))
+    };
+    if let Some(rest) = below("@loader_path") {
+        Some(join(folder_of(&loader.host_path), rest))
+    } else if let Some(rest) = below("@executable_path").or_else(|| below(PROGRAM_FOLDER)) {
+        Some(join(&folders.program, rest))
+    } else if path.starts_with('/') {
+        numbered().or_else(|| Some(join(Path::new("/"), path)))
+    } else {
+        // The program's folder is the guest's working one.
+        Some(join(&folders.program, path))
+    }
+}
+
+/// Resolves `..` by spelling alone, so that a path cannot test for a folder by passing through it.
+fn join(folder: &Path, rest: &str) -> PathBuf {
+    let mut path = folder.to_owned();
+    for component in Path::new(rest).components() {
+        match component {
+            Component::Normal(name) => path.push(name),
+            Component::ParentDir => _ = path.pop(),
+            _ => {}
+        }
+    }
+    path
+}
+
+/// The canonical path of `candidate`, if it is a Mach-O file that a running guest may open.
+pub fn permitted(m: &Machine, candidate: &Path) -> Option<PathBuf> {
+    let folders = m.state::<Folders>()?;
+    let path = candidate.canonicalize().ok()?;
+    if images(m).any(|image| image.host_path == path) {
+        return Some(path);
+    }
+    let is_granted = |folder: &Path| folder == folders.program || folders.granted.contains(folder);
+    if !path.ancestors().any(is_granted) || !path.is_file() {
+        return None;
+    }
+    let mut start = Vec::new();
+    File::open(&path)
+        .ok()?
+        .take(32)
+        .read_to_end(&mut start)
+        .ok()?;
+    is_macho(&start).then_some(path)
+}
+
+/// What the guest is told that a canonical host path is. It shows no folder above the program's.
+pub fn guest_path(m: &mut Machine, host_path: &Path) -> String {
+    let folders = m.state_mut::<Folders>();
+    let mut path = match host_path.strip_prefix(&folders.program) {
+        Ok(inside) => format!("{PROGRAM_FOLDER}/{}", inside.display()),
+        Err(_) => {
+            let (index, _) = folders
+                .numbered
+                .insert_full(folder_of(host_path).to_owned());
+            let name = host_path.file_name().unwrap_or_default();
+            format!("{OTHER_FOLDERS}/{}/{}", index + 1, name.display())
+        }
+    };
+    // Names that are not UTF-8 can come out alike.
+    while images(m).any(|image| image.path == path) {
+        path.push('~');
+    }
+    path
 }

@@ -179,3 +179,10 @@ pub fn find_system_symbol(m: &mut Machine, name: &str) -> Result<Option<u64>> {
 pub fn system_symbol(m: &mut Machine, name: &str) -> Result<u64> {
     find_system_symbol(m, name)?.ok_or_else(|| Stop::unimplemented(name))
 }
+
+/// The exported name of `address`, if the symbol has been asked for.
+pub(super) fn system_symbol_at(m: &Machine, address: u64) -> Option<&str> {
+    let made = m.state::<Addresses>()?.0.iter();
+    let (&index, _) = made.filter(|(_, made)| **made == address).min()?;
+    Some(m.state::<Table>()?.0.symbols.get_index(index)?.0)
+}

@@ -3,11 +3,13 @@
 pub mod block;
 mod clock;
 mod descriptors;
+mod dlfcn;
 mod environment;
 pub mod errno;
 mod exit;
 pub mod format;
 mod fortify;
+mod mach_o;
 mod malloc;
 mod printf;
 mod statics;
@@ -35,10 +37,12 @@ pub fn exports(e: &mut Exports) {
         Err(Stop::abort("a lazy pointer was called that no fixup binds"))
     });
     block::exports(e);
+    dlfcn::exports(e);
     environment::exports(e);
     errno::exports(e);
     exit::exports(e);
     fortify::exports(e);
+    mach_o::exports(e);
     malloc::exports(e);
     printf::exports(e);
     stdio::exports(e);

@@ -28,14 +28,14 @@ pub fn reused_text(m: &mut Machine, owner: &'static str, text: &[u8]) -> Result<
 }
 
 #[derive(Clone, Default)]
-struct Interned(FxHashMap<&'static str, CStr>);
+struct Interned(FxHashMap<String, CStr>);
 
 /// A constant string, made once.
-pub fn interned(m: &mut Machine, text: &'static str) -> Result<CStr> {
+pub fn interned(m: &mut Machine, text: &str) -> Result<CStr> {
     if let Some(&string) = m.state::<Interned>().and_then(|all| all.0.get(text)) {
         return Ok(string);
     }
     let string = m.static_c_str(text.as_bytes())?;
-    m.state_mut::<Interned>().0.insert(text, string);
+    m.state_mut::<Interned>().0.insert(text.to_owned(), string);
     Ok(string)
 }

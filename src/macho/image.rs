@@ -85,6 +85,16 @@ impl Platform {
         }
     }
 
+    /// Its `PLATFORM_` number.
+    pub fn number(self) -> u32 {
+        match self {
+            Platform::Other(number) => number,
+            named => (1..=lc::PLATFORM_VISIONOSSIMULATOR)
+                .find(|&number| Platform::from_number(number) == named)
+                .unwrap_or_default(),
+        }
+    }
+
     /// Whether the image is for a device of the iOS family, rather than a Mac or a simulator on one.
     pub fn is_ios_device_like(self) -> bool {
         use Platform::*;
