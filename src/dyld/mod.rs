@@ -16,6 +16,7 @@ mod search;
 mod symbolicate;
 mod system;
 mod unload;
+mod thread_locals;
 
 pub use headers::{Header, Owner, headers, owner_of, system_header};
 pub use images::{ImageId, LoadedImage, image_containing, images, main_image};
@@ -32,3 +33,4 @@ pub use system::{
     Exports, c_name, find_system_symbol, install_system, system_exports, system_symbol,
 };
 pub use unload::close;
+pub use thread_locals::{destroy_thread_locals, free_thread_locals, thread_local_exports};

@@ -11,12 +11,18 @@ pub mod format;
 mod fortify;
 mod mach_o;
 mod malloc;
+mod os_atomic;
+mod os_lock;
 mod printf;
+pub mod pthread;
+mod semaphore;
+mod sleep;
 mod statics;
 mod stdio;
 mod strerror;
 mod string;
 mod string_search;
+mod waiting;
 
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Role, Stop};
@@ -44,7 +50,13 @@ pub fn exports(e: &mut Exports) {
     fortify::exports(e);
     mach_o::exports(e);
     malloc::exports(e);
+    os_atomic::exports(e);
+    os_lock::exports(e);
     printf::exports(e);
+    pthread::exports(e);
+    semaphore::exports(e);
+    sleep::exports(e);
+    crate::dyld::thread_local_exports(e);
     stdio::exports(e);
     strerror::exports(e);
     string::exports(e);
@@ -53,6 +65,7 @@ pub fn exports(e: &mut Exports) {
 
 /// libSystem's initializer, which runs before any other.
 pub fn start(m: &mut Machine) -> Result<()> {
+    pthread::start(m)?;
     environment::start(m)?;
     Ok(())
 }

@@ -32,11 +32,13 @@ pub enum Woken {
 #[derive(Default)]
 pub(super) struct Scheduler {
     /// Every thread but the one that has the CPU.
-    parked: BTreeMap<ThreadId, Box<Thread>>,
+    pub parked: BTreeMap<ThreadId, Box<Thread>>,
     runnable: Vec<ThreadId>,
     waits: BTreeMap<ThreadId, (Wait, u64)>,
     /// Key, then order of arrival.
     waiters: BTreeMap<(u64, u64), ThreadId>,
+    /// The latest holder of each key that has waiters.
+    holders: BTreeMap<u64, ThreadId>,
     deadlines: BTreeSet<(u64, ThreadId)>,
     timed_out: BTreeSet<ThreadId>,
     arrivals: u64,
@@ -180,8 +182,10 @@ impl Machine {
 
     fn deadlock(&mut self, current_has_finished: bool) -> Result<Stop> {
         let describe = |(id, (wait, _)): (&ThreadId, &(Wait, u64))| {
-            let holder = wait
-                .holder
+            let holder = self
+                .scheduler
+                .holders
+                .get(&wait.key)
                 .map(|holder| format!(", held by thread {}", holder.0));
             format!(
                 "thread {} waits for {}{}",
@@ -255,6 +259,10 @@ impl Machine {
     pub fn wait(&mut self, wait: Wait) -> Result<Woken> {
         let (id, scheduler) = (self.thread.id, &mut self.scheduler);
         scheduler.arrivals += 1;
+        match wait.holder {
+            Some(holder) => scheduler.holders.insert(wait.key, holder),
+            None => scheduler.holders.remove(&wait.key),
+        };
         scheduler.waiters.insert((wait.key, scheduler.arrivals), id);
         scheduler
             .deadlines
@@ -284,14 +292,27 @@ impl Machine {
 
     /// Wakes the longest waiter on `key`, and gives whether there was one.
     pub fn wake_one(&mut self, key: u64) -> bool {
-        let first = self
-            .scheduler
-            .waiters
-            .range((key, 0)..=(key, u64::MAX))
-            .next();
-        first
-            .map(|(_, &id)| id)
-            .is_some_and(|id| self.scheduler.unblock(id))
+        let first = self.waiters(key).next();
+        first.is_some_and(|id| self.scheduler.unblock(id))
+    }
+
+    /// The threads that wait on `key`, longest first.
+    pub fn waiters(&self, key: u64) -> impl Iterator<Item = ThreadId> {
+        self.scheduler.waiters_on(key)
+    }
+
+    /// Tells deadlock reports that the current thread now holds what others wait on with `key`.
+    pub fn note_holder(&mut self, key: u64) {
+        if self.waiters(key).next().is_some() {
+            self.scheduler.holders.insert(key, self.thread.id);
+        }
+    }
+
+    /// Ends the current thread, which is not the main one, where it stands. Its host frames are
+    /// dropped, so this returns only on an internal error.
+    pub fn end_thread(&mut self) -> Stop {
+        self.suspend(Request::Finished(Ok(())));
+        Stop::internal("a thread ran on after its end")
     }
 
     pub fn wake_all(&mut self, key: u64) {
@@ -300,11 +321,20 @@ impl Machine {
 }
 
 impl Scheduler {
+    fn waiters_on(&self, key: u64) -> impl Iterator<Item = ThreadId> {
+        self.waiters
+            .range((key, 0)..=(key, u64::MAX))
+            .map(|(_, &id)| id)
+    }
+
     fn unblock(&mut self, id: ThreadId) -> bool {
         let Some((wait, arrival)) = self.waits.remove(&id) else {
             return false;
         };
         self.waiters.remove(&(wait.key, arrival));
+        if self.waiters_on(wait.key).next().is_none() {
+            self.holders.remove(&wait.key);
+        }
         if let Some(deadline) = wait.deadline {
             self.deadlines.remove(&(deadline, id));
         }

@@ -64,6 +64,11 @@ impl Thread {
         self.stack.end - self.stack.start
     }
 
+    #[inline]
+    fn slot(&self, index: u64) -> Ptr<u64> {
+        Ptr::new(self.stack.end + SLOTS_OFFSET).at(index)
+    }
+
     pub fn unmap(&self, pages: &mut Pages) {
         pages.unmap(
             self.stack.start - GUARD_SIZE,
@@ -84,7 +89,29 @@ impl Machine {
     /// One of the current thread's 2,000 thread-specific slots, which start as zero.
     #[inline]
     pub fn thread_slot(&self, index: u64) -> Ptr<u64> {
-        Ptr::new(self.thread.stack.end + SLOTS_OFFSET).at(index)
+        self.thread.slot(index)
+    }
+
+    fn threads(&self) -> impl Iterator<Item = &Thread> {
+        self.scheduler
+            .parked
+            .values()
+            .chain([&self.thread])
+            .map(Box::as_ref)
+    }
+
+    pub fn slot_of_every_thread(&self, index: u64) -> Vec<Ptr<u64>> {
+        self.threads().map(|thread| thread.slot(index)).collect()
+    }
+
+    /// `None` once the thread has ended.
+    pub fn stack_of(&self, id: ThreadId) -> Option<Range<u64>> {
+        let thread = self.scheduler.parked.get(&id).unwrap_or(&self.thread);
+        (thread.id == id).then(|| thread.stack.clone())
+    }
+
+    pub fn has_made_threads(&self) -> bool {
+        self.meter.threads_made > 0
     }
 
     /// Points the CPU at the current thread's empty stack.
