@@ -62,6 +62,7 @@ impl Emulator {
                     &options.preload,
                 )
             })
+            .and_then(|()| libsystem::mount_files(&mut machine, &options.mounts))
             .map_err(Error::before_start)?;
         let limits = Limits {
             budget: options.budget,
@@ -168,6 +169,7 @@ fn new_machine(options: &Options, stack_size: u64) -> machine::Result<Box<Machin
         .map(|trace| new_tracer(trace, options.runtime))
         .transpose()?;
     machine.set_symbolicator(crash::frames);
+    *machine.state_mut() = options.os_version;
     dyld::install_system(&mut machine, system_libraries());
     Ok(machine)
 }

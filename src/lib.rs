@@ -30,7 +30,9 @@ mod vfs;
 
 pub use crash::Error;
 pub use emulator::Emulator;
+pub use libsystem::OsVersion;
 pub use machine::FaultKind;
 pub use objc::Release;
 pub use options::{Options, TraceOptions};
 pub use trace::TraceFormat;
+pub use vfs::Mount;

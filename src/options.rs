@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use crate::libsystem::OsVersion;
 use crate::objc::Release;
 use crate::trace::TraceFormat;
+use crate::vfs::Mount;
 
 /// How a program is run. Start from [`Options::default`] and set fields.
 #[derive(Debug, Clone, Default)]
@@ -32,6 +34,10 @@ pub struct Options {
     pub preload: Vec<PathBuf>,
     /// Keeps the dylibs that the command line compiled for `preload`.
     pub(crate) preload_folders: Vec<Arc<TempDir>>,
+    /// The host's files and folders that the guest may see.
+    pub mounts: Vec<Mount>,
+    /// What `@available` and `NSProcessInfo` answer.
+    pub os_version: OsVersion,
     /// What to trace, if anything.
     pub trace: Option<TraceOptions>,
     /// Keeps the guest's output for [`crate::Emulator::take_stdout`] and

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Failure;
 use super::program::Program;
 use crate::trace::Filter;
-use crate::{Options, Release, TraceFormat, TraceOptions};
+use crate::{Mount, Options, OsVersion, Release, TraceFormat, TraceOptions};
 
 #[derive(clap::Args, Clone)]
 pub struct GuestOptions {
@@ -58,6 +58,14 @@ pub struct GuestOptions {
     /// Load this dylib or source file before the program, as DYLD_INSERT_LIBRARIES does
     #[arg(long, value_name = "FILE")]
     preload: Vec<PathBuf>,
+
+    /// Show the guest a host file or folder, read-only unless `:rw` follows
+    #[arg(long, value_name = "HOST:GUEST[:rw]")]
+    mount: Vec<Mount>,
+
+    /// What `@available` and NSProcessInfo answer
+    #[arg(long, value_name = "V", default_value_t)]
+    os_version: OsVersion,
 }
 
 impl GuestOptions {
@@ -84,6 +92,8 @@ impl GuestOptions {
             budget: self.budget,
             timeout: self.timeout,
             env: self.env,
+            mounts: self.mount,
+            os_version: self.os_version,
             trace: is_traced.then(|| TraceOptions {
                 kinds: self.trace.unwrap_or_default(),
                 only: self.only,

@@ -15,8 +15,8 @@ mod open;
 mod search;
 mod symbolicate;
 mod system;
-mod unload;
 mod thread_locals;
+mod unload;
 
 pub use headers::{Header, Owner, headers, owner_of, system_header};
 pub use images::{ImageId, LoadedImage, image_containing, images, main_image};
@@ -32,5 +32,5 @@ pub use symbolicate::symbolicate;
 pub use system::{
     Exports, c_name, find_system_symbol, install_system, system_exports, system_symbol,
 };
-pub use unload::close;
 pub use thread_locals::{destroy_thread_locals, free_thread_locals, thread_local_exports};
+pub use unload::close;

@@ -118,7 +118,9 @@ pub fn exports(e: &mut Exports) {
     });
     e.function("_Block_extended_layout", extended_layout);
     e.function("Block_size", |m: &mut Machine, block| {
-        m.mem.read::<Block>(block)?.descriptor_word(m, DESCRIPTOR_SIZE)
+        m.mem
+            .read::<Block>(block)?
+            .descriptor_word(m, DESCRIPTOR_SIZE)
     });
 }
 
@@ -273,7 +275,8 @@ fn copy_variable(m: &mut Machine, source: Ptr<Variable>) -> Result<Ptr<Variable>
     source.update(m, |source| source.forwarding = copy)?;
     let (to, from) = (variable_helpers(copy), variable_helpers(source));
     if header.flags & HAS_HELPERS == 0 {
-        m.mem.copy(to.0, from.0, size - size_of::<Variable>() as u64)?;
+        m.mem
+            .copy(to.0, from.0, size - size_of::<Variable>() as u64)?;
     } else {
         let has_layout = header.flags & VARIABLE_LAYOUT == VARIABLE_LAYOUT_EXTENDED;
         m.mem.copy(to.0, from.0, if has_layout { 24 } else { 16 })?;

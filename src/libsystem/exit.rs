@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::errno::{ENOMEM, with_errno};
+use super::signal::abort;
 use crate::dyld::{self, Exports};
 use crate::machine::layout::strip_signature;
 use crate::machine::{CStr, Machine, Result, Stop};
@@ -108,10 +109,6 @@ pub fn exit(m: &mut Machine, status: i32) -> Result<()> {
 
 fn exit_at_once(_: &mut Machine, status: i32) -> Result<()> {
     Err(Stop::Exit(status))
-}
-
-fn abort(_: &mut Machine, reason: &str) -> Result<()> {
-    Err(Stop::abort(reason))
 }
 
 fn assertion_failed(

@@ -1,37 +1,68 @@
 //! libSystem, one file for each header.
 
+mod availability;
 pub mod block;
+mod calendar;
 mod clock;
-mod descriptors;
+mod ctype;
+pub mod descriptors;
+mod dirent;
 mod dlfcn;
 mod environment;
 pub mod errno;
 mod exit;
+mod files;
 pub mod format;
 mod fortify;
+mod getopt;
+mod intrinsics;
+mod libgen;
 mod mach_o;
 mod malloc;
+mod malloc_zone;
+mod math;
+mod mman;
+mod network;
+mod numbers;
 mod os_atomic;
 mod os_lock;
+mod pipe;
 mod printf;
 pub mod pthread;
+mod random;
+mod scanf;
 mod semaphore;
+mod signal;
 mod sleep;
+mod sort;
+mod stat;
 mod statics;
 mod stdio;
+mod stdio_files;
+mod stdio_input;
 mod strerror;
+mod strftime;
 mod string;
 mod string_search;
+mod system_info;
+mod unistd;
 mod waiting;
+mod xattr;
 
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Role, Stop};
 
-pub use clock::{EPOCH, uptime, wall_clock};
+pub use crate::vfs::EPOCH;
+pub use availability::{OsVersion, os_version};
+pub use clock::{uptime, wall_clock};
 pub use environment::{environment, getenv, program_name};
 pub use errno::set_errno;
 pub use exit::{at_exit_first, exit, finalize_image};
+pub use files::{file_system, mount_files};
+pub use random::entropy;
+pub use sort::merge_sort;
 pub use strerror::error_text;
+pub use system_info::{HOST_NAME, MEMORY_SIZE, PROCESSOR_COUNT, USER_NAME};
 
 /// The guest's process identifier.
 pub const PID: i32 = 4242;
@@ -61,6 +92,31 @@ pub fn exports(e: &mut Exports) {
     strerror::exports(e);
     string::exports(e);
     string_search::exports(e);
+    availability::exports(e);
+    calendar::exports(e);
+    clock::exports(e);
+    ctype::exports(e);
+    dirent::exports(e);
+    files::exports(e);
+    getopt::exports(e);
+    intrinsics::exports(e);
+    libgen::exports(e);
+    malloc_zone::exports(e);
+    math::exports(e);
+    mman::exports(e);
+    network::exports(e);
+    numbers::exports(e);
+    random::exports(e);
+    scanf::exports(e);
+    signal::exports(e);
+    sort::exports(e);
+    stat::exports(e);
+    stdio_files::exports(e);
+    stdio_input::exports(e);
+    strftime::exports(e);
+    system_info::exports(e);
+    unistd::exports(e);
+    xattr::exports(e);
 }
 
 /// libSystem's initializer, which runs before any other.

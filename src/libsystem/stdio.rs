@@ -2,18 +2,16 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::descriptors;
+use super::descriptors::{self, CHUNK_SIZE};
 use super::errno::{EBADF, Failure, Fallible, with_errno};
 use crate::dyld::{self, Exports};
-use crate::machine::{CStr, Machine, Ptr, Result};
+use crate::machine::{CStr, Machine, Ptr, Result, ThreadId, Wait};
 
 pub const READABLE: u16 = 0x4;
 pub const WRITABLE: u16 = 0x8;
 pub const AT_END: u16 = 0x20;
 pub const HAS_FAILED: u16 = 0x40;
 pub const FILE_SIZE: u64 = 152;
-/// The most bytes that are held on the host for one transfer.
-pub const CHUNK_SIZE: u64 = 1 << 16;
 
 /// The beginning of a `FILE`. The flags and descriptor are where Darwin's inline functions look,
 /// and the empty buffer sends those functions to `__srget` and `__swbuf`.
@@ -23,7 +21,9 @@ pub struct File {
     buffer: [u32; 4],
     pub flags: u16,
     pub descriptor: i16,
-    unused: [u32; 7],
+    unused: [u32; 5],
+    lock_holder: u32,
+    lock_depth: u32,
     pub pushed_back_count: u8,
     pub pushed_back: [u8; 15],
 }
@@ -52,7 +52,9 @@ pub fn exports(e: &mut Exports) {
     e.function("fwrite", fwrite);
     e.function("fflush", |m: &mut Machine| m.flush_output().map(|()| 0));
     e.function("perror", perror);
-    // Streams stay unbuffered whatever is asked, and each call on one is atomic.
+    e.function("flockfile", lock);
+    e.function("funlockfile", unlock);
+    // Streams stay unbuffered whatever is asked.
     for name in ["setbuf", "setbuffer", "setlinebuf", "setvbuf"] {
         e.function(name, |_: &mut Machine| Ok(0));
     }
@@ -64,13 +66,42 @@ fn standard_stream(m: &mut Machine, descriptor: i32, flags: u16) -> Result<u64> 
     m.static_value(file)
 }
 
-pub fn stream_named(m: &mut Machine, variable: &str) -> Result<Ptr<File>> {
+fn stream_named(m: &mut Machine, variable: &str) -> Result<Ptr<File>> {
     let variable = dyld::system_symbol(m, variable)?;
     m.mem.read(variable)
 }
 
+pub fn stdin(m: &mut Machine) -> Result<Ptr<File>> {
+    stream_named(m, "__stdinp")
+}
+
 pub fn stdout(m: &mut Machine) -> Result<Ptr<File>> {
     stream_named(m, "__stdoutp")
+}
+
+/// Excludes only other callers of `flockfile`; each single call on a stream is atomic already.
+fn lock(m: &mut Machine, file: Ptr<File>) -> Result<()> {
+    loop {
+        let mut stream = file.read(m)?;
+        if stream.lock_depth == 0 || stream.lock_holder == m.thread_id().0 {
+            stream.lock_holder = m.thread_id().0;
+            stream.lock_depth = stream.lock_depth.saturating_add(1);
+            return file.write(m, stream);
+        }
+        m.wait(Wait {
+            key: file.0,
+            what: "a stream's lock".into(),
+            holder: Some(ThreadId(stream.lock_holder)),
+            deadline: None,
+        })?;
+    }
+}
+
+fn unlock(m: &mut Machine, file: Ptr<File>) -> Result<()> {
+    m.wake_all(file.0);
+    file.update(m, |stream| {
+        stream.lock_depth = stream.lock_depth.saturating_sub(1)
+    })
 }
 
 /// Runs a transfer on the stream's descriptor, and notes a failure in the stream.

@@ -167,7 +167,7 @@ impl Machine {
             let outcome = match self.suspend(Request::Run(strip_signature(pc))) {
                 Wakeup::Stub(RETURN_TO_HOST) => return Ok(()),
                 Wakeup::Stub(address) => self.serve(address),
-                Wakeup::Stopped(stop) => Err(stop),
+                Wakeup::Stopped(stop) => self.recover(stop),
                 Wakeup::Scheduled => Err(Stop::internal("a running thread was woken")),
             };
             pc = match outcome {

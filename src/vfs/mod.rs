@@ -1,3 +1,172 @@
-//! The file system that the guest sees.
+//! The file system that the guest sees: a tree in memory, with host folders mounted into it.
+//!
+//! Every path, and every symbolic link on the host too, is followed one name at a time in the
+//! guest's own tree. So neither `..` nor a link can lead out of a mount.
 
+mod attributes;
+mod changes;
 pub mod errno;
+mod host;
+mod memory;
+mod open;
+mod resolve;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use errno::{EINVAL, ENOTDIR, Errno};
+pub use host::Mount;
+pub use memory::Device;
+use memory::{Contents, Tree};
+pub use open::{Handle, OpenOptions};
+use resolve::Backing;
+
+pub const HOME: &str = "/Users/guest";
+pub const TEMP: &str = "/tmp";
+pub const PATH_MAX: usize = 1024;
+pub const USER_ID: u32 = 501;
+pub const GROUP_ID: u32 = 20;
+/// The most that the tree in memory holds, and the largest file that is read whole.
+pub const CAPACITY: u64 = 256 << 20;
+/// Every run begins at 2025-01-01 00:00:00 UTC. In nanoseconds since 1970.
+pub const EPOCH: u64 = 1_735_689_600_000_000_000;
+
+pub type Result<T> = std::result::Result<T, Errno>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+    /// Ours, or any special file of the host's, which cannot be opened.
+    Device,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Metadata {
+    pub kind: Kind,
+    pub size: u64,
+    pub permissions: u16,
+    pub inode: u64,
+    /// In nanoseconds since 1970.
+    pub created: u64,
+    pub modified: u64,
+}
+
+/// Whether a link in a path's last place stands for its target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Links {
+    Follow,
+    Keep,
+}
+
+#[derive(Clone)]
+pub struct FileSystem {
+    tree: Tree,
+    /// By canonical guest path.
+    mounts: BTreeMap<String, Backing>,
+    /// Canonical.
+    working_folder: String,
+    /// The permissions that new files and folders go without.
+    pub umask: u16,
+}
+
+impl Default for FileSystem {
+    fn default() -> Self {
+        Self {
+            tree: Tree::new(),
+            mounts: BTreeMap::new(),
+            working_folder: "/".into(),
+            umask: 0o022,
+        }
+    }
+}
+
+impl FileSystem {
+    /// Changes from now on are dated `now`, in nanoseconds since 1970.
+    pub fn set_time(&mut self, now: u64) {
+        self.tree.now = now;
+    }
+
+    pub fn working_folder(&self) -> &str {
+        &self.working_folder
+    }
+
+    pub fn set_working_folder(&mut self, path: &str) -> Result<()> {
+        self.working_folder = self
+            .resolve(&resolve::as_folder(path), Links::Follow)?
+            .existing()?
+            .1;
+        Ok(())
+    }
+
+    /// The absolute path, without links, of something that exists.
+    pub fn canonical(&self, path: &str) -> Result<String> {
+        Ok(self.resolve(path, Links::Follow)?.existing()?.1)
+    }
+
+    /// The host's regular file or folder behind a guest path, if there is one.
+    pub fn host_path(&self, path: &str) -> Option<PathBuf> {
+        match self.find(path, Links::Follow).ok()? {
+            Backing::Host { path, .. } if path.is_file() || path.is_dir() => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn metadata(&self, path: &str, links: Links) -> Result<Metadata> {
+        let (backing, path) = self.resolve(path, links)?.existing()?;
+        self.metadata_of(&backing, &path)
+    }
+
+    fn metadata_of(&self, backing: &Backing, guest_path: &str) -> Result<Metadata> {
+        match backing {
+            Backing::Memory(inode) => self.tree.metadata(*inode),
+            Backing::Host { path, is_writable } => {
+                host::metadata(path.symlink_metadata(), guest_path, *is_writable)
+            }
+        }
+    }
+
+    /// The names in a folder, sorted.
+    pub fn list(&self, path: &str) -> Result<Vec<String>> {
+        let (backing, path) = self
+            .resolve(&resolve::as_folder(path), Links::Follow)?
+            .existing()?;
+        let mut names: BTreeSet<String> = match backing {
+            Backing::Memory(inode) => self.tree.entries(inode)?.keys().cloned().collect(),
+            Backing::Host { path, .. } => host::list(&path)?,
+        };
+        let prefix = resolve::join(&path, "");
+        let mounted = self
+            .mounts
+            .keys()
+            .filter_map(|mount| mount.strip_prefix(&prefix));
+        names.extend(
+            mounted
+                .filter(|name| !name.contains('/'))
+                .map(str::to_owned),
+        );
+        Ok(names.into_iter().collect())
+    }
+
+    pub fn read_link(&self, path: &str) -> Result<String> {
+        self.link_target(&self.find(path, Links::Keep)?)?
+            .ok_or(EINVAL)
+    }
+
+    /// Makes read-only folders in memory, as far as `path` needs them.
+    pub fn provide_folder(&mut self, path: &str) -> Result<()> {
+        let mut folder = memory::ROOT;
+        for name in path.split('/').filter(|name| !name.is_empty()) {
+            folder = match self.tree.entries(folder)?.get(name) {
+                Some(&inode) => inode,
+                None => self
+                    .tree
+                    .add_fixed(folder, name, Contents::folder(), memory::READ_ONLY)?,
+            };
+        }
+        self.tree.entries(folder).map(drop).map_err(|_| ENOTDIR)
+    }
+}

@@ -1,0 +1,264 @@
+//! The C functions that take paths.
+
+use super::descriptors::{self, O_CREAT, O_EXCL, O_RDWR};
+use super::errno::*;
+use super::unistd::{AT_FDCWD, not_negative};
+use crate::dyld::{self, Exports};
+use crate::machine::{CStr, Machine, Ptr, Result, Stop};
+use crate::vfs::{self, EPOCH, FileSystem, Kind, Links, Mount, OpenOptions, PATH_MAX};
+
+/// The guest's file system, with its clock set.
+pub fn file_system(m: &mut Machine) -> &mut FileSystem {
+    let now = EPOCH.saturating_add(m.now());
+    let files = m.state_mut::<FileSystem>();
+    files.set_time(now);
+    files
+}
+
+/// Shows the guest its own program, read-only, and what the user grants.
+pub fn mount_files(m: &mut Machine, granted: &[Mount]) -> Result<()> {
+    let program = dyld::main_image(m)?;
+    let own = Mount {
+        host: program.host_path.clone(),
+        guest: program.path.clone(),
+        is_writable: false,
+    };
+    let files = file_system(m);
+    for mount in granted.iter().chain([&own]) {
+        files.mount(mount).map_err(Stop::cannot_load)?;
+    }
+    (files.set_working_folder(dyld::PROGRAM_FOLDER)).map_err(|_| {
+        Stop::cannot_load(format!(
+            "only a folder can be mounted at {}",
+            dyld::PROGRAM_FOLDER
+        ))
+    })
+}
+
+/// Names are UTF-8, as on APFS.
+pub fn path_of(m: &Machine, path: CStr) -> Fallible<String> {
+    if path.is_null() {
+        return Err(EFAULT.into());
+    }
+    match m.mem.c_str_within(path.0, PATH_MAX as u64)? {
+        bytes if bytes.len() == PATH_MAX => Err(ENAMETOOLONG.into()),
+        bytes => Ok(str::from_utf8(bytes).map_err(|_| EILSEQ)?.to_owned()),
+    }
+}
+
+/// A relative path starts from the folder that is open as `folder`.
+pub fn path_at(m: &mut Machine, folder: i32, path: CStr) -> Fallible<String> {
+    let path = path_of(m, path)?;
+    if folder == AT_FDCWD || path.is_empty() || path.starts_with('/') {
+        return Ok(path);
+    }
+    Ok(format!(
+        "{}/{path}",
+        descriptors::handle(m, folder, ENOTDIR)?.path
+    ))
+}
+
+/// A system call that acts on one path and gives 0 or -1.
+pub fn on_path(
+    m: &mut Machine,
+    path: CStr,
+    act: impl FnOnce(&mut FileSystem, &str) -> vfs::Result<()>,
+) -> Result<i32> {
+    system_call(m, |m| {
+        let path = path_of(m, path)?;
+        Ok(act(file_system(m), &path).map(|()| 0)?)
+    })
+}
+
+fn on_paths(
+    m: &mut Machine,
+    first: CStr,
+    second: CStr,
+    act: fn(&mut FileSystem, &str, &str) -> vfs::Result<()>,
+) -> Result<i32> {
+    system_call(m, |m| {
+        let (first, second) = (path_of(m, first)?, path_of(m, second)?);
+        Ok(act(file_system(m), &first, &second).map(|()| 0)?)
+    })
+}
+
+pub fn exports(e: &mut Exports) {
+    e.function("mkdir", |m: &mut Machine, path, mode| {
+        on_path(m, path, |files, path| files.make_folder(path, mode))
+    });
+    e.function("chmod", |m: &mut Machine, path, mode| {
+        on_path(m, path, |files, path| files.set_permissions(path, mode))
+    });
+    e.function("chdir", |m: &mut Machine, path| {
+        on_path(m, path, FileSystem::set_working_folder)
+    });
+    e.function("remove", |m: &mut Machine, path| {
+        on_path(m, path, FileSystem::remove)
+    });
+    e.function("unlink", |m: &mut Machine, path| on_path(m, path, unlink));
+    e.function("rmdir", |m: &mut Machine, path| on_path(m, path, rmdir));
+    e.function("rename", |m: &mut Machine, from, to| {
+        on_paths(m, from, to, FileSystem::rename)
+    });
+    e.function("symlink", |m: &mut Machine, target, path| {
+        on_paths(m, path, target, FileSystem::make_link)
+    });
+    e.function("umask", |m: &mut Machine, mask: u16| {
+        Ok(std::mem::replace(&mut file_system(m).umask, mask & 0o777))
+    });
+    e.function("access", access);
+    e.function("truncate", truncate);
+    e.function("utimes", utimes);
+    e.function("readlink", readlink);
+    e.function("getcwd", getcwd);
+    e.function("realpath", realpath);
+    e.function("realpath$DARWIN_EXTSN", realpath);
+    e.function("mkstemp", |m: &mut Machine, template| {
+        mkstemps(m, template, 0)
+    });
+    e.function("mkstemps", mkstemps);
+    e.function("mkdtemp", |m: &mut Machine, template: CStr| {
+        with_errno(m, |m| {
+            fill_template(m, template, 0, |m, path| {
+                file_system(m).make_folder(path, 0o700)
+            })
+            .map(|()| template)
+        })
+    });
+}
+
+fn unlink(files: &mut FileSystem, path: &str) -> vfs::Result<()> {
+    match files.metadata(path, Links::Keep)?.kind {
+        Kind::Folder => Err(EPERM),
+        _ => files.remove(path),
+    }
+}
+
+fn rmdir(files: &mut FileSystem, path: &str) -> vfs::Result<()> {
+    match files.metadata(path, Links::Keep)?.kind {
+        Kind::Folder => files.remove(path),
+        _ => Err(ENOTDIR),
+    }
+}
+
+fn access(m: &mut Machine, path: CStr, wanted: u16) -> Result<i32> {
+    on_path(m, path, |files, path| {
+        let owners = files.metadata(path, Links::Follow)?.permissions >> 6;
+        if wanted & 7 & !owners == 0 {
+            Ok(())
+        } else {
+            Err(EACCES)
+        }
+    })
+}
+
+fn truncate(m: &mut Machine, path: CStr, len: i64) -> Result<i32> {
+    let options = OpenOptions {
+        writes: true,
+        ..OpenOptions::default()
+    };
+    system_call(m, |m| {
+        let (path, len) = (path_of(m, path)?, not_negative(len)?);
+        Ok(file_system(m)
+            .with_file(&path, options, |files, handle| files.truncate(handle, len))
+            .map(|()| 0)?)
+    })
+}
+
+/// Only the second time, that of the last change, is kept.
+fn utimes(m: &mut Machine, path: CStr, times: Ptr<[u64; 2]>) -> Result<i32> {
+    let time = match times.is_null() {
+        true => super::wall_clock(m),
+        false => {
+            let [seconds, microseconds] = times.at(1).read(m)?;
+            seconds
+                .saturating_mul(1_000_000)
+                .saturating_add((microseconds as u32).into())
+                .saturating_mul(1000)
+        }
+    };
+    on_path(m, path, |files, path| files.set_modified(path, time))
+}
+
+fn readlink(m: &mut Machine, path: CStr, to: u64, size: u64) -> Result<i64> {
+    system_call(m, |m| {
+        let path = path_of(m, path)?;
+        let target = file_system(m).read_link(&path)?;
+        let len = target.len().min(size as usize);
+        Ok(m.mem
+            .write_bytes(to, &target.as_bytes()[..len])
+            .map(|()| len as i64)?)
+    })
+}
+
+/// Into the caller's buffer, or else into a new block of at least `size` bytes.
+fn give_path(m: &mut Machine, path: &str, to: u64, size: u64) -> Fallible<u64> {
+    let to = match to {
+        0 => m
+            .try_alloc(size.max(path.len() as u64 + 1), 16)
+            .ok_or(ENOMEM)?,
+        _ if size <= path.len() as u64 => return Err(ERANGE.into()),
+        _ => to,
+    };
+    Ok(m.mem.write_c_str(to, path.as_bytes()).map(|()| to)?)
+}
+
+fn getcwd(m: &mut Machine, to: u64, size: u64) -> Result<u64> {
+    let path = file_system(m).working_folder().to_owned();
+    with_errno(m, |m| give_path(m, &path, to, size))
+}
+
+fn realpath(m: &mut Machine, path: CStr, to: u64) -> Result<u64> {
+    with_errno(m, |m| {
+        let path = path_of(m, path)?;
+        let canonical = file_system(m).canonical(&path)?;
+        give_path(m, &canonical, to, PATH_MAX as u64)
+    })
+}
+
+/// Puts random letters for the X's before the suffix until `create` finds the name free. Gives the name.
+pub fn create_unique<T>(
+    m: &mut Machine,
+    template: &str,
+    suffix_len: usize,
+    create: impl Fn(&mut Machine, &str) -> vfs::Result<T>,
+) -> vfs::Result<(String, T)> {
+    const ATTEMPTS: u32 = 1000;
+    let split = template
+        .len()
+        .checked_sub(suffix_len)
+        .and_then(|end| template.split_at_checked(end));
+    let (stem, suffix) = split.ok_or(EINVAL)?;
+    let prefix = stem.trim_end_matches('X');
+    for _ in 0..ATTEMPTS {
+        let letters: String = (prefix.len()..stem.len())
+            .map(|_| super::entropy(m).alphanumeric())
+            .collect();
+        let path = format!("{prefix}{letters}{suffix}");
+        match create(m, &path) {
+            Err(EEXIST) => {}
+            outcome => return outcome.map(|created| (path, created)),
+        }
+    }
+    Err(EEXIST)
+}
+
+pub fn open_new(m: &mut Machine, path: &str) -> vfs::Result<i32> {
+    descriptors::open(m, path, O_RDWR | O_CREAT | O_EXCL, 0o600)
+}
+
+fn fill_template<T>(
+    m: &mut Machine,
+    template: CStr,
+    suffix_len: u32,
+    create: impl Fn(&mut Machine, &str) -> vfs::Result<T>,
+) -> Fallible<T> {
+    let (path, created) = create_unique(m, &path_of(m, template)?, suffix_len as usize, create)?;
+    Ok(m.mem
+        .write_c_str(template.0, path.as_bytes())
+        .map(|()| created)?)
+}
+
+fn mkstemps(m: &mut Machine, template: CStr, suffix_len: u32) -> Result<i32> {
+    with_errno(m, |m| fill_template(m, template, suffix_len, open_new))
+}

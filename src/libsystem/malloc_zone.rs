@@ -1,0 +1,182 @@
+//! `<malloc/malloc.h>`. Every zone is a face of the one heap.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::malloc::{calloc, malloc, memalign, realloc, valloc};
+use super::statics::{buffer, interned};
+use crate::dyld::Exports;
+use crate::machine::{CStr, Machine, Next, Ptr, Result};
+
+/// The first version of the structure with `memalign`.
+const ZONE_VERSION: u64 = 5;
+const IN_USE_RANGES: u32 = 1;
+const RANGES_PER_CALL: usize = 64;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Zone {
+    reserved: [u64; 2],
+    size: u64,
+    malloc: u64,
+    calloc: u64,
+    valloc: u64,
+    free: u64,
+    realloc: u64,
+    destroy: u64,
+    name: CStr,
+    batch_functions: [u64; 2],
+    introspection: u64,
+    version: u64,
+    memalign: u64,
+    later_functions: [u64; 10],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Introspection {
+    enumerator: u64,
+    good_size: u64,
+    debugging_functions: [u64; 5],
+    statistics: u64,
+    later_functions: [u64; 10],
+}
+
+#[derive(Clone, Copy, Default)]
+struct DefaultZone(Ptr<Zone>);
+
+pub fn exports(e: &mut Exports) {
+    let through_zone = [
+        ("malloc_zone_malloc", offset_of!(Zone, malloc)),
+        ("malloc_zone_calloc", offset_of!(Zone, calloc)),
+        ("malloc_zone_valloc", offset_of!(Zone, valloc)),
+        ("malloc_zone_free", offset_of!(Zone, free)),
+        ("malloc_zone_realloc", offset_of!(Zone, realloc)),
+        ("malloc_zone_memalign", offset_of!(Zone, memalign)),
+        ("malloc_destroy_zone", offset_of!(Zone, destroy)),
+    ];
+    for (name, offset) in through_zone {
+        e.function(name, move |m: &mut Machine, zone: Ptr<Zone>| {
+            zone.field(offset).read(m).map(Next::Jump)
+        });
+    }
+    e.function("malloc_default_zone", default_zone);
+    e.function("malloc_create_zone", create_zone);
+    e.function("malloc_zone_from_ptr", |m: &mut Machine, block| {
+        match m.block_size(block) {
+            0 => Ok(Ptr::NULL),
+            _ => default_zone(m),
+        }
+    });
+    e.function(
+        "malloc_get_zone_name",
+        |m: &mut Machine, zone: Ptr<Zone>| Ok(zone.read(m)?.name),
+    );
+    e.function(
+        "malloc_set_zone_name",
+        |m: &mut Machine, zone: Ptr<Zone>, name: CStr| {
+            let name = name.bytes(m)?.to_vec();
+            let name = m.static_c_str(&name)?;
+            zone.update(m, |zone| zone.name = name)
+        },
+    );
+    e.function("malloc_zone_statistics", statistics);
+    e.function("malloc_get_all_zones", all_zones);
+}
+
+fn default_zone(m: &mut Machine) -> Result<Ptr<Zone>> {
+    if let Some(&DefaultZone(zone)) = m.state() {
+        return Ok(zone);
+    }
+    let introspection = Introspection {
+        enumerator: m.add_function("zone_enumerator", enumerate)?,
+        good_size: m.add_function("zone_good_size", |_: &mut Machine, _: u64, size| {
+            Ok(Machine::good_size(size))
+        })?,
+        statistics: m.add_function("zone_statistics", statistics)?,
+        ..Zeroable::zeroed()
+    };
+    let zone = Zone {
+        size: m.add_function("zone_size", |m: &mut Machine, _: u64, block| {
+            Ok(m.block_size(block))
+        })?,
+        malloc: m.add_function("zone_malloc", |m: &mut Machine, _: u64, size| {
+            malloc(m, size)
+        })?,
+        calloc: m.add_function("zone_calloc", |m: &mut Machine, _: u64, count, size| {
+            calloc(m, count, size)
+        })?,
+        valloc: m.add_function("zone_valloc", |m: &mut Machine, _: u64, size| {
+            valloc(m, size)
+        })?,
+        free: m.add_function("zone_free", |m: &mut Machine, _: u64, block| m.free(block))?,
+        realloc: m.add_function("zone_realloc", |m: &mut Machine, _: u64, block, size| {
+            realloc(m, block, size)
+        })?,
+        memalign: m.add_function(
+            "zone_memalign",
+            |m: &mut Machine, _: u64, alignment, size| memalign(m, alignment, size),
+        )?,
+        destroy: m.add_function("zone_destroy", |m: &mut Machine, zone| m.free(zone))?,
+        name: interned(m, "DefaultMallocZone")?,
+        introspection: m.static_value(introspection)?,
+        version: ZONE_VERSION,
+        ..Zeroable::zeroed()
+    };
+    let zone = Ptr::new(m.static_value(zone)?);
+    *m.state_mut() = DefaultZone(zone);
+    Ok(zone)
+}
+
+fn create_zone(m: &mut Machine) -> Result<u64> {
+    let zone = Zone {
+        name: CStr::NULL,
+        ..default_zone(m)?.read(m)?
+    };
+    m.alloc_bytes(bytemuck::bytes_of(&zone))
+}
+
+/// Lists only the default zone, which answers for every block.
+fn all_zones(
+    m: &mut Machine,
+    _task: u32,
+    _reader: u64,
+    zones: Ptr<u64>,
+    count: Ptr<u32>,
+) -> Result<i32> {
+    let (list, zone) = (buffer(m, "malloc_get_all_zones", 8)?, default_zone(m)?);
+    m.mem.write(list, zone)?;
+    zones.write(m, list)?;
+    count.write(m, 1).map(|()| 0)
+}
+
+fn statistics(m: &mut Machine, _zone: u64, out: Ptr<[u64; 4]>) -> Result<()> {
+    let (blocks, bytes) = (m.live_blocks().count() as u64, m.heap_in_use());
+    out.write(m, [blocks, bytes, bytes, bytes])
+}
+
+fn enumerate(
+    m: &mut Machine,
+    task: u32,
+    context: u64,
+    kinds: u32,
+    _zone: u64,
+    _reader: u64,
+    recorder: u64,
+) -> Result<i32> {
+    if kinds & IN_USE_RANGES == 0 {
+        return Ok(0);
+    }
+    let blocks: Vec<[u64; 2]> = m.live_blocks().map(Into::into).collect();
+    for ranges in blocks.chunks(RANGES_PER_CALL) {
+        m.with_stack_bytes(size_of_val(ranges) as u64, |m, address| {
+            m.mem.write_bytes(address, bytemuck::cast_slice(ranges))?;
+            m.call::<()>(
+                recorder,
+                (task, context, IN_USE_RANGES, address, ranges.len() as u32),
+            )
+        })?;
+    }
+    Ok(0)
+}

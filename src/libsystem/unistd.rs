@@ -1,0 +1,215 @@
+//! `<unistd.h>` and `<fcntl.h>`: the calls on descriptors.
+
+use super::descriptors::{
+    self, CHUNK_SIZE, Channel, O_APPEND, O_CREAT, O_NONBLOCK, O_TRUNC, O_WRONLY,
+};
+use super::errno::{EBADF, EINVAL, ENOTTY, Failure, Fallible, system_call};
+use super::files::{path_at, path_of};
+use crate::dyld::Exports;
+use crate::machine::{CStr, Machine, Ptr, Result, Stop, Variadic};
+
+pub const AT_FDCWD: i32 = -2;
+
+pub fn exports(e: &mut Exports) {
+    e.function("open", |m: &mut Machine, path, flags, rest| {
+        openat(m, AT_FDCWD, path, flags, rest)
+    });
+    e.function("openat", openat);
+    e.function("creat", |m: &mut Machine, path, permissions| {
+        system_call(m, |m| {
+            Ok(descriptors::open(
+                m,
+                &path_of(m, path)?,
+                O_WRONLY | O_CREAT | O_TRUNC,
+                permissions,
+            )?)
+        })
+    });
+    e.function("close", |m: &mut Machine, number| {
+        system_call(m, |m| Ok(descriptors::close(m, number).map(|()| 0i32)?))
+    });
+    e.function("read", |m: &mut Machine, number, to, len| {
+        system_call(m, |m| read(m, number, to, len, None))
+    });
+    e.function("pread", |m: &mut Machine, number, to, len, offset| {
+        system_call(m, |m| read(m, number, to, len, Some(not_negative(offset)?)))
+    });
+    e.function("write", |m: &mut Machine, number, from, len| {
+        system_call(m, |m| write(m, number, from, len, None))
+    });
+    e.function("pwrite", |m: &mut Machine, number, from, len, offset| {
+        system_call(m, |m| {
+            write(m, number, from, len, Some(not_negative(offset)?))
+        })
+    });
+    e.function("writev", writev);
+    e.function("lseek", |m: &mut Machine, number, distance, origin| {
+        system_call(m, |m| Ok(descriptors::seek(m, number, distance, origin)?))
+    });
+    e.function("ftruncate", |m: &mut Machine, number, len| {
+        system_call(m, |m| {
+            Ok(descriptors::truncate(m, number, not_negative(len)?).map(|()| 0i32)?)
+        })
+    });
+    e.function("dup", |m: &mut Machine, number| {
+        system_call(m, |m| duplicate_from(m, number, 0))
+    });
+    e.function("dup2", |m: &mut Machine, from, to| {
+        system_call(m, |m| Ok(descriptors::duplicate(m, from, to)?))
+    });
+    e.function("pipe", |m: &mut Machine, out: Ptr<[i32; 2]>| {
+        system_call(m, |m| {
+            out.write(m, [-1; 2])?;
+            let ends = super::pipe::create(m)?;
+            Ok(out.write(m, ends).map(|()| 0i32)?)
+        })
+    });
+    // Nothing is buffered.
+    e.function("fsync", |m: &mut Machine, number| {
+        system_call(m, |m| Ok(descriptors::descriptor(m, number).map(|_| 0i32)?))
+    });
+    e.function("fcntl", fcntl);
+    // Output must not depend on where it goes.
+    e.function("isatty", |m: &mut Machine, number| {
+        let reason = descriptors::descriptor(m, number).err();
+        super::set_errno(m, reason.unwrap_or(ENOTTY)).map(|()| 0)
+    });
+}
+
+pub fn not_negative(value: i64) -> Fallible<u64> {
+    Ok(value.try_into().map_err(|_| EINVAL)?)
+}
+
+fn openat(
+    m: &mut Machine,
+    folder: i32,
+    path: CStr,
+    flags: i32,
+    Variadic(mut rest): Variadic,
+) -> Result<i32> {
+    system_call(m, |m| {
+        let permissions = if flags & O_CREAT == 0 {
+            0
+        } else {
+            rest.next(m)?
+        };
+        let path = path_at(m, folder, path)?;
+        Ok(descriptors::open(m, &path, flags, permissions)?)
+    })
+}
+
+fn check_length(len: u64) -> Fallible<()> {
+    if len > i32::MAX as u64 {
+        Err(EINVAL.into())
+    } else {
+        Ok(())
+    }
+}
+
+fn read(m: &mut Machine, number: i32, to: u64, len: u64, offset: Option<u64>) -> Fallible<i64> {
+    check_length(len)?;
+    let is_file = matches!(
+        descriptors::description(m, number)?.channel,
+        Channel::File(_)
+    );
+    let mut done = 0;
+    loop {
+        let bytes = match offset {
+            Some(offset) => descriptors::read_at(m, number, len - done, offset + done)?,
+            None => descriptors::read(m, number, len - done)?,
+        };
+        m.mem.write_bytes(to + done, &bytes)?;
+        done += bytes.len() as u64;
+        if !is_file || (bytes.len() as u64) < CHUNK_SIZE {
+            return Ok(done as i64);
+        }
+    }
+}
+
+fn write(m: &mut Machine, number: i32, from: u64, len: u64, offset: Option<u64>) -> Fallible<i64> {
+    check_length(len)?;
+    descriptors::descriptor(m, number)?;
+    m.mem.bytes(from, len)?;
+    for done in (0..len).step_by(CHUNK_SIZE as usize) {
+        let chunk = m
+            .mem
+            .bytes(from + done, CHUNK_SIZE.min(len - done))?
+            .to_vec();
+        let outcome = match offset {
+            Some(offset) => {
+                descriptors::write_at(m, number, &chunk, offset + done).map_err(Failure::Errno)
+            }
+            None => descriptors::write(m, number, &chunk),
+        };
+        match outcome {
+            Err(Failure::Errno(_)) if done > 0 => return Ok(done as i64),
+            outcome => outcome?,
+        }
+    }
+    Ok(len as i64)
+}
+
+fn writev(m: &mut Machine, number: i32, pieces: u64, count: u32) -> Result<i64> {
+    const MAX_PIECES: u32 = 1024;
+    system_call(m, |m| {
+        if !(1..=MAX_PIECES).contains(&count) {
+            return Err(EINVAL.into());
+        }
+        let pieces = m.mem.read_array::<[u64; 2]>(pieces, count.into())?;
+        check_length(
+            pieces
+                .iter()
+                .fold(0, |total, [_, len]| len.saturating_add(total)),
+        )?;
+        let mut total = 0;
+        for [from, len] in pieces {
+            let written = write(m, number, from, len, None)?;
+            total += written;
+            if written as u64 != len {
+                break;
+            }
+        }
+        Ok(total)
+    })
+}
+
+fn duplicate_from(m: &mut Machine, number: i32, lowest: i32) -> Fallible<i32> {
+    not_negative(lowest.into())?;
+    let free = descriptors::lowest_free(m, lowest)?;
+    Ok(descriptors::duplicate(m, number, free)?)
+}
+
+fn fcntl(m: &mut Machine, number: i32, command: i32, Variadic(mut rest): Variadic) -> Result<i32> {
+    const DUPLICATE: i32 = 0;
+    const GET_DESCRIPTOR_FLAGS: i32 = 1;
+    const SET_DESCRIPTOR_FLAGS: i32 = 2;
+    const GET_FLAGS: i32 = 3;
+    const SET_FLAGS: i32 = 4;
+    const NO_CACHE: i32 = 48;
+    const GET_PATH: i32 = 50;
+    const FULL_SYNC: i32 = 51;
+    const CHANGEABLE: i32 = O_APPEND | O_NONBLOCK;
+    system_call(m, |m| {
+        let found = *descriptors::descriptor(m, number)?;
+        match command {
+            DUPLICATE => return duplicate_from(m, number, rest.next(m)?),
+            GET_DESCRIPTOR_FLAGS => return Ok(found.closes_on_exec.into()),
+            GET_FLAGS => return Ok(descriptors::description(m, number)?.flags),
+            SET_DESCRIPTOR_FLAGS => {
+                descriptors::descriptor(m, number)?.closes_on_exec = rest.next::<i32>(m)? & 1 != 0
+            }
+            SET_FLAGS => {
+                let new = rest.next::<i32>(m)? & CHANGEABLE;
+                let flags = &mut descriptors::description(m, number)?.flags;
+                *flags = *flags & !CHANGEABLE | new;
+            }
+            GET_PATH => {
+                let (path, to) = (descriptors::handle(m, number, EBADF)?.path, rest.next(m)?);
+                m.mem.write_c_str(to, path.as_bytes())?;
+            }
+            NO_CACHE | FULL_SYNC => {}
+            _ => return Err(Stop::unimplemented(format!("fcntl command {command}")).into()),
+        }
+        Ok(0)
+    })
+}

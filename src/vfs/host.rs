@@ -1,0 +1,127 @@
+//! Mounts, and what the guest is told of the host's files.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::hash::BuildHasher;
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::errno::*;
+use super::resolve::Backing;
+use super::{EPOCH, FileSystem, Kind, Metadata, Result};
+
+/// A host file or folder that the guest may see. It parses from `HOST:GUEST[:rw]`.
+#[derive(Debug, Clone)]
+pub struct Mount {
+    /// Where it is on the host.
+    pub host: PathBuf,
+    /// The absolute path at which the guest finds it.
+    pub guest: String,
+    /// Whether the guest may change it.
+    pub is_writable: bool,
+}
+
+impl FromStr for Mount {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let (paths, is_writable) = match text.trim().rsplit_once(':') {
+            Some((paths, mode)) if mode.eq_ignore_ascii_case("rw") => (paths, true),
+            Some((paths, mode)) if mode.eq_ignore_ascii_case("ro") => (paths, false),
+            _ => (text, false),
+        };
+        match paths.rsplit_once(':') {
+            Some((host, guest)) if !host.is_empty() && guest.starts_with('/') => Ok(Self {
+                host: host.into(),
+                guest: guest.into(),
+                is_writable,
+            }),
+            _ => Err("expected HOST:GUEST or HOST:GUEST:rw, where GUEST begins with /".into()),
+        }
+    }
+}
+
+impl FileSystem {
+    /// Hides whatever was at the guest path. Fails with a message for the user.
+    pub fn mount(&mut self, mount: &Mount) -> std::result::Result<(), String> {
+        let refuse = |reason: &dyn std::fmt::Display| {
+            format!(
+                "cannot mount {} at {}: {reason}",
+                mount.host.display(),
+                mount.guest
+            )
+        };
+        let path = mount.host.canonicalize().map_err(|error| refuse(&error))?;
+        let names: Vec<_> = mount
+            .guest
+            .split('/')
+            .filter(|name| !matches!(*name, "" | "."))
+            .collect();
+        let Some((_, folders)) = names.split_last().filter(|_| !names.contains(&"..")) else {
+            return Err(refuse(&"the guest path must lie below / and hold no .."));
+        };
+        self.provide_folder(&folders.join("/"))
+            .map_err(|_| refuse(&"a file is in the way"))?;
+        let backing = Backing::Host {
+            path,
+            is_writable: mount.is_writable,
+        };
+        self.mounts.insert(format!("/{}", names.join("/")), backing);
+        Ok(())
+    }
+}
+
+pub fn errno_of(error: io::Error) -> Errno {
+    match error.kind() {
+        ErrorKind::NotFound => ENOENT,
+        ErrorKind::PermissionDenied => EACCES,
+        ErrorKind::AlreadyExists => EEXIST,
+        ErrorKind::NotADirectory => ENOTDIR,
+        ErrorKind::IsADirectory => EISDIR,
+        ErrorKind::DirectoryNotEmpty => ENOTEMPTY,
+        ErrorKind::ReadOnlyFilesystem => EROFS,
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => ENOSPC,
+        ErrorKind::FileTooLarge => EFBIG,
+        ErrorKind::CrossesDevices => EXDEV,
+        ErrorKind::InvalidInput => EINVAL,
+        ErrorKind::InvalidFilename => ENAMETOOLONG,
+        _ => EIO,
+    }
+}
+
+pub fn is_canonical(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|canonical| canonical == path)
+}
+
+/// Times and inode numbers differ from host to host, so the guest gets fixed ones.
+pub fn metadata(
+    found: io::Result<fs::Metadata>,
+    guest_path: &str,
+    is_writable: bool,
+) -> Result<Metadata> {
+    let found = found.map_err(errno_of)?;
+    let (kind, size) = match found.file_type() {
+        kind if kind.is_file() => (Kind::File, found.len()),
+        kind if kind.is_dir() => (Kind::Folder, 0),
+        kind if kind.is_symlink() => (Kind::Link, found.len()),
+        _ => (Kind::Device, 0),
+    };
+    Ok(Metadata {
+        kind,
+        size,
+        permissions: found.permissions().mode() as u16 & if is_writable { 0o777 } else { 0o555 },
+        inode: rustc_hash::FxBuildHasher.hash_one(guest_path) >> 16 | 1 << 48,
+        created: EPOCH,
+        modified: EPOCH,
+    })
+}
+
+/// Leaves out names that are not UTF-8, which no Darwin program expects.
+pub fn list(folder: &Path) -> Result<BTreeSet<String>> {
+    let entries = folder.read_dir().map_err(errno_of)?;
+    Ok(entries
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+        .collect())
+}
