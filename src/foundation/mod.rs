@@ -1,5 +1,14 @@
 //! Foundation, one file for each class.
 
+mod autorelease_pool;
+mod buffer;
+mod cluster;
+pub mod data;
+pub mod log;
+pub mod range;
+mod runtime_names;
+pub mod string;
+
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Role, Stop};
 
@@ -8,6 +17,12 @@ pub fn exports(e: &mut Exports) {
         "/System/Library/Frameworks/Foundation.framework/Versions/C/Foundation",
         Role::Internal,
     );
+    autorelease_pool::exports(e);
+    data::exports(e);
+    log::exports(e);
+    range::exports(e);
+    runtime_names::exports(e);
+    string::exports(e);
 }
 
 /// Foundation's initializer, which runs after libobjc's and before any of the user's.

@@ -1,0 +1,66 @@
+//! NSAutoreleasePool. The first entry of its pool frees the object, so draining an outer pool does too.
+
+use super::cluster::misuse;
+use crate::dyld::Exports;
+use crate::machine::{Machine, Ptr, Result};
+use crate::objc::{self, Id};
+
+pub fn exports(e: &mut Exports) {
+    objc::define_class(e, "NSAutoreleasePool", Some("NSObject"), |c| {
+        c.storage::<u64>();
+        c.method("init", init);
+        c.method("drain", drain);
+        c.method("release", drain);
+        for (selector, problem) in [
+            ("retain", "Cannot retain an autorelease pool"),
+            ("autorelease", "Cannot autorelease an autorelease pool"),
+        ] {
+            c.method(selector, move |m: &mut Machine, this: Id| -> Result<Id> {
+                Err(misuse(
+                    m,
+                    "NSInvalidArgumentException",
+                    this,
+                    selector,
+                    problem,
+                ))
+            });
+        }
+        c.method_of_both(
+            "addObject:",
+            |m: &mut Machine, _: Id, object: Id| match object.is_tagged_or_nil() {
+                true => Ok(()),
+                false => objc::add_to_current_pool(m, object),
+            },
+        );
+    });
+    objc::define_class(e, OWNER, Some("NSObject"), |c| {
+        c.storage::<Id>();
+        c.method("dealloc", |m: &mut Machine, this: Id| {
+            objc::dispose(m, Id(field(this).read(m)?))?;
+            objc::dispose(m, this)
+        });
+    });
+}
+
+/// The class of the entry that frees a pool object.
+const OWNER: &str = "__NSAutoreleasePoolOwner";
+
+/// A pool's token, or an owner's pool.
+fn field(object: Id) -> Ptr<u64> {
+    Ptr::new(object.0.wrapping_add(8))
+}
+
+fn init(m: &mut Machine, this: Id) -> Result<Id> {
+    let token = objc::push_pool(m)?;
+    field(this).write(m, token)?;
+    let owner = super::cluster::instantiate(m, OWNER)?;
+    field(owner).write(m, this.0)?;
+    objc::autorelease(m, owner).map(|_| this)
+}
+
+fn drain(m: &mut Machine, this: Id) -> Result<()> {
+    match field(this).read(m)? {
+        0 => objc::dispose(m, this),
+        token => objc::pop_pool(m, token),
+    }
+}

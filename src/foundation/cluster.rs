@@ -1,0 +1,110 @@
+//! What the string, data and character set clusters share.
+
+use rustc_hash::FxHashMap;
+
+use super::raise;
+use crate::machine::{Arguments, Machine, Result, Stop};
+use crate::objc::{self, Class, Id};
+
+#[derive(Clone, Default)]
+struct Classes(FxHashMap<&'static str, Class>);
+
+/// One of Foundation's classes, realized.
+pub fn class(m: &mut Machine, name: &'static str) -> Result<Class> {
+    if let Some(&class) = m.state::<Classes>().and_then(|known| known.0.get(name)) {
+        return Ok(class);
+    }
+    let class = objc::host_class(m, name)?;
+    objc::realize(m, class)?;
+    m.state_mut::<Classes>().0.insert(name, class);
+    Ok(class)
+}
+
+/// An owned, zeroed instance, made with no message sent.
+pub fn instantiate(m: &mut Machine, name: &'static str) -> Result<Id> {
+    let class = class(m, name)?;
+    objc::root_alloc(m, class)
+}
+
+pub fn is_kind_of(m: &mut Machine, object: Id, name: &'static str) -> Result<bool> {
+    let class = class(m, name)?;
+    Ok(!object.is_nil() && object.is_kind_of(m, class)?)
+}
+
+/// `[[[class alloc] initializer] autorelease]`.
+pub fn construct(
+    m: &mut Machine,
+    class: Class,
+    initializer: &str,
+    arguments: impl Arguments,
+) -> Result<Id> {
+    let object: Id = objc::send(m, class, "alloc", ())?;
+    let object = objc::send(m, object, initializer, arguments)?;
+    objc::autorelease(m, object)
+}
+
+/// How an initializer fails.
+pub fn discard(m: &mut Machine, this: Id) -> Result<Id> {
+    objc::release(m, this).map(|()| Id::NIL)
+}
+
+/// Raises with the reason `*** -[Class selector]: problem`.
+pub fn misuse(
+    m: &mut Machine,
+    name: &str,
+    this: Id,
+    selector: &str,
+    problem: impl std::fmt::Display,
+) -> Stop {
+    match this
+        .class(m)
+        .and_then(|class| Ok((class.sign(m)?, class.name(m)?)))
+    {
+        Ok((sign, class)) => raise(
+            m,
+            name,
+            format!("*** {sign}[{class} {selector}]: {problem}"),
+        ),
+        Err(stop) => stop,
+    }
+}
+
+pub fn require_argument(m: &mut Machine, this: Id, selector: &str, argument: Id) -> Result<()> {
+    match argument {
+        Id::NIL => Err(misuse(
+            m,
+            "NSInvalidArgumentException",
+            this,
+            selector,
+            "nil argument",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// A primitive method that a subclass has failed to supply.
+pub fn primitive<T>(selector: &'static str) -> impl Fn(&mut Machine, Id) -> Result<T> {
+    move |m, this| {
+        let class = this.class(m)?.name(m)?;
+        let reason = format!(
+            "*** -{selector} only defined for abstract class.  Define -[{class} {selector}]!"
+        );
+        Err(raise(m, "NSInvalidArgumentException", reason))
+    }
+}
+
+/// The code of a block, which takes the block as its first argument.
+pub fn block_function(m: &Machine, block: Id) -> Result<u64> {
+    m.mem.read(block.0.wrapping_add(16))
+}
+
+/// Gives `call` a `BOOL *stop` for a block, and tells whether the block set it.
+pub fn call_until_stop(
+    m: &mut Machine,
+    call: impl FnOnce(&mut Machine, u64) -> Result<()>,
+) -> Result<bool> {
+    m.with_stack_bytes(16, |m, stop| {
+        call(m, stop)?;
+        Ok(m.mem.read::<u8>(stop)? != 0)
+    })
+}
