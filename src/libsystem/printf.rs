@@ -80,7 +80,7 @@ fn vprintf(m: &mut Machine, template: CStr, list: VaList) -> Result<i32> {
     vfprintf(m, file, template, list)
 }
 
-pub fn vfprintf(m: &mut Machine, file: Ptr<File>, template: CStr, list: VaList) -> Result<i32> {
+fn vfprintf(m: &mut Machine, file: Ptr<File>, template: CStr, list: VaList) -> Result<i32> {
     print(m, template, list, |m, text| {
         text.write(text.len(), |piece| stdio::write(m, file, piece))
     })

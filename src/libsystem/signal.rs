@@ -187,7 +187,7 @@ fn install(m: &mut Machine, number: u32, new: Action) -> Fallible<Action> {
     if bit(checked(number)?) & UNBLOCKABLE != 0 {
         return Err(EINVAL.into());
     }
-    m.on_fault(handle_fault);
+    m.on_fault(handle_fault)?;
     Ok(std::mem::replace(action(m, number), new))
 }
 

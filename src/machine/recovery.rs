@@ -19,20 +19,28 @@ pub struct Registers {
 /// Gives whether the guest carries on, with the registers as the handler left them.
 pub type FaultHandler = fn(&mut Machine, &Fault, &mut Registers) -> Result<bool>;
 
+/// With the stub that stands for the handler in backtraces.
 #[derive(Clone, Default)]
-struct Registered(Option<FaultHandler>);
+struct Registered(Option<(FaultHandler, u64)>);
 
 impl Machine {
-    pub fn on_fault(&mut self, handler: FaultHandler) {
-        self.state_mut::<Registered>().0 = Some(handler);
+    /// The first handler stays.
+    pub fn on_fault(&mut self, handler: FaultHandler) -> Result<()> {
+        if self.state::<Registered>().is_none() {
+            let stub = self.add_function("<signal handler called>", |_: &mut Self| Ok(()))?;
+            self.state_mut::<Registered>().0 = Some((handler, stub));
+        }
+        Ok(())
     }
 
     /// The CPU has stopped for `stop`.
     #[cold]
     pub(super) fn recover(&mut self, stop: Stop) -> Result<Next> {
-        let (Stop::Fault(fault), Some(&Registered(Some(handler)))) = (&stop, self.state()) else {
+        let (Stop::Fault(fault), Some(&Registered(Some((handler, stub))))) = (&stop, self.state())
+        else {
             return Err(stop);
         };
+        let host_function = std::mem::replace(&mut self.thread.host_function, stub);
         let saved = self.cpu.save()?;
         let mut registers = Registers {
             x: std::array::from_fn(|index| self.cpu.x(index)),
@@ -44,7 +52,7 @@ impl Machine {
         let outcome = handler(self, fault, &mut registers);
         self.cpu.set_sp(stack_pointer);
         match (outcome, self.unwind_handler) {
-            (Ok(true), _) => {}
+            (Ok(true), _) => self.thread.host_function = host_function,
             (Ok(false), _) => return Err(stop),
             (Err(Stop::Unwind(payload)), Some(unwind)) => return unwind(self, payload),
             (Err(other), _) => return Err(other),

@@ -66,4 +66,5 @@ int pthread_sigmask(int, const sigset_t *, sigset_t *);
 int raise(int);
 int kill(pid_t, int);
 int pthread_kill(pthread_t, int);
+int sigpending(sigset_t *);
 __END_DECLS

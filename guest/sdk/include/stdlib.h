@@ -72,4 +72,8 @@ int mergesort(void *, size_t, size_t, int (*)(const void *, const void *));
 void qsort_b(void *, size_t, size_t, int (^)(const void *, const void *));
 int atexit_b(void (^)(void));
 #endif
+
+long lrand48(void), mrand48(void);
+int mkstemps(char *, int);
+void setprogname(const char *);
 __END_DECLS

@@ -42,4 +42,6 @@ char *ctime(const time_t *);
 size_t strftime(char *, size_t, const char *, const struct tm *);
 char *strptime(const char *, const char *, struct tm *);
 void tzset(void);
+char *asctime_r(const struct tm *, char *);
+char *ctime_r(const time_t *, char *);
 __END_DECLS

@@ -55,4 +55,8 @@ int pause(void);
 extern char *optarg;
 extern int optind, opterr, optopt;
 int getopt(int, char *const[], const char *);
+
+int symlink(const char *, const char *);
+int truncate(const char *, off_t);
+char *getlogin(void);
 __END_DECLS
