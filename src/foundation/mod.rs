@@ -4,6 +4,7 @@ mod autorelease_pool;
 mod buffer;
 mod cluster;
 pub mod data;
+mod forwarding;
 pub mod log;
 pub mod range;
 mod runtime_names;
@@ -23,11 +24,12 @@ pub fn exports(e: &mut Exports) {
     range::exports(e);
     runtime_names::exports(e);
     string::exports(e);
+    forwarding::exports(e);
 }
 
 /// Foundation's initializer, which runs after libobjc's and before any of the user's.
-pub fn start(_: &mut Machine) -> Result<()> {
-    Ok(())
+pub fn start(m: &mut Machine) -> Result<()> {
+    forwarding::install(m)
 }
 
 /// Raises an `NSException`; return the result as the error of a host function.

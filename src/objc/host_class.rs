@@ -21,6 +21,9 @@ const METACLASS_PREFIX: &str = "OBJC_METACLASS_$_";
 /// Lists a class's methods. It runs when the class is built.
 pub type Describe = fn(&mut ClassBuilder);
 
+/// Chooses methods, given whether each is a class method and its selector.
+type Wanted = fn(bool, &str) -> bool;
+
 /// One file's share of a class.
 struct Part {
     class: &'static str,
@@ -40,6 +43,7 @@ pub struct ClassBuilder {
     /// The instance methods, then the class methods.
     methods: [IndexMap<&'static str, HostMethod>; 2],
     protocols: Vec<&'static str>,
+    lender: Option<(&'static str, Wanted)>,
     storage_size: u32,
     role: Role,
 }
@@ -72,6 +76,11 @@ impl ClassBuilder {
         self.add(true, selector, function);
     }
 
+    /// Takes methods from a class that this one does not inherit from. Its own come first.
+    pub fn borrow_methods(&mut self, lender: &'static str, wanted: Wanted) {
+        self.lender = Some((lender, wanted));
+    }
+
     pub fn adopts(&mut self, protocol: &'static str) {
         self.protocols.push(protocol);
     }
@@ -92,6 +101,7 @@ impl ClassBuilder {
         let mut builder = Self {
             methods: Default::default(),
             protocols: Vec::new(),
+            lender: None,
             storage_size: 0,
             role: Role::Ordinary,
         };
@@ -101,6 +111,19 @@ impl ClassBuilder {
         {
             builder.role = part.role;
             (part.describe)(&mut builder);
+        }
+        if let Some((lender, wanted)) = builder.lender {
+            for (side, lent) in Self::describing(exports, lender)
+                .methods
+                .into_iter()
+                .enumerate()
+            {
+                for (selector, method) in lent {
+                    if wanted(side == 1, selector) {
+                        builder.methods[side].entry(selector).or_insert(method);
+                    }
+                }
+            }
         }
         builder
     }

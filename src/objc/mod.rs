@@ -7,6 +7,7 @@ mod associations;
 mod cache;
 mod categories;
 mod class;
+mod declared;
 mod fast_paths;
 mod flush;
 mod forward;
@@ -46,7 +47,9 @@ use crate::dyld::Exports;
 use crate::machine::Role;
 
 pub use arc::{autorelease, release, retain, store_strong};
+pub use declared::{declared_types, is_method_of_any_class};
 pub use forward::{set_forward_handler, unrecognized_selector};
+pub use host_class::find_stand_in;
 pub use host_class::{ClassBuilder, define_class, extend_class, host_class};
 pub use instance::root_alloc;
 pub use instance::{create_instance, dispose};
@@ -61,6 +64,7 @@ pub use realize::realize;
 pub use registry::look_up_class;
 pub use runtime::{configure, start};
 pub use selectors::selector;
+pub use send::messenger_address;
 pub use send::{recent_sends, send, send_selector, send_super, tail_send};
 pub use types::{Class, Id, Imp, Method, Protocol, Sel};
 

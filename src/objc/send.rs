@@ -18,6 +18,11 @@ const RECENT: usize = 8;
 /// A receiver, a selector and the longest tuple of arguments.
 const MAX_ARGUMENTS: usize = 9;
 
+/// The address of `objc_msgSend`.
+pub fn messenger_address(m: &Machine) -> u64 {
+    runtime(m).messenger.send
+}
+
 /// Sends a message through the emulated `objc_msgSend`.
 #[inline]
 pub fn send<R: Passed>(
