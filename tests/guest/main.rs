@@ -70,6 +70,9 @@ fn transcript(case: &Case, link: &str) -> String {
             .collect()
     };
     for build in &case.builds {
+        for pair in words(build).windows(2).filter(|pair| pair[0] == "-o") {
+            std::fs::create_dir_all(Path::new(&pair[1]).parent().unwrap()).unwrap();
+        }
         let (status, output) = objemu(
             &case.folder,
             &["cc", "--link", link, "-I", &format!("{ROOT}/guest/tests")],

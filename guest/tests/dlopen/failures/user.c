@@ -1,0 +1,2 @@
+extern int gone;
+int *pointer = &gone;

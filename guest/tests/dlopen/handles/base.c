@@ -1,0 +1,2 @@
+int in_base;
+const char *who(void) { return "base"; }
