@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use super::images::{ImageId, LoadedImage, entry, images};
 use crate::machine::Machine;
 use crate::macho::is_macho;
+use crate::vfs::FileSystem;
 
 /// The guest's name for the folder that holds the program.
 pub const PROGRAM_FOLDER: &str = "/app";
@@ -88,16 +89,27 @@ fn expand(m: &Machine, loader: &LoadedImage, path: &str) -> Option<PathBuf> {
         let index = number.parse::<usize>().ok()?.checked_sub(1)?;
         Some(join(folders.numbered.get_index(index)?, rest))
     };
+    let files = m.state::<FileSystem>();
     if let Some(rest) = below("@loader_path") {
         Some(join(folder_of(&loader.host_path), rest))
+    } else if let Some(mounted) = files.and_then(|files| files.host_path(path)) {
+        Some(mounted)
     } else if let Some(rest) = below("@executable_path").or_else(|| below(PROGRAM_FOLDER)) {
         Some(join(&folders.program, rest))
     } else if path.starts_with('/') {
         numbered().or_else(|| Some(join(Path::new("/"), path)))
     } else {
-        // The program's folder is the guest's working one.
-        Some(join(&folders.program, path))
+        let working_folder = files.map_or(PROGRAM_FOLDER, FileSystem::working_folder);
+        expand(
+            m,
+            loader,
+            &format!("{}/{path}", working_folder.trim_end_matches('/')),
+        )
     }
+}
+
+fn mounted_as(m: &Machine, host_path: &Path) -> Option<String> {
+    m.state::<FileSystem>()?.guest_path(host_path)
 }
 
 /// Resolves `..` by spelling alone, so that a path cannot test for a folder by passing through it.
@@ -121,7 +133,8 @@ pub fn permitted(m: &Machine, candidate: &Path) -> Option<PathBuf> {
         return Some(path);
     }
     let is_granted = |folder: &Path| folder == folders.program || folders.granted.contains(folder);
-    if !path.ancestors().any(is_granted) || !path.is_file() {
+    let may_open = path.ancestors().any(is_granted) || mounted_as(m, &path).is_some();
+    if !may_open || !path.is_file() {
         return None;
     }
     let mut start = Vec::new();
@@ -135,10 +148,12 @@ pub fn permitted(m: &Machine, candidate: &Path) -> Option<PathBuf> {
 
 /// What the guest is told that a canonical host path is. It shows no folder above the program's.
 pub fn guest_path(m: &mut Machine, host_path: &Path) -> String {
+    let mounted = mounted_as(m, host_path);
     let folders = m.state_mut::<Folders>();
-    let mut path = match host_path.strip_prefix(&folders.program) {
-        Ok(inside) => format!("{PROGRAM_FOLDER}/{}", inside.display()),
-        Err(_) => {
+    let mut path = match (host_path.strip_prefix(&folders.program), mounted) {
+        (Ok(inside), _) => format!("{PROGRAM_FOLDER}/{}", inside.display()),
+        (_, Some(mounted)) => mounted,
+        _ => {
             let (index, _) = folders
                 .numbered
                 .insert_full(folder_of(host_path).to_owned());

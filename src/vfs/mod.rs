@@ -14,7 +14,7 @@ mod resolve;
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use errno::{EINVAL, ENOTDIR, Errno};
 pub use host::Mount;
@@ -113,6 +113,22 @@ impl FileSystem {
             Backing::Host { path, .. } if path.is_file() || path.is_dir() => Some(path),
             _ => None,
         }
+    }
+
+    /// The guest path at which a mount shows a canonical host path, if one does.
+    pub fn guest_path(&self, host_path: &Path) -> Option<String> {
+        let mut paths = self
+            .mounts
+            .iter()
+            .filter_map(|(guest, backing)| match backing {
+                Backing::Host { path, .. } => match host_path.strip_prefix(path).ok()?.to_str()? {
+                    "" => Some(guest.clone()),
+                    inside => Some(resolve::join(guest, inside)),
+                },
+                Backing::Memory(_) => None,
+            });
+        // Another mount may hide it.
+        paths.find(|path| self.host_path(path).as_deref() == Some(host_path))
     }
 
     pub fn metadata(&self, path: &str, links: Links) -> Result<Metadata> {

@@ -107,3 +107,25 @@ fn files_of_one_name_get_different_paths_that_open_them_again() {
     assert_eq!(answers[..5], expected);
     assert!(answers[5].starts_with("/lib/1/cut: "), "{answers:?}");
 }
+
+#[test]
+fn a_mount_grants_its_libraries_under_their_guest_paths() {
+    let (folder, bundle) = with_opener();
+    folder.write("secret/plugin", bundle);
+    symlink("../secret/plugin", folder.path("outside/link")).unwrap();
+    folder.build("outside/libbase.dylib", "int value;", &["--dylib"]);
+    folder.build("outside/user", "", &["--bundle", "outside/libbase.dylib"]);
+    let run = ["run", "--mount", "outside:/plugins", "app/opener", "--"];
+    let paths = [
+        "/plugins/plugin",
+        "/plugins/user",
+        "/plugins/link",
+        "/plugins/../secret/plugin",
+    ];
+    let (_, output) = folder.objemu(&[run.as_slice(), &paths].concat());
+    let absent = &open(&folder, &["/plugins/plugin"])[0];
+    assert_eq!(
+        output,
+        format!("/plugins/plugin\n/plugins/libbase.dylib\n{absent}\n{absent}\n")
+    );
+}
