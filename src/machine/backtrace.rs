@@ -38,7 +38,7 @@ impl Backtrace {
         let link = link.filter(|link| is_in_host || callers.first() != Some(link));
         Self {
             thread,
-            pc,
+            pc: strip_signature(pc),
             link,
             callers,
         }
