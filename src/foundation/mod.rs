@@ -1,14 +1,22 @@
 //! Foundation, one file for each class.
 
+pub mod array;
 mod autorelease_pool;
 mod buffer;
 mod cluster;
+pub mod collection;
 pub mod data;
 mod forwarding;
+pub mod dictionary;
+pub mod error;
 pub mod log;
+pub mod null;
+pub mod number;
 pub mod range;
 mod runtime_names;
+pub mod set;
 pub mod string;
+pub mod value;
 
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Role, Stop};
@@ -18,13 +26,21 @@ pub fn exports(e: &mut Exports) {
         "/System/Library/Frameworks/Foundation.framework/Versions/C/Foundation",
         Role::Internal,
     );
+    array::exports(e);
     autorelease_pool::exports(e);
+    collection::exports(e);
     data::exports(e);
+    dictionary::exports(e);
+    error::exports(e);
     log::exports(e);
+    null::exports(e);
+    number::exports(e);
     range::exports(e);
     runtime_names::exports(e);
+    set::exports(e);
     string::exports(e);
     forwarding::exports(e);
+    value::exports(e);
 }
 
 /// Foundation's initializer, which runs after libobjc's and before any of the user's.

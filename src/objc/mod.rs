@@ -67,6 +67,7 @@ pub use selectors::selector;
 pub use send::messenger_address;
 pub use send::{recent_sends, send, send_selector, send_super, tail_send};
 pub use types::{Class, Id, Imp, Method, Protocol, Sel};
+pub use weak::{load_weak_retained, store_weak};
 
 pub fn exports(e: &mut Exports) {
     e.library(read_images::LIBOBJC_PATH, Role::Ordinary);

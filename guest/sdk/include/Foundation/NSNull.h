@@ -1,0 +1,6 @@
+#pragma once
+#import <Foundation/NSObject.h>
+
+@interface NSNull : NSObject <NSCopying, NSSecureCoding>
++ (NSNull *)null;
+@end

@@ -1,0 +1,313 @@
+//! The hash table of every hashed collection. It lies in guest memory and keeps insertion order.
+//!
+//! One block holds the entries in order, then twice as many slots of an open-addressed index into
+//! them. Comparing keys runs guest code, so the header is read again after each comparison.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::policy::Policy;
+use super::storage;
+use crate::machine::{Machine, Ptr, Result};
+use crate::objc::Id;
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Entry {
+    key: Id,
+    value: Id,
+    /// Odd, or zero once the entry is removed.
+    hash: u64,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct TableData {
+    entries: Ptr<Entry>,
+    mutations: u64,
+    /// Zero or a power of two.
+    capacity: u32,
+    /// How many entries have been filled, removed ones included.
+    used: u32,
+    count: u32,
+    /// No live entry comes before this one.
+    first: u32,
+    pub keys: Policy,
+    pub values: Policy,
+}
+
+impl TableData {
+    pub fn new(keys: Policy, values: Policy) -> Self {
+        Self {
+            keys,
+            values,
+            ..Self::default()
+        }
+    }
+
+    /// For a set.
+    pub fn of_keys(keys: Policy) -> Self {
+        Self::new(keys, Policy::OPAQUE)
+    }
+
+    /// The index slots to try for a hash. A slot holds an entry's position plus one, or zero.
+    fn probes(self, hash: u64) -> impl Iterator<Item = Ptr<u32>> {
+        let slots = Ptr::<u32>::new(self.entries.at(self.capacity.into()).0);
+        let size = u64::from(self.capacity) * 2;
+        (0..size).map(move |step| slots.at(((hash >> 32) + step) & (size - 1)))
+    }
+
+    fn append(&mut self, m: &mut Machine, entry: Entry) -> Result<()> {
+        self.entries.at(self.used.into()).write(m, entry)?;
+        self.used = self.used.wrapping_add(1);
+        self.count = self.count.wrapping_add(1);
+        for slot in self.probes(entry.hash) {
+            // Taking over a removed entry's slot keeps chains short when one key comes and goes.
+            let is_free = match slot.read(m)?.checked_sub(1) {
+                Some(position) => self.entries.at(position.into()).read(m)?.hash == 0,
+                None => true,
+            };
+            if is_free {
+                return slot.write(m, self.used);
+            }
+        }
+        Ok(())
+    }
+
+    fn live_entries(self, m: &Machine) -> Result<Vec<Entry>> {
+        if self.count == 0 {
+            return Ok(Vec::new());
+        }
+        let mut entries: Vec<Entry> = m.mem.read_array(self.entries.0, self.used.into())?;
+        entries.retain(|entry| entry.hash != 0);
+        Ok(entries)
+    }
+
+    fn rebuild(&mut self, m: &mut Machine) -> Result<()> {
+        let live = self.live_entries(m)?;
+        let capacity = (live.len() as u64 * 3 / 2 + 2).next_power_of_two();
+        let block = m.alloc(capacity * (size_of::<Entry>() as u64 + 8))?;
+        m.free(self.entries.0)?;
+        (self.entries, self.capacity) = (Ptr::new(block), capacity as u32);
+        (self.used, self.count, self.first) = (0, 0, 0);
+        live.into_iter().try_for_each(|entry| self.append(m, entry))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Table(pub Ptr<TableData>);
+
+/// A live entry.
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub position: u32,
+    pub key: Id,
+    pub value: Id,
+}
+
+impl Table {
+    pub fn of(object: Id) -> Self {
+        Self(storage(object))
+    }
+
+    /// Includes entries whose weak key or value has gone.
+    pub fn len(self, m: &Machine) -> Result<u64> {
+        Ok(self.0.read(m)?.count.into())
+    }
+
+    pub fn mutations(self) -> Ptr<u64> {
+        self.0.field(offset_of!(TableData, mutations))
+    }
+
+    fn hash(self, m: &mut Machine, key: Id) -> Result<u64> {
+        let hash = self.0.read(m)?.keys.hash(m, key)?;
+        Ok((hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1)
+    }
+
+    /// `None` for a removed entry, or one whose weak key or value has gone.
+    fn load(self, m: &mut Machine, position: u32) -> Result<Option<Found>> {
+        let data = self.0.read(m)?;
+        let entry = data.entries.at(position.into()).read(m)?;
+        if entry.hash == 0 {
+            return Ok(None);
+        }
+        let (key, value) = (
+            data.keys.load(m, entry.key)?,
+            data.values.load(m, entry.value)?,
+        );
+        let is_gone =
+            data.keys.is_weak() && key.is_nil() || data.values.is_weak() && value.is_nil();
+        Ok((!is_gone).then_some(Found {
+            position,
+            key,
+            value,
+        }))
+    }
+
+    fn find_hashed(self, m: &mut Machine, key: Id, hash: u64) -> Result<Option<Found>> {
+        'search: loop {
+            let data = self.0.read(m)?;
+            for slot in data.probes(hash) {
+                let Some(position) = slot.read(m)?.checked_sub(1) else {
+                    break;
+                };
+                if data.entries.at(position.into()).read(m)?.hash != hash {
+                    continue;
+                }
+                let Some(found) = self.load(m, position)? else {
+                    continue;
+                };
+                let is_equal = data.keys.equal(m, key, found.key)?;
+                if self.mutations().read(m)? != data.mutations {
+                    continue 'search;
+                }
+                if is_equal {
+                    return Ok(Some(found));
+                }
+            }
+            return Ok(None);
+        }
+    }
+
+    pub fn find(self, m: &mut Machine, key: Id) -> Result<Option<Found>> {
+        let data = self.0.read(m)?;
+        if data.count == 0 || key.is_nil() && data.keys.holds_objects() {
+            return Ok(None);
+        }
+        let hash = self.hash(m, key)?;
+        self.find_hashed(m, key, hash)
+    }
+
+    /// Nil for a missing key.
+    pub fn get(self, m: &mut Machine, key: Id) -> Result<Id> {
+        Ok(self.find(m, key)?.map_or(Id::NIL, |found| found.value))
+    }
+
+    /// Adds an entry, unless the key has one: that is then given back.
+    pub fn add(self, m: &mut Machine, key: Id, value: Id) -> Result<Option<Found>> {
+        let hash = self.hash(m, key)?;
+        if let Some(found) = self.find_hashed(m, key, hash)? {
+            return Ok(Some(found));
+        }
+        let data = self.0.read(m)?;
+        let entry = Entry {
+            key: data.keys.acquire(m, key)?,
+            value: data.values.acquire(m, value)?,
+            hash,
+        };
+        if data.used >= data.capacity {
+            self.remove_gone(m)?;
+        }
+        let mut data = self.0.read(m)?;
+        if data.used >= data.capacity {
+            data.rebuild(m)?;
+        }
+        data.append(m, entry)?;
+        self.commit(m, data).map(|()| None)
+    }
+
+    /// An entry that exists keeps its key and its place.
+    pub fn set(self, m: &mut Machine, key: Id, value: Id) -> Result<()> {
+        self.add(m, key, value)?
+            .map_or(Ok(()), |found| self.set_value_at(m, found.position, value))
+    }
+
+    pub fn set_value_at(self, m: &mut Machine, position: u32, value: Id) -> Result<()> {
+        let value = self.0.read(m)?.values.acquire(m, value)?;
+        let data = self.0.read(m)?;
+        let place = data.entries.at(position.into());
+        let entry = place.read(m)?;
+        place.write(m, Entry { value, ..entry })?;
+        self.commit(m, data)?;
+        data.values.relinquish(m, entry.value)
+    }
+
+    fn commit(self, m: &mut Machine, mut data: TableData) -> Result<()> {
+        data.mutations = data.mutations.wrapping_add(1);
+        self.0.write(m, data)
+    }
+
+    pub fn remove(self, m: &mut Machine, key: Id) -> Result<()> {
+        self.find(m, key)?
+            .map_or(Ok(()), |found| self.remove_at(m, found.position))
+    }
+
+    pub fn remove_at(self, m: &mut Machine, position: u32) -> Result<()> {
+        let mut data = self.0.read(m)?;
+        let place = data.entries.at(position.into());
+        let entry = place.read(m)?;
+        if entry.hash == 0 {
+            return Ok(());
+        }
+        place.write(m, Entry::default())?;
+        data.count = data.count.saturating_sub(1);
+        while data.first < data.used && data.entries.at(data.first.into()).read(m)?.hash == 0 {
+            data.first += 1;
+        }
+        self.commit(m, data)?;
+        data.keys.relinquish(m, entry.key)?;
+        data.values.relinquish(m, entry.value)
+    }
+
+    /// Drops the entries whose weak key or value has gone.
+    fn remove_gone(self, m: &mut Machine) -> Result<()> {
+        let data = self.0.read(m)?;
+        let mut position = 0;
+        while (data.keys.is_weak() || data.values.is_weak()) && position < self.0.read(m)?.used {
+            if self.load(m, position)?.is_none() {
+                self.remove_at(m, position)?;
+            }
+            position += 1;
+        }
+        Ok(())
+    }
+
+    /// The first entry at or after `position`.
+    pub fn next(self, m: &mut Machine, position: u64) -> Result<Option<Found>> {
+        let data = self.0.read(m)?;
+        for position in position.max(data.first.into())..data.used.into() {
+            if let Some(found) = self.load(m, position as u32)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn entries(self, m: &mut Machine) -> Result<Vec<(Id, Id)>> {
+        let (mut entries, mut position) = (Vec::new(), 0);
+        while let Some(found) = self.next(m, position)? {
+            entries.push((found.key, found.value));
+            position = u64::from(found.position) + 1;
+        }
+        Ok(entries)
+    }
+
+    pub fn keys(self, m: &mut Machine) -> Result<Vec<Id>> {
+        Ok(self.entries(m)?.into_iter().map(|(key, _)| key).collect())
+    }
+
+    pub fn clear(self, m: &mut Machine) -> Result<()> {
+        let data = self.0.read(m)?;
+        let live = data.live_entries(m)?;
+        m.free(data.entries.0)?;
+        self.commit(
+            m,
+            TableData {
+                mutations: data.mutations,
+                ..TableData::new(data.keys, data.values)
+            },
+        )?;
+        live.into_iter().try_for_each(|entry| {
+            data.keys.relinquish(m, entry.key)?;
+            data.values.relinquish(m, entry.value)
+        })
+    }
+
+    pub fn free(self, m: &mut Machine) -> Result<()> {
+        self.clear(m)?;
+        let data = self.0.read(m)?;
+        data.keys.free(m)?;
+        data.values.free(m)
+    }
+}
