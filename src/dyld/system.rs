@@ -16,12 +16,13 @@ use crate::machine::{Body, HostFunction, Machine, Result, Role, Stop, function_b
 const STUB_BINDER: &str = "dyld_stub_binder";
 
 type Name = Cow<'static, str>;
+type Maker = Box<dyn Fn(&mut Machine) -> Result<u64>>;
 /// Offers an address for a name that no library exports.
 pub type Fallback = fn(&mut Machine, &str) -> Result<Option<u64>>;
 
 enum Definition {
     Function(Body),
-    Made(Box<dyn Fn(&mut Machine) -> Result<u64>>),
+    Made(Maker),
 }
 
 pub struct SystemLibrary {
