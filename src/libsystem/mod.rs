@@ -61,6 +61,7 @@ pub use exit::{at_exit_first, exit, finalize_image};
 pub use files::{file_system, mount_files};
 pub use random::entropy;
 pub use sort::merge_sort;
+pub use statics::interned;
 pub use strerror::error_text;
 pub use system_info::{HOST_NAME, MEMORY_SIZE, PROCESSOR_COUNT, USER_NAME};
 

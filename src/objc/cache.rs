@@ -237,7 +237,19 @@ impl Cache {
 
     /// Gives up the table, as the class is going away.
     pub fn discard(&mut self, m: &mut Machine) -> Result<()> {
-        self.replace_table(m, runtime(m).empty_cache, 0)
+        let old = *self;
+        self.replace_table(m, runtime(m).empty_cache, 0)?;
+        // No send can be in progress to a class that is going away, so its table need not wait.
+        let tables = m.state_mut::<Tables>();
+        if tables
+            .garbage
+            .pop_if(|table| *table == old.buckets)
+            .is_none()
+        {
+            return Ok(());
+        }
+        tables.garbage_bytes -= u64::from(old.capacity()) * BUCKET_SIZE;
+        m.free(old.buckets)
     }
 }
 

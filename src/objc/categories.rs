@@ -35,8 +35,13 @@ pub fn discover(m: &mut Machine, image: &LoadedImage) -> Result<()> {
             })?;
             continue;
         }
-        // Only the Swift runtime can turn a stub into a class.
+        // A stub has no metaclass until Swift turns it into a class.
         if class.is_stub(m)? {
+            m.state_mut::<Parked>()
+                .0
+                .entry(class)
+                .or_default()
+                .push(category);
             continue;
         }
         for (target, is_meta) in [(class, false), (class.metaclass(m)?, true)] {
@@ -102,6 +107,27 @@ fn place(m: &mut Machine, class: Class, category: Category) -> Result<()> {
             Ok(found(m)? + if class.is_meta(m)? { "" } else { suffix })
         }),
     }
+}
+
+pub fn parked(m: &Machine, class: Class) -> &[Category] {
+    m.state::<Parked>()
+        .and_then(|parked| parked.0.get(&class))
+        .map_or(&[], Vec::as_slice)
+}
+
+/// Hands what waits for a stub, or for a class that has moved, to both sides of its successor.
+pub fn move_parked(m: &mut Machine, old: Class, new: Class) -> Result<()> {
+    for category in m.state_mut::<Parked>().0.remove(&old).unwrap_or_default() {
+        for side in [new, new.metaclass(m)?] {
+            if parked(m, side)
+                .iter()
+                .all(|other| other.address != category.address)
+            {
+                place(m, side, category)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The last step of realizing a class.

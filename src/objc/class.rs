@@ -94,13 +94,14 @@ impl Class {
         Ok(self.flags(m)?.contains(RwFlags::REALIZED))
     }
 
+    /// The bits of the data word that mark a Swift class.
+    pub fn swift_bits(self, m: &Machine) -> Result<u64> {
+        let is_shared = profile(m).traits == TraitStorage::RwAndBits && self.is_realized(m)?;
+        Ok(if is_shared { 1 } else { 3 })
+    }
+
     pub fn is_swift(self, m: &Machine) -> Result<bool> {
-        let swift_bits = if profile(m).traits == TraitStorage::RwAndBits && self.is_realized(m)? {
-            1
-        } else {
-            3
-        };
-        Ok(self.data().read(m)?.bits & swift_bits != 0)
+        Ok(self.data().read(m)?.bits & self.swift_bits(m)? != 0)
     }
 
     /// A Swift class stub has a small number where a class has its metaclass.

@@ -4,7 +4,7 @@
 use super::class::Trait;
 use super::types::Class;
 use super::{log, overrides};
-use crate::machine::{Machine, Result, Stop};
+use crate::machine::{Machine, Ptr, Result, Stop};
 
 #[derive(Clone, Copy, Default)]
 struct Tree {
@@ -12,6 +12,8 @@ struct Tree {
     /// Bounds every walk, as the guest can overwrite the links.
     linked: usize,
     generation: u64,
+    /// The guest's copy of `generation`, once it has asked for one.
+    published: Ptr<u64>,
 }
 
 fn tree(m: &Machine) -> Tree {
@@ -48,9 +50,7 @@ pub fn link(m: &mut Machine, superclass: Class, class: Class) -> Result<()> {
     let sibling = first_child(m, superclass)?;
     class.rw(m)?.update(m, |rw| rw.next_sibling = sibling)?;
     set_first_child(m, superclass, class)?;
-    let tree = m.state_mut::<Tree>();
-    tree.linked += 1;
-    tree.generation += 1;
+    count_links(m, 1)?;
     if superclass.is_nil() {
         return Ok(());
     }
@@ -76,9 +76,7 @@ pub fn unlink(m: &mut Machine, superclass: Class, class: Class) -> Result<()> {
         }
         let next = next_sibling(m, current)?;
         if current == class {
-            let tree = m.state_mut::<Tree>();
-            tree.linked -= 1;
-            tree.generation += 1;
+            count_links(m, -1)?;
             return match previous {
                 Class::NIL => set_first_child(m, superclass, next),
                 _ => previous.rw(m)?.update(m, |rw| rw.next_sibling = next),
@@ -89,9 +87,23 @@ pub fn unlink(m: &mut Machine, superclass: Class, class: Class) -> Result<()> {
     Err(corrupt(m))
 }
 
-/// Changes whenever a class is realized or removed.
-pub fn generation(m: &Machine) -> u64 {
-    tree(m).generation
+fn count_links(m: &mut Machine, change: isize) -> Result<()> {
+    let tree = m.state_mut::<Tree>();
+    tree.linked = tree.linked.saturating_add_signed(change);
+    tree.generation += 1;
+    let Tree {
+        generation,
+        published,
+        ..
+    } = *tree;
+    published.write_unless_null(m, generation)
+}
+
+/// Makes a variable that changes whenever a class is realized or removed.
+pub fn publish_generation(m: &mut Machine) -> Result<u64> {
+    let variable = m.static_value(tree(m).generation)?;
+    m.state_mut::<Tree>().published = Ptr::new(variable);
+    Ok(variable)
 }
 
 /// A realized class and all below it, parents first; with `None`, every realized class.

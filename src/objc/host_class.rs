@@ -6,13 +6,13 @@
 use bytemuck::Zeroable;
 use indexmap::IndexMap;
 
-use super::layout::{ClassData, ClassRo, MethodData, ProtocolData, RoFlags};
+use super::layout::{ClassData, ClassRo, MethodData, RoFlags};
 use super::lists::list_bytes;
-use super::registry;
 use super::runtime::runtime;
 use super::types::{Class, Imp, Sel};
+use super::{host_protocols, registry};
 use crate::dyld::{self, Exports};
-use crate::machine::{Body, CStr, HostFunction, Machine, Result, Role, Stop, method_body};
+use crate::machine::{Body, HostFunction, Machine, Result, Role, Stop, method_body};
 use crate::trace::method_name;
 
 const CLASS_PREFIX: &str = "OBJC_CLASS_$_";
@@ -165,6 +165,25 @@ pub fn host_class_names(exports: &Exports) -> impl Iterator<Item = &str> {
         .filter_map(|name| name.strip_prefix(CLASS_PREFIX))
 }
 
+/// The install name of the library that defines a class.
+pub fn library_of(exports: &Exports, class: &str) -> Option<&'static str> {
+    exports.library_of(&[CLASS_PREFIX, class].concat())
+}
+
+pub fn names_in_library<'a>(
+    exports: &'a Exports,
+    library: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    host_class_names(exports).filter(move |name| library_of(exports, name) == Some(library))
+}
+
+/// The protocols that any of objemu's classes adopts, with repeats.
+pub fn adopted_protocols(exports: &Exports) -> Vec<&'static str> {
+    host_class_names(exports)
+        .flat_map(|name| ClassBuilder::describing(exports, name).protocols)
+        .collect()
+}
+
 pub fn find_host_class(m: &mut Machine, name: &str) -> Result<Option<Class>> {
     Ok(dyld::find_system_symbol(m, &[CLASS_PREFIX, name].concat())?.map(Class))
 }
@@ -208,7 +227,13 @@ pub fn find_stand_in(m: &Machine, name: &str) -> Option<Class> {
     m.state::<StandIns>()?.0.get(name).copied()
 }
 
-fn static_bytes(m: &mut Machine, bytes: &[u8]) -> Result<u64> {
+pub fn stand_ins(m: &Machine) -> Vec<Class> {
+    m.state::<StandIns>()
+        .map(|all| all.0.values().copied().collect())
+        .unwrap_or_default()
+}
+
+pub fn static_bytes(m: &mut Machine, bytes: &[u8]) -> Result<u64> {
     let address = m.alloc_static(bytes.len() as u64, 8)?;
     m.mem.write_bytes(address, bytes).map(|()| address)
 }
@@ -295,17 +320,10 @@ fn method_list(m: &mut Machine, class: &str, builder: &ClassBuilder, is_meta: bo
     }
 }
 
-/// Protocols are compared by name, and an image that uses one carries its whole definition. So
-/// these need only a name.
-fn protocol_list(m: &mut Machine, names: &[&str]) -> Result<u64> {
+fn protocol_list(m: &mut Machine, names: &[&'static str]) -> Result<u64> {
     let mut words = vec![names.len() as u64];
     for name in names {
-        let name: CStr = m.static_c_str(name.as_bytes())?;
-        words.push(m.static_value(ProtocolData {
-            name,
-            size: size_of::<ProtocolData>() as u32,
-            ..ProtocolData::zeroed()
-        })?);
+        words.push(host_protocols::named(m, name)?.0);
     }
     if names.is_empty() {
         Ok(0)

@@ -136,6 +136,13 @@ impl IvarData {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
+pub struct PropertyData {
+    pub name: CStr,
+    pub attributes: CStr,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct CategoryData {
     pub name: CStr,
     pub class: Class,

@@ -34,7 +34,7 @@ impl Imp {
 }
 
 impl Method {
-    fn is_relative(self) -> bool {
+    pub fn is_relative(self) -> bool {
         self.0 & 1 == 1
     }
 
@@ -82,7 +82,8 @@ impl Method {
         }
     }
 
-    fn store_imp(self, m: &mut Machine, imp: Imp) -> Result<()> {
+    /// Flushes nothing.
+    pub fn store_imp(self, m: &mut Machine, imp: Imp) -> Result<()> {
         names::index_images(m);
         if self.is_relative() {
             m.state_mut::<Replacements>().0.insert(self, imp);
@@ -229,9 +230,26 @@ pub fn add_methods(
     methods: &mut [MethodData],
     cause: Option<&str>,
 ) -> Result<()> {
-    methods.sort_by_key(|method| method.name);
-    let list = m.alloc_bytes(&list_bytes(methods, FIXED_UP))?;
+    let list = allocate_list(m, methods)?;
     attach_lists(m, class, &[list], cause)
+}
+
+fn allocate_list(m: &mut Machine, methods: &mut [MethodData]) -> Result<u64> {
+    methods.sort_by_key(|method| method.name);
+    m.alloc_bytes(&list_bytes(methods, FIXED_UP))
+}
+
+/// A prepared list's methods as they are now, in a list of their own.
+pub fn copy_of_list(m: &mut Machine, list: u64) -> Result<u64> {
+    let mut methods = Vec::new();
+    for method in EntryList::read(m, list)?.methods() {
+        methods.push(MethodData {
+            name: method.selector(m)?,
+            types: method.types(m)?,
+            imp: method.imp(m)?,
+        });
+    }
+    allocate_list(m, &mut methods)
 }
 
 /// Gives the old implementation. `class` is the method's own, where that is known.

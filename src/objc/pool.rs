@@ -40,6 +40,28 @@ struct Header {
 type Page = Ptr<Header>;
 
 pub fn exports(e: &mut Exports) {
+    for (field, offset) in [
+        ("magic", offset_of!(Header, magic)),
+        ("next", offset_of!(Header, next)),
+        ("thread", offset_of!(Header, thread)),
+        ("parent", offset_of!(Header, parent)),
+        ("child", offset_of!(Header, child)),
+        ("depth", offset_of!(Header, depth)),
+        ("hiwat", offset_of!(Header, high_water)),
+        ("begin", size_of::<Header>()),
+    ] {
+        e.variable(
+            format!("objc_debug_autoreleasepoolpage_{field}_offset"),
+            offset as u32,
+        );
+    }
+    e.symbol("objc_debug_autoreleasepoolpage_ptr_mask", |m| {
+        m.static_value(if profile(m).coalesces_autoreleases {
+            ONE_MORE - 1
+        } else {
+            u64::MAX
+        })
+    });
     e.function("objc_autoreleasePoolPush", push);
     e.function("objc_autoreleasePoolPop", pop);
     e.alias("_objc_autoreleasePoolPush", "objc_autoreleasePoolPush");

@@ -133,6 +133,16 @@ pub enum TagLayout {
     Split,
 }
 
+/// What `objc_readClassPair` does besides reading.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ReadClassPair {
+    /// As `Realizes`, but gives nil if another class has the name.
+    RefusesTakenName,
+    Realizes,
+    /// Realizes the class only if its ivars must slide.
+    RealizesToSlide,
+}
+
 /// Which `OBJC_PRINT_*` lines exist, and their wording.
 #[derive(Debug, Clone, Copy)]
 pub struct Wording {
@@ -161,6 +171,13 @@ pub struct Profile {
     pub launch_categories: LaunchCategories,
     pub lookup_arguments: LookupArguments,
     pub wording: Wording,
+    pub read_class_pair: ReadClassPair,
+    /// What stands for the module `Swift` in a mangled name.
+    pub swift_module_code: &'static str,
+    /// A realized class keeps a mangled name unless it is marked as Swift's.
+    pub demangles_only_swift_classes: bool,
+    /// Rather than only if the class is initialized.
+    pub set_superclass_always_flushes: bool,
     /// NSObject is non-lazy through a +load method, rather than an attribute.
     pub root_class_has_load: bool,
     pub sorts_copy_of_method_list: bool,
@@ -222,6 +239,10 @@ const V646: Profile = Profile {
         narrates_loading: false,
         lenient_options: false,
     },
+    read_class_pair: ReadClassPair::RefusesTakenName,
+    swift_module_code: "Ss",
+    demangles_only_swift_classes: false,
+    set_superclass_always_flushes: false,
     root_class_has_load: true,
     sorts_copy_of_method_list: true,
     lookup_rereads_own_cache: true,
@@ -262,6 +283,9 @@ const V756: Profile = Profile {
         duplicate_protocol_address: true,
         ..V646.wording
     },
+    read_class_pair: ReadClassPair::Realizes,
+    swift_module_code: "s",
+    set_superclass_always_flushes: true,
     sorts_copy_of_method_list: false,
     lookup_checks_class_is_known: true,
     initialize_finishes_on_throw: true,
@@ -286,6 +310,7 @@ pub const V781: Profile = Profile {
         counts_categories: true,
         ..V756.wording
     },
+    demangles_only_swift_classes: true,
     root_class_has_load: false,
     lookup_rereads_own_cache: false,
     has_core_fast_paths: true,
@@ -331,6 +356,7 @@ const V951: Profile = Profile {
         lenient_options: true,
         ..V818.wording
     },
+    read_class_pair: ReadClassPair::RealizesToSlide,
     disables_orphan_classes: true,
     initialize_locks_each_class: true,
     elides_by_return_address: true,

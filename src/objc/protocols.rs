@@ -5,12 +5,12 @@ use std::rc::Rc;
 use bytemuck::Zeroable;
 use indexmap::IndexMap;
 
-use super::host_class;
 use super::layout::ProtocolData;
 use super::lists::ListKind;
 use super::log::{self, Env};
 use super::runtime::profile;
 use super::types::{Class, Protocol};
+use super::{host_class, host_protocols};
 use crate::machine::layout::strip_signature;
 use crate::machine::{CStr, Machine, Ptr, Result};
 
@@ -62,7 +62,8 @@ impl Protocol {
 }
 
 pub fn protocol_named(m: &Machine, name: &str) -> Option<Protocol> {
-    m.state::<Protocols>()?.0.get(name).copied()
+    let of_guest = m.state::<Protocols>().and_then(|table| table.0.get(name));
+    of_guest.copied().or_else(|| host_protocols::find(m, name))
 }
 
 /// The winning copies of the entries of a protocol list, which may be null.

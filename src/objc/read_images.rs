@@ -9,7 +9,9 @@ use super::profile::LaunchCategories;
 use super::runtime::{profile, trace_phase};
 use super::selectors::unique_selector;
 use super::types::{Class, Protocol};
-use super::{categories, host_class, load, names, protocols, realize, registry, tagged};
+use super::{
+    categories, future, hooks, host_class, load, names, protocols, realize, registry, tagged,
+};
 use crate::dyld::LoadedImage;
 use crate::machine::{CStr, Machine, Result};
 use crate::trace::Event;
@@ -78,6 +80,12 @@ pub fn map_images(m: &mut Machine, images: Images) -> Result<()> {
         })?;
     }
     m.nested(m.shows(false), |m| read_images(m, &images, is_launch))?;
+    let headers: Vec<_> = images.iter().rev().map(|image| image.base).collect();
+    hooks::announce_images(
+        m,
+        &hooks::hook(m, |hooks| hooks.load_image.clone()),
+        &headers,
+    )?;
     // Registering with dyld also initializes the images that are already running: here libobjc.
     if is_launch && profile(m).root_class_has_load {
         load::load_root_class(m)?;
@@ -154,6 +162,9 @@ fn read_images(m: &mut Machine, images: Images, is_launch: bool) -> Result<()> {
             }
             images.iter().try_for_each(|image| run(m, image))
         })?;
+        if name == NON_LAZY_CLASSES.0 {
+            future::realize_fulfilled(m)?;
+        }
     }
     *m.state_mut() = if categories_wait {
         Progress::CategoriesWait
@@ -188,10 +199,16 @@ pub fn attach_launch_categories(m: &mut Machine) -> Result<()> {
 /// Realizes every class of the guest's images, but for those that need Swift.
 pub fn realize_all_classes(m: &mut Machine) -> Result<()> {
     for image in image::read_images(m) {
+        let links_swift = image::links_swift(&image);
         for class in image::classes(m, &image, "__objc_classlist")? {
             let class = registry::remap(m, class);
-            if !class.is_nil() && !class.is_swift(m)? {
+            if !class.is_nil() && !(links_swift && class.is_swift(m)?) {
                 realize::realize(m, class)?;
+            }
+        }
+        for stub in image::classes(m, &image, "__objc_stublist")? {
+            if !links_swift && registry::remap(m, stub) == stub {
+                realize::initialize_stub(m, stub)?;
             }
         }
     }
@@ -241,6 +258,7 @@ pub fn read_class(m: &mut Machine, class: Class, is_from_bundle: bool) -> Result
         class.set_superclass(m, Class::NIL)?;
         return Ok(Class::NIL);
     }
+    let class = future::fulfil(m, class)?;
     registry::add_named(m, class)?;
     if is_from_bundle {
         for side in [class, class.metaclass(m)?] {

@@ -9,7 +9,7 @@ use super::log::{self, Env};
 use super::runtime::profile;
 use super::selectors::selector;
 use super::types::{Class, Imp};
-use super::{categories, hierarchy, methods, registry};
+use super::{categories, hierarchy, image, methods, registry};
 use crate::dyld;
 use crate::machine::{Machine, Ptr, Result, Stop};
 use crate::trace::Event;
@@ -20,18 +20,44 @@ pub fn realize(m: &mut Machine, class: Class) -> Result<Class> {
     if class.is_nil() || class.is_realized(m)? {
         return Ok(class);
     }
-    realize_now(m, class)
+    match class.ro(m)?.flags.contains(RoFlags::HAS_SWIFT_INITIALIZER) {
+        true => call_swift_initializer(m, class),
+        false => realize_without_swift(m, class),
+    }
 }
 
-fn realize_now(m: &mut Machine, class: Class) -> Result<Class> {
-    m.check_host_stack()?;
-    let (ro_address, ro) = (class.ro_address(m)?, class.ro(m)?);
-    if ro.flags.contains(RoFlags::HAS_SWIFT_INITIALIZER) {
+/// The initializer calls back to realize the class, perhaps at a new address.
+fn call_swift_initializer(m: &mut Machine, class: Class) -> Result<Class> {
+    if dyld::image_containing(m, class.0).is_some_and(|image| image::links_swift(image)) {
         return Err(Stop::unimplemented(format!(
             "the Swift runtime, which the class {} needs",
             class.name(m)?
         )));
     }
+    if registry::remap(m, class) != class {
+        return Ok(registry::remap(m, class));
+    }
+    let initializer: Imp = class.ro_address(m)?.at(1).field(0).read(m)?;
+    let realized = m.call(initializer.from_guest().0, (class, 0u64))?;
+    if realized != class {
+        registry::add_remapped(m, class, realized);
+    }
+    Ok(realized)
+}
+
+/// Gives the class that a Swift stub stands for.
+pub fn initialize_stub(m: &mut Machine, stub: Class) -> Result<Class> {
+    let initializer = Ptr::<Imp>::new(stub.0).at(1).read(m)?;
+    m.call(initializer.from_guest().0, (stub, 0u64))
+}
+
+/// Like [`realize`], but calls no Swift initializer, not even a superclass's.
+pub fn realize_without_swift(m: &mut Machine, class: Class) -> Result<Class> {
+    if class.is_nil() || class.is_realized(m)? {
+        return Ok(class);
+    }
+    m.check_host_stack()?;
+    let (ro_address, ro) = (class.ro_address(m)?, class.ro(m)?);
     let is_meta = ro.flags.contains(RoFlags::META);
     let mut flags = RwFlags::REALIZED | RwFlags::REALIZING;
     flags.set(RwFlags::META, is_meta);
@@ -48,7 +74,10 @@ fn realize_now(m: &mut Machine, class: Class) -> Result<Class> {
     let superclass = registry::remap(m, class.superclass(m)?);
     announce(m, class, superclass)?;
 
-    let superclass = realize(m, superclass)?;
+    let superclass = match ro.flags.contains(RoFlags::HAS_SWIFT_INITIALIZER) {
+        true => realize_without_swift(m, superclass)?,
+        false => realize(m, superclass)?,
+    };
     let metaclass = realize(m, registry::remap(m, class.metaclass(m)?))?;
     if superclass.is_nil()
         && !ro.flags.contains(RoFlags::ROOT)

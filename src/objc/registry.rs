@@ -7,9 +7,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::layout::RwFlags;
 use super::log::{self, Env};
+use super::map_table::{self, Table};
 use super::runtime::profile;
 use super::types::{Class, Id};
-use super::{host_class, realize};
+use super::{hooks, host_class, realize, swift_names};
 use crate::dyld;
 use crate::machine::{Machine, Protection, Result};
 
@@ -29,14 +30,36 @@ struct Allocated(imbl::HashSet<Class>);
 #[derive(Clone, Default)]
 struct Unnamed(imbl::HashMap<Class, Class>);
 
+/// A copy of [`Named`] in guest memory, once the guest has asked for one.
+#[derive(Clone, Copy, Default)]
+struct Published(Table);
+
 /// Without realizing it.
 pub fn class_named(m: &mut Machine, name: &str) -> Result<Option<Class>> {
-    match m.state::<Named>().and_then(|named| named.0.get(name)) {
-        Some(&class) => Ok(Some(class)),
+    let of_guest = |name: &str| m.state::<Named>()?.0.get(name).copied();
+    match of_guest(name).or_else(|| of_guest(&swift_names::CLASS.mangle(m, name)?)) {
+        Some(class) => Ok(Some(class)),
         None => Ok(
             host_class::find_host_class(m, name)?.or_else(|| host_class::find_stand_in(m, name))
         ),
     }
+}
+
+/// `gdb_objc_realized_classes`. As on a device, it leaves out the system's classes.
+pub fn publish_table(m: &mut Machine) -> Result<Table> {
+    let table = map_table::create_for_strings(m)?;
+    *m.state_mut() = Published(table);
+    named_classes(m)
+        .into_iter()
+        .try_for_each(|class| publish(m, class))?;
+    Ok(table)
+}
+
+fn publish(m: &mut Machine, class: Class) -> Result<()> {
+    let Some(&Published(table)) = m.state() else {
+        return Ok(());
+    };
+    map_table::insert(m, table, class.ro(m)?.name.0, class.0).map(drop)
 }
 
 pub fn is_named(m: &Machine, class: Class) -> Result<bool> {
@@ -48,7 +71,7 @@ pub fn is_named(m: &Machine, class: Class) -> Result<bool> {
 /// `objc_lookUpClass`.
 pub fn look_up_class(m: &mut Machine, name: &str) -> Result<Option<Class>> {
     let Some(class) = class_named(m, name)? else {
-        return Ok(None);
+        return hooks::ask_for_class(m, name);
     };
     realize::realize(m, class).map(|class| Some(class).filter(|class| !class.is_nil()))
 }
@@ -63,14 +86,18 @@ pub fn named_classes(m: &Machine) -> Vec<Class> {
 /// The first class of a name keeps it. A class that objemu defines yields to the guest's, as a
 /// program may be older than the system class that it collides with.
 pub fn add_named(m: &mut Machine, class: Class) -> Result<()> {
+    if class.ro(m)?.name.is_null() {
+        return add_unnamed(m, class);
+    }
     let name = class.name(m)?;
     let first = *m
         .state_mut::<Named>()
         .0
         .entry(name.as_str().into())
         .or_insert(class);
-    if first == class {
-        return Ok(());
+    if first == class || remap(m, first) == class {
+        m.state_mut::<Named>().0.insert(name.into(), class);
+        return publish(m, class);
     }
     add_unnamed(m, class)?;
     let place = |m: &Machine, class: Class| {
@@ -112,6 +139,9 @@ pub fn remove(m: &mut Machine, class: Class) -> Result<()> {
     let named = &mut m.state_mut::<Named>().0;
     if named.get(name.as_str()) == Some(&class) {
         named.swap_remove(name.as_str());
+        if let Some(&Published(table)) = m.state() {
+            map_table::remove(m, table, class.ro(m)?.name.0)?;
+        }
     }
     m.state_mut::<Unnamed>().0.remove(&metaclass);
     let allocated = &mut m.state_mut::<Allocated>().0;
@@ -221,12 +251,12 @@ pub fn non_meta_class(m: &mut Machine, metaclass: Class, receiver: Id) -> Result
     let class = class_of_metaclass(m, metaclass)?;
     let class =
         class.ok_or_else(|| log::fatal(m, format!("no class for metaclass {:#x}", metaclass.0)))?;
-    let unnamed = unnamed_class(m, metaclass);
     if is_logged {
+        let is_by_name = class.is_host() || is_named(m, class)?;
         let lookups = m.state_mut::<MetaclassLookups>();
-        let (count, way) = match unnamed {
-            Some(_) => (&mut lookups.secondary, "secondary"),
-            None => (&mut lookups.by_name, "by-name"),
+        let (count, way) = match is_by_name {
+            false => (&mut lookups.secondary, "secondary"),
+            true => (&mut lookups.by_name, "by-name"),
         };
         *count += 1;
         let (count, total) = (*count, lookups.total);

@@ -71,18 +71,26 @@ pub fn free_class_data(m: &mut Machine, class: Class) -> Result<()> {
         }
         Cache::of(m, side)?.discard(m)?;
         for block in owned_blocks(m, side)? {
-            // What is not a live block is part of an image, or was listed twice.
-            if m.block_size(block) != 0 {
-                m.free(block)?;
-            }
+            free_if_allocated(m, block)?;
         }
     }
     Ok(())
 }
 
+/// What is not a live block is part of an image, or has been freed already.
+pub fn free_if_allocated(m: &mut Machine, block: u64) -> Result<()> {
+    match m.block_size(block) {
+        0 => Ok(()),
+        _ => m.free(block),
+    }
+}
+
 fn owned_blocks(m: &Machine, class: Class) -> Result<Vec<u64>> {
     let ro = class.ro(m)?;
-    let mut blocks = vec![ro.name.0, ro.ivars, ro.ivar_layout, ro.weak_ivar_layout];
+    let mut blocks = vec![ro.ivars, ro.weak_ivar_layout];
+    if !class.is_meta(m)? {
+        blocks.extend([ro.name.0, ro.ivar_layout]);
+    }
     for method in class.methods(m)? {
         blocks.push(method.types(m)?.0);
     }

@@ -1,26 +1,30 @@
-//! Asking about classes.
+//! Finding, asking about and changing classes.
 
 use super::support::{trace_change, with_class};
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Result};
-use crate::objc::{Class, Id, instance, isa, log, look_up_class};
+use crate::objc::class::Trait;
+use crate::objc::layout::RwFlags;
+use crate::objc::runtime::profile;
+use crate::objc::{Class, flush, future, hierarchy, instance, log, look_up_class, realize};
 
 pub fn exports(e: &mut Exports) {
-    e.function("object_getClass", |m: &mut Machine, object: Id| {
-        object.class(m)
-    });
-    e.function("object_setClass", isa::set_class);
-    e.function("object_isClass", |m: &mut Machine, object: Id| {
-        object.is_class(m)
-    });
-    e.function("object_getClassName", |m: &mut Machine, object: Id| {
-        name(m, object.class(m)?)
-    });
     e.function("objc_getClass", get_class);
     e.function("objc_lookUpClass", get_class);
     e.function("objc_getRequiredClass", required_class);
     e.function("objc_getMetaClass", metaclass_named);
-    e.function("class_getName", name);
+    e.function("objc_getFutureClass", future::future_class);
+    e.function("_class_isFutureClass", |m: &mut Machine, class: Class| {
+        Ok(!class.is_nil() && class.flags(m)?.contains(RwFlags::FUTURE))
+    });
+    e.function("class_setSuperclass", set_superclass);
+    e.function(
+        "_class_setCustomDeallocInitiation",
+        set_custom_dealloc_initiation,
+    );
+    e.function("_objc_flush_caches", |m: &mut Machine, class: Class| {
+        flush::class_and_metaclass(m, class, "_objc_flush_caches")
+    });
     e.function("class_isMetaClass", |m: &mut Machine, class: Class| {
         Ok(!class.is_nil() && class.is_meta(m)?)
     });
@@ -71,13 +75,6 @@ fn metaclass_named(m: &mut Machine, name: CStr) -> Result<Class> {
     }
 }
 
-fn name(m: &mut Machine, class: Class) -> Result<CStr> {
-    match class {
-        Class::NIL => super::support::constant(m, "nil"),
-        _ => Ok(class.ro(m)?.name),
-    }
-}
-
 fn version(m: &mut Machine, class: Class) -> Result<u32> {
     with_class(m, class, |m, class| match class.ext(m)? {
         Some(ext) => Ok(ext.read(m)?.version),
@@ -91,5 +88,44 @@ fn set_version(m: &mut Machine, class: Class, version: i32) -> Result<()> {
         class
             .ensure_ext(m)?
             .update(m, |ext| ext.version = version as u32)
+    })
+}
+
+fn set_superclass(m: &mut Machine, class: Class, superclass: Class) -> Result<Class> {
+    const CHANGE: &str = "class_setSuperclass";
+    let (old, is_realized) = (class.superclass(m)?, class.is_realized(m)?);
+    trace_change(m, class, CHANGE, |m| superclass.name(m))?;
+    if is_realized {
+        realize(m, superclass)?;
+    }
+    for (side, old, new) in [
+        (class, old, superclass),
+        (
+            class.metaclass(m)?,
+            old.metaclass(m)?,
+            superclass.metaclass(m)?,
+        ),
+    ] {
+        side.set_superclass(m, new)?;
+        if is_realized {
+            hierarchy::unlink(m, old, side)?;
+            hierarchy::link(m, new, side)?;
+        }
+    }
+    if profile(m).set_superclass_always_flushes || class.is_initialized(m)? {
+        flush::class_and_metaclass(m, class, CHANGE)?;
+    }
+    Ok(old)
+}
+
+fn set_custom_dealloc_initiation(m: &mut Machine, class: Class) -> Result<()> {
+    with_class(m, class, |m, class| {
+        trace_change(m, class, "_class_setCustomDeallocInitiation", |_| {
+            Ok(String::new())
+        })?;
+        let classes = hierarchy::subtree(m, Some(class))?;
+        classes
+            .into_iter()
+            .try_for_each(|class| class.set_trait(m, Trait::CustomDeallocInitiation, true))
     })
 }

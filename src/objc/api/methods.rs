@@ -1,5 +1,6 @@
 //! Finding, adding and changing methods.
 
+use super::protocols::{Description, describe};
 use super::support::{copy_list, keep_string, trace_change, usable, with_class};
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result};
@@ -40,6 +41,19 @@ pub fn exports(e: &mut Exports) {
     );
     e.function("method_setImplementation", set_implementation);
     e.function("method_exchangeImplementations", exchange_implementations);
+    e.function(
+        "_method_setImplementationRawUnsafe",
+        |m: &mut Machine, method: Method, imp: Imp| {
+            trace_new_implementation(
+                m,
+                method,
+                "_method_setImplementationRawUnsafe",
+                imp.from_guest(),
+            )?;
+            method.store_imp(m, imp.from_guest())
+        },
+    );
+    e.function("method_getDescription", description);
     e.function("class_addMethod", add_method);
     e.function("class_replaceMethod", replace_method);
     e.function("class_addMethodsBulk", add_methods);
@@ -51,6 +65,30 @@ pub fn types(m: &mut Machine, method: Method) -> Result<CStr> {
         Method::NIL => Ok(CStr::NULL),
         _ => method.types(m),
     }
+}
+
+/// Descriptions of the methods in relative lists, which cannot serve as their own.
+#[derive(Clone, Default)]
+struct Descriptions(imbl::HashMap<Method, Ptr<Description>>);
+
+pub fn description(m: &mut Machine, method: Method) -> Result<Ptr<Description>> {
+    if method.is_nil() {
+        return Ok(Ptr::NULL);
+    }
+    let description = describe(m, method)?;
+    let known = m
+        .state::<Descriptions>()
+        .and_then(|known| known.0.get(&method));
+    let place = match known {
+        Some(&place) => place,
+        None if !method.is_relative() => Ptr::new(method.0),
+        None => {
+            let place = Ptr::new(m.static_value(description)?);
+            m.state_mut::<Descriptions>().0.insert(method, place);
+            place
+        }
+    };
+    m.mem.patch(place.0, description).map(|()| place)
 }
 
 fn implementation(m: &mut Machine, class: Class, selector: Sel) -> Result<Imp> {

@@ -1,19 +1,12 @@
 //! A class's properties.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::support::{copy_list, with_class};
+use super::attributes::{self, Attribute};
+use super::support::{copy_list, keep_string, trace_change, with_class};
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result};
-use crate::objc::Class;
-use crate::objc::lists::{EntryList, ListKind};
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct PropertyData {
-    pub name: CStr,
-    pub attributes: CStr,
-}
+use crate::objc::layout::PropertyData;
+use crate::objc::lists::{EntryList, ListKind, list_bytes};
+use crate::objc::{Class, unload};
 
 pub type Property = Ptr<PropertyData>;
 
@@ -26,6 +19,32 @@ pub fn exports(e: &mut Exports) {
         },
     );
     e.function("class_getProperty", find_property);
+    for (change, replaces) in [
+        ("class_addProperty", false),
+        ("class_replaceProperty", true),
+    ] {
+        e.function(
+            change,
+            move |m: &mut Machine,
+                  class: Class,
+                  name: CStr,
+                  attributes: Ptr<Attribute>,
+                  count: u32| {
+                with_class(m, class, |m, class| {
+                    let old = find_property(m, class, name)?;
+                    if name.is_null() || !old.is_null() && !replaces {
+                        return Ok(false);
+                    }
+                    trace_change(m, class, change, |m| name.text(m))?;
+                    match old.is_null() {
+                        true => add(m, class, name, attributes, count)?,
+                        false => replace(m, old, attributes, count)?,
+                    }
+                    Ok(true)
+                })
+            },
+        );
+    }
     e.function("property_getName", |m: &mut Machine, property: Property| {
         Ok(property.read(m)?.name)
     });
@@ -66,4 +85,41 @@ fn find_property(m: &mut Machine, class: Class, name: CStr) -> Result<Property> 
         }
         Ok(Property::NULL)
     })
+}
+
+pub fn new_property(
+    m: &mut Machine,
+    name: CStr,
+    attributes: Ptr<Attribute>,
+    count: u32,
+) -> Result<PropertyData> {
+    Ok(PropertyData {
+        name: keep_string(m, name)?,
+        attributes: attributes::join(m, attributes, count)?,
+    })
+}
+
+fn add(
+    m: &mut Machine,
+    class: Class,
+    name: CStr,
+    attributes: Ptr<Attribute>,
+    count: u32,
+) -> Result<()> {
+    let property = new_property(m, name, attributes, count)?;
+    let list = m.alloc_bytes(&list_bytes(&[property], 0))?;
+    class.prepend_lists(m, ListKind::Properties, &[list])
+}
+
+/// As on a device, the property may be a superclass's.
+fn replace(
+    m: &mut Machine,
+    property: Property,
+    attributes: Ptr<Attribute>,
+    count: u32,
+) -> Result<()> {
+    let (old, attributes) = (property.read(m)?, attributes::join(m, attributes, count)?);
+    m.mem
+        .patch(property.0, PropertyData { attributes, ..old })?;
+    unload::free_if_allocated(m, old.attributes.0)
 }

@@ -2,7 +2,9 @@
 
 use bytemuck::Pod;
 
-use crate::machine::{CStr, Machine, Protection, Ptr, Result};
+use crate::machine::{CStr, Machine, Protection, Ptr, Result, Stop};
+use crate::objc::layout::ListHeader;
+use crate::objc::lists::EntryList;
 use crate::objc::{Class, image, realize, registry};
 use crate::trace::Event;
 use crate::{dyld, machine};
@@ -47,6 +49,9 @@ pub fn usable(m: &mut Machine, class: Class) -> Result<Option<Class>> {
         return Ok(None);
     }
     registry::check_is_known(m, class)?;
+    if class.metaclass(m)?.is_nil() {
+        return Ok(None);
+    }
     Ok(Some(realize(m, class)?).filter(|class| !class.is_nil()))
 }
 
@@ -76,15 +81,22 @@ pub fn trace_change(
     })
 }
 
-#[derive(Clone, Default)]
-struct Constants(imbl::HashMap<String, CStr>);
+pub fn grow_block(m: &mut Machine, block: u64, size: u64) -> Result<u64> {
+    m.try_realloc(block, size)?
+        .ok_or_else(|| Stop::abort("out of memory: a list of the runtime's cannot grow"))
+}
 
-/// A string that lasts for good, and has the same address every time.
-pub fn constant(m: &mut Machine, text: &str) -> Result<CStr> {
-    if let Some(&known) = m.state::<Constants>().and_then(|known| known.0.get(text)) {
-        return Ok(known);
-    }
-    let string = m.static_c_str(text.as_bytes())?;
-    m.state_mut::<Constants>().0.insert(text.to_owned(), string);
-    Ok(string)
+/// Adds to a list that the runtime allocated, or makes one in place of null.
+pub fn append_entry<T: Pod>(m: &mut Machine, list: &mut u64, entry: T) -> Result<()> {
+    let (count, size) = (EntryList::read(m, *list)?.count, size_of::<T>() as u64);
+    let offset = size_of::<ListHeader>() as u64 + count * size;
+    *list = grow_block(m, *list, offset + size)?;
+    m.mem.write(
+        *list,
+        ListHeader {
+            entry_size_and_flags: size as u32,
+            count: count as u32 + 1,
+        },
+    )?;
+    m.mem.write(*list + offset, entry)
 }

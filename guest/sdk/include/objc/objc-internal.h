@@ -1,5 +1,6 @@
 #pragma once
 /* Entry points that compilers and system libraries call. Those that count references are for --no-arc. */
+#include <objc/maptable.h>
 #include <objc/message.h>
 
 typedef uint16_t objc_tag_index_t;
@@ -32,6 +33,8 @@ void objc_msgLookupSuper2(void);
 IMP object_getMethodImplementation(id, SEL);
 objc_imp_cache_entry *class_copyImpCache(Class, int *count);
 SEL sel_lookUpByName(const char *);
+unsigned long sel_hash(SEL);
+void _method_setImplementationRawUnsafe(Method, IMP);
 void instrumentObjcMessageSends(BOOL);
 
 /* Shortcuts for common messages */
@@ -111,10 +114,28 @@ void class_replaceMethodsBulk(Class, const SEL *, const IMP *, const char **type
 objc_ivar_memory_management_t _class_getIvarMemoryManagement(Class, Ivar);
 void _class_setCustomDeallocInitiation(Class);
 const char *_protocol_getMethodTypeEncoding(Protocol *, SEL, BOOL required, BOOL instance);
+size_t _objc_getRealizedClassList_trylock(Class *buffer, size_t capacity);
+BOOL _class_isFutureClass(Class);
+
+/* Swift's classes */
+BOOL _class_isSwift(Class);
+Class _objc_realizeClassFromSwift(Class, void *previously);
+Class objc_loadClassref(Class *reference);
+void _objc_setClassCopyFixupHandler(void (*)(Class original, Class copy));
+
+/* Hooks */
 void _objc_setBadAllocHandler(id (*)(Class));
+void _objc_addWillInitializeClassFunc(void (*)(void *context, Class), void *context);
+void objc_addLoadImageFunc2(void (*)(const struct mach_header *, void *sections));
 
 /* What debuggers read */
-extern void *gdb_objc_realized_classes;
+extern NXMapTable *gdb_objc_realized_classes;
+Class gdb_class_getClass(Class);
+Class gdb_object_getClass(id);
+const char *objc_debug_class_getNameRaw(Class);
+extern uintptr_t objc_debug_realized_class_generation_count;
+extern const uintptr_t objc_debug_class_rw_data_mask, objc_debug_swift_stable_abi_bit;
+extern const uint32_t objc_class_abi_version;
 extern const uintptr_t objc_debug_isa_class_mask, objc_debug_isa_magic_mask, objc_debug_isa_magic_value;
 
 /* Tagged pointers. Their layout depends on the release, and these variables describe it. */
