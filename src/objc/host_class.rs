@@ -6,13 +6,13 @@
 use bytemuck::Zeroable;
 use indexmap::IndexMap;
 
-use super::layout::{ClassData, ClassRo, MethodData, RoFlags};
+use super::layout::{ClassData, ClassRo, IvarData, MethodData, RoFlags};
 use super::lists::list_bytes;
 use super::runtime::runtime;
 use super::types::{Class, Imp, Sel};
 use super::{host_protocols, registry};
 use crate::dyld::{self, Exports};
-use crate::machine::{Body, HostFunction, Machine, Result, Role, Stop, method_body};
+use crate::machine::{Body, HostFunction, Machine, Ptr, Result, Role, Stop, method_body};
 use crate::trace::method_name;
 
 const CLASS_PREFIX: &str = "OBJC_CLASS_$_";
@@ -268,6 +268,11 @@ fn build(
         name: m.static_c_str(name.as_bytes())?,
         methods: method_list(m, name, builder, false)?,
         protocols: protocol_list(m, &builder.protocols)?,
+        ivars: if superclass.is_none() {
+            isa_ivar_list(m)?
+        } else {
+            0
+        },
         ..ClassRo::zeroed()
     };
     let meta_ro = ClassRo {
@@ -275,6 +280,7 @@ fn build(
         instance_start: size_of::<ClassData>() as u32,
         instance_size: size_of::<ClassData>() as u32,
         methods: method_list(m, name, builder, true)?,
+        ivars: 0,
         ..ro
     };
     let cache = [runtime(m).empty_cache, 0];
@@ -298,6 +304,18 @@ fn build(
         },
     )?;
     Ok(class)
+}
+
+/// The one ivar that a host class shows.
+fn isa_ivar_list(m: &mut Machine) -> Result<u64> {
+    let isa = IvarData {
+        offset: Ptr::new(m.static_value(0u32)?),
+        name: m.static_c_str(b"isa")?,
+        types: m.static_c_str(b"#")?,
+        raw_alignment: 3,
+        size: 8,
+    };
+    static_bytes(m, &list_bytes(&[isa], 0))
 }
 
 fn method_list(m: &mut Machine, class: &str, builder: &ClassBuilder, is_meta: bool) -> Result<u64> {

@@ -1,0 +1,6 @@
+#include <objc/NSObject.h>
+
+@interface Wolf : NSObject
+@end
+@implementation Wolf
+@end
