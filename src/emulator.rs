@@ -9,12 +9,14 @@ use crate::dyld::{self, Exports};
 use crate::machine::{self, Console, Limits, MAIN_STACK_SIZE, Machine, Sink, Stop, Tracer};
 use crate::options::{Options, TraceOptions};
 use crate::trace::{Filter, Stream, Writer};
-use crate::{foundation, libsystem, objc};
+use crate::{bundle, foundation, libsystem, objc};
 
 /// One guest process. It stays on the thread that made it; make one in each worker.
 pub struct Emulator {
     pub(crate) machine: Box<Machine>,
     limits: Limits,
+    /// The files of an `.ipa`, which the guest may read at any time.
+    _unpacked: Option<tempfile::TempDir>,
 }
 
 /// How far the guest has come. Kept in the machine, so that a reset takes it back.
@@ -36,10 +38,13 @@ pub(crate) fn system_libraries() -> Exports {
 }
 
 impl Emulator {
-    /// Maps a Mach-O file and the libraries that it needs. No guest code runs yet.
+    /// Maps a Mach-O file, or that of a `.framework`, `.xcframework`, `.app`, `.bundle` or `.ipa`,
+    /// and the libraries that it needs. No guest code runs yet.
     pub fn load(path: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let file = dyld::read_image(path).map_err(Error::before_start)?;
+        let input = bundle::open(path.as_ref())
+            .map_err(|message| Error::before_start(Stop::cannot_load(message)))?;
+        let path = &input.binary;
+        let file = dyld::read_as(path, &input.name).map_err(Error::before_start)?;
         let mut machine = new_machine(&options, file.stack_size).map_err(Error::before_start)?;
         let arguments: Vec<_> = options
             .args
@@ -68,7 +73,11 @@ impl Emulator {
             budget: options.budget,
             timeout: options.timeout,
         };
-        Ok(Self { machine, limits })
+        Ok(Self {
+            machine,
+            limits,
+            _unpacked: input.unpacked,
+        })
     }
 
     /// Runs the +load methods and initializers, unless they have run.

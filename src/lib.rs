@@ -12,6 +12,7 @@
 #![deny(missing_docs, unsafe_code)]
 #![allow(dead_code, unused_imports)]
 
+mod bundle;
 #[doc(hidden)]
 pub mod cli;
 mod crash;

@@ -22,12 +22,7 @@ const MAX_RUN_PATHS: usize = 256;
 const MAX_PROBES: usize = 1 << 16;
 const MH_HAS_TLV_DESCRIPTORS: u32 = 0x80_0000;
 
-/// Reads and checks a Mach-O file. The error names it.
-pub fn read_image(path: &Path) -> Result<Image> {
-    read_as(path, &path.display().to_string())
-}
-
-/// The error calls the file `name`.
+/// Reads and checks a Mach-O file. The error calls the file `name`.
 pub fn read_as(path: &Path, name: &str) -> Result<Image> {
     let refuse = |reason: &dyn std::fmt::Display| Stop::cannot_load(format!("{name}: {reason}"));
     let metadata = std::fs::metadata(path).map_err(|error| refuse(&error))?;
@@ -169,7 +164,10 @@ impl Load {
         if let Some(id) = loaded_as(m, name) {
             return Ok(Provider::Image(id));
         }
-        let candidates = search::candidates(m, loader, run_paths, name);
+        let mut candidates = search::candidates(m, loader, run_paths, name);
+        if self.is_launch && !candidates.iter().any(|path| path.exists()) {
+            candidates.extend(search::shipped_beside(m, name));
+        }
         self.probes += candidates.len();
         if self.probes > MAX_PROBES {
             return Err(Stop::cannot_load(format!(

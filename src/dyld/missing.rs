@@ -83,12 +83,20 @@ pub fn take_warnings(m: &mut Machine) -> Vec<String> {
         .skip(missing.libraries_warned_of)
         .cloned()
         .collect();
-    let names: Vec<_> = missing
-        .imports
-        .keys()
-        .skip(missing.imports_warned_of)
-        .cloned()
-        .collect();
+    let (mut classes, mut names) = (Vec::new(), Vec::new());
+    for name in missing.imports.keys().skip(missing.imports_warned_of) {
+        match name.strip_prefix("OBJC_CLASS_$_") {
+            Some(class) => classes.push(class.to_owned()),
+            None if name.starts_with("OBJC_METACLASS_$_") => {}
+            None => names.push(name.clone()),
+        }
+    }
+    if !classes.is_empty() {
+        warnings.push(format!(
+            "classes that are missing, and have only NSObject's methods: {}",
+            abridged(&classes)
+        ));
+    }
     if !names.is_empty() {
         warnings.push(format!(
             "imports that are missing, and fail when used: {}",

@@ -22,7 +22,7 @@ pub use headers::{Header, Owner, headers, owner_of, system_header};
 pub use images::{ImageId, LoadedImage, image_containing, images, main_image};
 pub use initializers::{ObjcCallbacks, register_objc, terminators};
 pub use launch::{ProgramVars, call_main, launch, program_vars, start};
-pub use load::read_image;
+pub use load::read_as;
 pub use lookup::find_export;
 pub use missing::{missing_import_at, take_warnings};
 pub use observers::{Change, observe};

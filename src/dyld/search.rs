@@ -7,11 +7,12 @@ use std::path::{Component, Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::images::{ImageId, LoadedImage, entry, images};
+use crate::bundle::{self, bundle_of};
 use crate::machine::Machine;
-use crate::macho::is_macho;
+use crate::macho::{Kind, is_macho};
 use crate::vfs::FileSystem;
 
-/// The guest's name for the folder that holds the program.
+/// The guest's name for the folder that holds the program, or the program's bundle.
 pub const PROGRAM_FOLDER: &str = "/app";
 /// Any other folder that holds an image is a numbered one under this.
 const OTHER_FOLDERS: &str = "/lib";
@@ -20,6 +21,8 @@ const OTHER_FOLDERS: &str = "/lib";
 #[derive(Clone, Default)]
 struct Folders {
     program: PathBuf,
+    /// What [`PROGRAM_FOLDER`] stands for.
+    home: PathBuf,
     /// A folder's position is its number under [`OTHER_FOLDERS`], from 1.
     numbered: IndexSet<PathBuf>,
     /// The run paths as they were at launch.
@@ -37,8 +40,22 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
+/// The folder that holds an image, or its bundle: the guest sees a bundle under its own name.
+fn home_of(image: &Path) -> &Path {
+    folder_of(bundle_of(image).unwrap_or(image))
+}
+
 pub fn set_program(m: &mut Machine, host_path: &Path) {
-    m.state_mut::<Folders>().program = folder_of(host_path).to_owned();
+    let folders = m.state_mut::<Folders>();
+    folders.program = folder_of(host_path).to_owned();
+    folders.home = home_of(host_path).to_owned();
+}
+
+/// When a library is loaded with no program to lend it run paths, its neighbour of this name.
+pub fn shipped_beside(m: &Machine, install_name: &str) -> Option<PathBuf> {
+    let main = images(m).next()?;
+    let rest = install_name.strip_prefix("@rpath/")?;
+    bundle::beside(&main.host_path, rest).filter(|_| main.file.kind != Kind::Executable)
 }
 
 /// Lets the guest open the Mach-O files under the run paths of the images loaded so far.
@@ -94,8 +111,10 @@ fn expand(m: &Machine, loader: &LoadedImage, path: &str) -> Option<PathBuf> {
         Some(join(folder_of(&loader.host_path), rest))
     } else if let Some(mounted) = files.and_then(|files| files.host_path(path)) {
         Some(mounted)
-    } else if let Some(rest) = below("@executable_path").or_else(|| below(PROGRAM_FOLDER)) {
+    } else if let Some(rest) = below("@executable_path") {
         Some(join(&folders.program, rest))
+    } else if let Some(rest) = below(PROGRAM_FOLDER) {
+        Some(join(&folders.home, rest))
     } else if path.starts_with('/') {
         numbered().or_else(|| Some(join(Path::new("/"), path)))
     } else {
@@ -150,14 +169,13 @@ pub fn permitted(m: &Machine, candidate: &Path) -> Option<PathBuf> {
 pub fn guest_path(m: &mut Machine, host_path: &Path) -> String {
     let mounted = mounted_as(m, host_path);
     let folders = m.state_mut::<Folders>();
-    let mut path = match (host_path.strip_prefix(&folders.program), mounted) {
+    let mut path = match (host_path.strip_prefix(&folders.home), mounted) {
         (Ok(inside), _) => format!("{PROGRAM_FOLDER}/{}", inside.display()),
         (_, Some(mounted)) => mounted,
         _ => {
-            let (index, _) = folders
-                .numbered
-                .insert_full(folder_of(host_path).to_owned());
-            let name = host_path.file_name().unwrap_or_default();
+            let home = home_of(host_path);
+            let (index, _) = folders.numbered.insert_full(home.to_owned());
+            let name = host_path.strip_prefix(home).unwrap_or(host_path);
             format!("{OTHER_FOLDERS}/{}/{}", index + 1, name.display())
         }
     };

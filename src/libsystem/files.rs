@@ -3,6 +3,7 @@
 use super::descriptors::{self, O_CREAT, O_EXCL, O_RDWR};
 use super::errno::*;
 use super::unistd::{AT_FDCWD, not_negative};
+use crate::bundle::bundle_of;
 use crate::dyld::{self, Exports};
 use crate::machine::{CStr, Machine, Ptr, Result, Stop};
 use crate::vfs::{self, EPOCH, FileSystem, Kind, Links, Mount, OpenOptions, PATH_MAX};
@@ -23,8 +24,16 @@ pub fn mount_files(m: &mut Machine, granted: &[Mount]) -> Result<()> {
         guest: program.path.clone(),
         is_writable: false,
     };
+    let bundles = dyld::images(m).filter_map(|image| {
+        Some(Mount {
+            host: bundle_of(&image.host_path)?.to_owned(),
+            guest: bundle_of(image.path.as_ref())?.to_str()?.to_owned(),
+            is_writable: false,
+        })
+    });
+    let bundles: Vec<_> = bundles.collect();
     let files = file_system(m);
-    for mount in granted.iter().chain([&own]) {
+    for mount in bundles.iter().chain(granted).chain([&own]) {
         files.mount(mount).map_err(Stop::cannot_load)?;
     }
     (files.set_working_folder(dyld::PROGRAM_FOLDER)).map_err(|_| {

@@ -82,7 +82,7 @@ fn what_is_no_program_is_refused_in_one_line() {
         ("empty", "is empty"),
         ("truncated", "is truncated"),
         ("intel", "x86_64"),
-        ("folder", "not a regular file"),
+        ("folder", "not a .framework"),
         ("absent", "No such file"),
         ("library", "not a program"),
         ("bundle", "not a program"),
