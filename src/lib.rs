@@ -20,6 +20,7 @@ mod dyld;
 mod emulator;
 mod encoding;
 mod foundation;
+mod inspect;
 mod libsystem;
 mod machine;
 mod macho;

@@ -2,6 +2,7 @@
 
 mod cc;
 mod guest_options;
+mod inspect;
 mod program;
 mod run;
 
@@ -21,6 +22,7 @@ const USAGE_STATUS: i32 = 2;
 #[command(name = "objemu", version)]
 enum Command {
     Run(run::Run),
+    Inspect(inspect::Inspect),
     Cc(cc::Cc),
 }
 
@@ -60,6 +62,18 @@ fn say(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
+/// Writes to standard output. A reader that has gone away, as `head` does, is no failure.
+fn print(write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<(), Failure> {
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure {
+            status: 1,
+            message: format!("cannot write the output: {error}"),
+        }),
+        _ => Ok(()),
+    }
+}
+
 fn warn(warnings: Vec<String>) {
     for warning in warnings {
         say(format_args!("objemu: warning: {}", printable(&warning)));
@@ -70,6 +84,7 @@ fn warn(warnings: Vec<String>) {
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(command) => command.execute(),
+        Command::Inspect(command) => command.execute(),
         Command::Cc(command) => command.execute(),
     };
     let status = outcome.unwrap_or_else(|failure| {

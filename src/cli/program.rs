@@ -30,6 +30,17 @@ impl Program {
         )
     }
 
+    /// For commands that run nothing. Sources become a dylib, so that they need no `main`.
+    pub fn prepare_image(files: Vec<PathBuf>, options: CompileOptions) -> Result<Self, Failure> {
+        Self::build(
+            files,
+            Build {
+                output: Output::Dylib,
+                ..options.into_build()
+            },
+        )
+    }
+
     fn build(files: Vec<PathBuf>, build: Build) -> Result<Self, Failure> {
         let Some(first_source) = files.iter().find(|file| is_source(file)) else {
             return match <[PathBuf; 1]>::try_from(files) {

@@ -51,7 +51,7 @@ fn provider_of(m: &Machine, image: &LoadedImage, import: &Import) -> Option<Prov
     }
 }
 
-fn find(m: &Machine, image: &LoadedImage, import: &Import) -> Option<Definition> {
+pub(super) fn find(m: &Machine, image: &LoadedImage, import: &Import) -> Option<Definition> {
     let name = &import.name;
     match provider_of(m, image, import) {
         Some(provider) => find_from(m, provider, name, Reach::Exports),

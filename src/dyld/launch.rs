@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::images::{Origin, PROGRAM, entries, main_image};
+use super::images::{ImageId, Origin, PROGRAM, entries, main_image};
 use super::{initializers, load};
 use crate::machine::{CStr, Machine, Ptr, Result, Stop};
 use crate::macho::Image;
@@ -51,17 +51,21 @@ fn string_array(m: &mut Machine, strings: &[Vec<u8>]) -> Result<Ptr<CStr>> {
     Ok(array)
 }
 
+/// The images that no other depends on, in the order in which they start.
+pub(super) fn roots(m: &Machine) -> Vec<ImageId> {
+    let preloaded = entries(m).filter(|entry| entry.origin == Origin::Preload);
+    preloaded
+        .map(|entry| entry.image.id)
+        .chain([PROGRAM])
+        .collect()
+}
+
 /// Runs every +load method and initializer, once the system libraries have started.
 pub fn start(m: &mut Machine) -> Result<()> {
     if let Some(callbacks) = initializers::objc_callbacks(m) {
         (callbacks.init)(m, None)?;
     }
-    let preloaded = entries(m).filter(|entry| entry.origin == Origin::Preload);
-    let roots: Vec<_> = preloaded
-        .map(|entry| entry.image.id)
-        .chain([PROGRAM])
-        .collect();
-    roots
+    roots(m)
         .into_iter()
         .try_for_each(|id| initializers::initialize(m, id))
 }

@@ -12,6 +12,7 @@ mod lookup;
 mod missing;
 mod observers;
 mod open;
+mod preview;
 mod search;
 mod symbolicate;
 mod system;
@@ -27,6 +28,7 @@ pub use lookup::find_export;
 pub use missing::{missing_import_at, take_warnings};
 pub use observers::{Change, observe};
 pub use open::{Handle, OpenMode, Refusal, find_symbol, open, preflight};
+pub use preview::{initialization_order, unresolved_imports};
 pub use search::PROGRAM_FOLDER;
 pub use symbolicate::symbolicate;
 pub use system::{

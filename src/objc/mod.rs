@@ -21,7 +21,7 @@ mod image;
 mod initialize;
 mod instance;
 mod isa;
-mod layout;
+pub mod layout;
 mod lists;
 mod load;
 mod log;

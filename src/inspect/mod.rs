@@ -1,0 +1,11 @@
+//! Answers questions about loaded images without running their code or realizing their classes.
+
+mod catalog;
+mod declaration;
+mod load_order;
+pub mod metadata;
+mod summary;
+mod text;
+
+pub use catalog::Catalog;
+pub use summary::Summary;
