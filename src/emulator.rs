@@ -32,6 +32,7 @@ enum Stage {
 pub(crate) fn system_libraries() -> Exports {
     let mut exports = Exports::default();
     libsystem::exports(&mut exports);
+    libsystem::cxxabi::exports(&mut exports);
     objc::exports(&mut exports);
     foundation::exports(&mut exports);
     exports

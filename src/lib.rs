@@ -28,6 +28,7 @@ mod objc;
 mod options;
 mod toolchain;
 mod trace;
+mod unwind;
 mod vfs;
 
 pub use crash::Error;

@@ -1,6 +1,7 @@
 //! Foundation, one file for each class.
 
 pub mod array;
+mod assertion_handler;
 mod autorelease_pool;
 mod buffer;
 mod cluster;
@@ -10,6 +11,7 @@ pub mod dictionary;
 pub mod error;
 mod forwarding;
 pub mod log;
+mod ns_exception;
 pub mod null;
 pub mod number;
 pub mod range;
@@ -19,7 +21,9 @@ pub mod string;
 pub mod value;
 
 use crate::dyld::Exports;
-use crate::machine::{Machine, Result, Role, Stop};
+use crate::machine::{Machine, Result, Role};
+
+pub use ns_exception::raise;
 
 pub fn exports(e: &mut Exports) {
     e.library(
@@ -35,6 +39,8 @@ pub fn exports(e: &mut Exports) {
     log::exports(e);
     null::exports(e);
     number::exports(e);
+    assertion_handler::exports(e);
+    ns_exception::exports(e);
     range::exports(e);
     runtime_names::exports(e);
     set::exports(e);
@@ -45,10 +51,6 @@ pub fn exports(e: &mut Exports) {
 
 /// Foundation's initializer, which runs after libobjc's and before any of the user's.
 pub fn start(m: &mut Machine) -> Result<()> {
+    ns_exception::install(m)?;
     forwarding::install(m)
-}
-
-/// Raises an `NSException`; return the result as the error of a host function.
-pub fn raise(_: &mut Machine, name: &str, reason: impl std::fmt::Display) -> Stop {
-    Stop::abort(format!("uncaught exception {name}: {reason}"))
 }

@@ -5,11 +5,13 @@ pub mod block;
 mod calendar;
 mod clock;
 mod ctype;
+pub mod cxxabi;
 pub mod descriptors;
 mod dirent;
 mod dlfcn;
 mod environment;
 pub mod errno;
+pub mod execinfo;
 mod exit;
 mod files;
 pub mod format;
@@ -32,6 +34,7 @@ pub mod pthread;
 mod random;
 mod scanf;
 mod semaphore;
+mod setjmp;
 mod signal;
 mod sleep;
 mod sort;
@@ -78,6 +81,7 @@ pub fn exports(e: &mut Exports) {
     dlfcn::exports(e);
     environment::exports(e);
     errno::exports(e);
+    execinfo::exports(e);
     exit::exports(e);
     fortify::exports(e);
     mach_o::exports(e);
@@ -109,6 +113,7 @@ pub fn exports(e: &mut Exports) {
     numbers::exports(e);
     random::exports(e);
     scanf::exports(e);
+    setjmp::exports(e);
     signal::exports(e);
     sort::exports(e);
     stat::exports(e);
@@ -117,6 +122,7 @@ pub fn exports(e: &mut Exports) {
     strftime::exports(e);
     system_info::exports(e);
     unistd::exports(e);
+    crate::unwind::exports(e);
     xattr::exports(e);
 }
 

@@ -66,9 +66,22 @@ impl Machine {
         let stack_pointer = self.cpu.sp();
         let address = self.push_bytes(size)?;
         self.mem.fill(address, size, 0)?;
+        let lent = stack_pointer - address;
+        self.thread.lent_bytes += lent;
         let result = body(self, address);
+        self.thread.lent_bytes -= lent;
         self.cpu.set_sp(stack_pointer);
         result
+    }
+
+    /// The stack pointer with which the running host function was called.
+    pub fn caller_stack_pointer(&self) -> u64 {
+        self.cpu.sp().wrapping_add(self.thread.lent_bytes)
+    }
+
+    /// The address of the [`HostFrame`] of the latest call into the guest that has not returned.
+    pub fn innermost_host_frame(&self) -> u64 {
+        self.thread.host_frame
     }
 
     /// Keeps the running host function's argument registers across `body`, for a later jump.
@@ -105,16 +118,20 @@ impl Machine {
             frame_pointer: self.cpu.x(FP),
             return_address: self.cpu.x(LR),
             function: self.thread.host_function,
-            stack_pointer,
+            stack_pointer: stack_pointer.wrapping_add(self.thread.lent_bytes),
         };
         let address = self.push_bytes(size_of::<HostFrame>() as u64)?;
         self.mem.write(address, frame)?;
         self.cpu.set_x(FP, address);
         self.cpu.set_x(LR, RETURN_TO_HOST);
         let scope = self.thread.scope.mark_call();
+        let lent_bytes = std::mem::take(&mut self.thread.lent_bytes);
+        let outer_frame = std::mem::replace(&mut self.thread.host_frame, address);
 
         let result = body(self);
 
+        self.thread.host_frame = outer_frame;
+        self.thread.lent_bytes = lent_bytes;
         self.thread.scope.rewind(scope);
         self.thread.host_function = frame.function;
         self.cpu.set_x(FP, frame.frame_pointer);

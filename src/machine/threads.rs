@@ -33,6 +33,10 @@ pub(super) struct Thread {
     pub host_code: HostCode,
     /// The stub of the innermost running host function.
     pub host_function: u64,
+    /// How far that function has lowered the stack pointer for buffers.
+    pub lent_bytes: u64,
+    /// Where the innermost `HostFrame` lies.
+    pub host_frame: u64,
     /// The registers, while another thread has the CPU.
     pub registers: Option<Context>,
     /// Where the thread was preempted in guest code.
@@ -53,6 +57,8 @@ impl Thread {
             stack: start..start + stack_size,
             host_code: HostCode::new(),
             host_function: 0,
+            lent_bytes: 0,
+            host_frame: 0,
             registers: None,
             preempted_at: None,
             states: States::default(),
@@ -117,6 +123,7 @@ impl Machine {
     /// Points the CPU at the current thread's empty stack.
     pub(super) fn begin_thread(&mut self) {
         self.thread.host_function = 0;
+        self.thread.lent_bytes = 0;
         self.cpu.set_sp(self.thread.stack.end);
         self.cpu.set_x(FP, 0);
         self.cpu.set_x(LR, 0);

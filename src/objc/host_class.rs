@@ -136,13 +136,37 @@ pub fn define_class(
     superclass: Option<&'static str>,
     describe: Describe,
 ) {
+    export_class(e, name, superclass, None, describe);
+}
+
+/// [`define_class`], for a class that is built in the room that the symbol `place` names.
+pub fn define_class_at(
+    e: &mut Exports,
+    name: &'static str,
+    superclass: &'static str,
+    place: &'static str,
+    describe: Describe,
+) {
+    export_class(e, name, Some(superclass), Some(place), describe);
+}
+
+fn export_class(
+    e: &mut Exports,
+    name: &'static str,
+    superclass: Option<&'static str>,
+    place: Option<&'static str>,
+    describe: Describe,
+) {
     extend_class(e, name, describe);
     e.symbol(format!("{CLASS_PREFIX}{name}"), move |m| {
         let superclass = superclass
             .map(|superclass| host_class(m, superclass))
             .transpose()?;
         let builder = ClassBuilder::describing(&dyld::system_exports(m), name);
-        build(m, name, superclass, &builder).map(|class| class.0)
+        let place = place
+            .map(|place| dyld::system_symbol(m, place))
+            .transpose()?;
+        build(m, name, superclass, place, &builder).map(|class| class.0)
     });
     e.symbol(format!("{METACLASS_PREFIX}{name}"), move |m| {
         Ok(host_class(m, name)?.metaclass(m)?.0)
@@ -209,7 +233,7 @@ pub fn stand_in(m: &mut Machine, symbol: &str) -> Result<Option<u64>> {
         Some(&class) => class,
         None => {
             let empty = ClassBuilder::describing(&Exports::default(), name);
-            let class = build(m, name, Some(runtime(m).ns_object), &empty)?;
+            let class = build(m, name, Some(runtime(m).ns_object), None, &empty)?;
             m.state_mut::<StandIns>().0.insert(name.to_owned(), class);
             registry::add_unnamed(m, class)?;
             class
@@ -242,9 +266,10 @@ fn build(
     m: &mut Machine,
     name: &str,
     superclass: Option<Class>,
+    place: Option<u64>,
     builder: &ClassBuilder,
 ) -> Result<Class> {
-    let class = Class(m.static_value(ClassData::zeroed())?);
+    let class = Class(place.map_or_else(|| m.static_value(ClassData::zeroed()), Ok)?);
     let metaclass = Class(m.static_value(ClassData::zeroed())?);
     let (meta_superclass, root_metaclass, instance_start) = match superclass {
         Some(superclass) => {

@@ -1,13 +1,17 @@
 //! libobjc. Classes, method lists, caches and objects all live in guest memory.
 
 mod accessors;
+mod alt_handlers;
 mod api;
 mod arc;
 mod associations;
+mod block_classes;
+mod block_imps;
 mod cache;
 mod categories;
 mod class;
 mod declared;
+mod exceptions;
 mod fast_paths;
 mod flush;
 mod forward;
@@ -53,6 +57,7 @@ use crate::machine::Role;
 
 pub use arc::{autorelease, release, retain, store_strong};
 pub use declared::{declared_types, is_method_of_any_class};
+pub use exceptions::{ExceptionHooks, catch_exception, export_exception_type, throw};
 pub use forward::{set_forward_handler, unrecognized_selector};
 pub use host_class::find_stand_in;
 pub use host_class::{ClassBuilder, define_class, extend_class, host_class};
@@ -81,6 +86,9 @@ pub fn exports(e: &mut Exports) {
     api::exports(e);
     arc::exports(e);
     associations::exports(e);
+    block_classes::exports(e);
+    block_imps::exports(e);
+    exceptions::exports(e);
     fast_paths::exports(e);
     isa::exports(e);
     ns_object::exports(e);

@@ -70,6 +70,8 @@ pub fn configure(m: &mut Machine, release: Release, main: &Image, pac: bool) -> 
 pub fn start(m: &mut Machine) -> Result<()> {
     trace_phase(m, "_objc_init")?;
     log::read_environment(m)?;
+    super::exceptions::start(m)?;
+    super::block_classes::start(m)?;
     let callbacks = ObjcCallbacks {
         mapped: read_images::map_images,
         init: load::load_images,

@@ -28,16 +28,34 @@ FOUNDATION_EXPORT void NSSetUncaughtExceptionHandler(NSUncaughtExceptionHandler 
 #define NS_HANDLER } @catch (NSException *localException) {
 #define NS_ENDHANDLER }
 
-/* A failed assertion raises directly; there is no NSAssertionHandler in between. */
+@interface NSAssertionHandler : NSObject
+@property(class, readonly, strong) NSAssertionHandler *currentHandler;
+- (void)handleFailureInMethod:(SEL)selector object:(id)object file:(NSString *)file lineNumber:(NSInteger)line
+                  description:(NSString *)format, ... NS_FORMAT_FUNCTION(5, 6);
+- (void)handleFailureInFunction:(NSString *)function file:(NSString *)file lineNumber:(NSInteger)line
+                    description:(NSString *)format, ... NS_FORMAT_FUNCTION(4, 5);
+@end
+
 #ifdef NS_BLOCK_ASSERTIONS
 #define NSAssert(condition, ...) do {} while (0)
+#define NSCAssert NSAssert
 #else
 #define NSAssert(condition, ...) \
-    do { if (!(condition)) [NSException raise:NSInternalInconsistencyException format:__VA_ARGS__]; } while (0)
+    do { \
+        if (!(condition)) \
+            [NSAssertionHandler.currentHandler handleFailureInMethod:_cmd object:self file:@(__FILE_NAME__) \
+                                                          lineNumber:__LINE__ description:__VA_ARGS__]; \
+    } while (0)
+#define NSCAssert(condition, ...) \
+    do { \
+        if (!(condition)) \
+            [NSAssertionHandler.currentHandler handleFailureInFunction:(NSString *)@(__PRETTY_FUNCTION__) \
+                                                                  file:@(__FILE_NAME__) lineNumber:__LINE__ \
+                                                           description:__VA_ARGS__]; \
+    } while (0)
 #endif
 #define NSAssert1 NSAssert
 #define NSAssert2 NSAssert
 #define NSAssert3 NSAssert
-#define NSCAssert NSAssert
 #define NSParameterAssert(condition) NSAssert(condition, @"Invalid parameter not satisfying: %s", #condition)
-#define NSCParameterAssert NSParameterAssert
+#define NSCParameterAssert(condition) NSCAssert(condition, @"Invalid parameter not satisfying: %s", #condition)
