@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use crate::expr::SyntaxError;
 use crate::machine::{Backtrace, FaultKind, Machine, Stop};
 use crate::trace::printable;
 use crate::{dyld, objc};
@@ -81,6 +82,15 @@ impl Error {
         Self {
             details,
             ..Self::before_start(Stop::Fault(fault))
+        }
+    }
+}
+
+impl From<SyntaxError> for Error {
+    fn from(error: SyntaxError) -> Self {
+        Self {
+            details: error.excerpt,
+            ..Self::before_start(Stop::usage(error.message))
         }
     }
 }

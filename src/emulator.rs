@@ -1,5 +1,7 @@
 //! The public API: load a program, run it, and go back to a checkpoint.
 
+mod calls;
+
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
@@ -9,7 +11,7 @@ use crate::dyld::{self, Exports};
 use crate::machine::{self, Console, Limits, MAIN_STACK_SIZE, Machine, Sink, Stop, Tracer};
 use crate::options::{Options, TraceOptions};
 use crate::trace::{Filter, Stream, Writer};
-use crate::{bundle, foundation, libsystem, objc};
+use crate::{bundle, expr, foundation, libsystem, objc};
 
 /// One guest process. It stays on the thread that made it; make one in each worker.
 pub struct Emulator {
@@ -69,6 +71,7 @@ impl Emulator {
                 )
             })
             .and_then(|()| libsystem::mount_files(&mut machine, &options.mounts))
+            .and_then(|()| prepare_calls(&mut machine, &options))
             .map_err(Error::before_start)?;
         let limits = Limits {
             budget: options.budget,
@@ -125,7 +128,7 @@ impl Emulator {
                 libsystem::start(m)?;
                 objc::start(m)?;
                 foundation::start(m)?;
-                dyld::start(m)?;
+                dyld::start(m, expr::install_pending)?;
             }
             body(m)
         });
@@ -182,6 +185,15 @@ fn new_machine(options: &Options, stack_size: u64) -> machine::Result<Box<Machin
     *machine.state_mut() = options.os_version;
     dyld::install_system(&mut machine, system_libraries());
     Ok(machine)
+}
+
+fn prepare_calls(m: &mut Machine, options: &Options) -> machine::Result<()> {
+    expr::configure(m);
+    dyld::skip_initializers(m, &options.skip_init);
+    options
+        .stubs
+        .iter()
+        .try_for_each(|stub| expr::add_stub(m, stub))
 }
 
 fn new_tracer(options: &TraceOptions, runtime: objc::Release) -> machine::Result<Tracer> {

@@ -19,6 +19,7 @@ mod crash;
 mod dyld;
 mod emulator;
 mod encoding;
+mod expr;
 mod foundation;
 mod inspect;
 mod libsystem;
@@ -33,6 +34,7 @@ mod vfs;
 
 pub use crash::Error;
 pub use emulator::Emulator;
+pub use expr::{Object, Value};
 pub use libsystem::OsVersion;
 pub use machine::FaultKind;
 pub use objc::Release;

@@ -38,6 +38,10 @@ pub struct Options {
     pub mounts: Vec<Mount>,
     /// What `@available` and `NSProcessInfo` answer.
     pub os_version: OsVersion,
+    /// Methods and C functions to replace or supply, each as `-[UIDevice systemVersion]=@"17.0"`.
+    pub stubs: Vec<String>,
+    /// Globs for the +load methods, constructors or whole images whose initializers do not run.
+    pub skip_init: Vec<String>,
     /// What to trace, if anything.
     pub trace: Option<TraceOptions>,
     /// Keeps the guest's output for [`crate::Emulator::take_stdout`] and

@@ -59,6 +59,14 @@ pub struct GuestOptions {
     #[arg(long, value_name = "FILE")]
     preload: Vec<PathBuf>,
 
+    /// Make a method or C function give a value, as in '-[UIDevice systemVersion]=@"17.0"'
+    #[arg(long, value_name = "NAME=EXPR", allow_hyphen_values = true)]
+    stub: Vec<String>,
+
+    /// Do not run the +load methods and constructors that match, or those of an image that does
+    #[arg(long, value_name = "GLOB")]
+    skip_init: Vec<String>,
+
     /// Show the guest a host file or folder, read-only unless `:rw` follows
     #[arg(long, value_name = "HOST:GUEST[:rw]")]
     mount: Vec<Mount>,
@@ -93,6 +101,8 @@ impl GuestOptions {
             timeout: self.timeout,
             env: self.env,
             mounts: self.mount,
+            stubs: self.stub,
+            skip_init: self.skip_init,
             os_version: self.os_version,
             trace: is_traced.then(|| TraceOptions {
                 kinds: self.trace.unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! The command line: arguments and printing, one file for each subcommand.
 
+mod call;
 mod cc;
 mod guest_options;
 mod inspect;
@@ -15,8 +16,6 @@ use clap::Parser;
 use crate::FaultKind;
 use crate::trace::printable;
 
-const USAGE_STATUS: i32 = 2;
-
 /// Runs real arm64 Objective-C binaries with no Mac, device or Apple file.
 #[derive(Parser)]
 #[command(name = "objemu", version)]
@@ -24,6 +23,7 @@ enum Command {
     Run(run::Run),
     Inspect(inspect::Inspect),
     Cc(cc::Cc),
+    Call(call::Call),
 }
 
 /// A message for the user, and the status to exit with.
@@ -35,7 +35,7 @@ struct Failure {
 impl Failure {
     fn usage(message: impl Display) -> Self {
         Self {
-            status: USAGE_STATUS,
+            status: FaultKind::Usage.exit_status(),
             message: message.to_string(),
         }
     }
@@ -86,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::Cc(command) => command.execute(),
+        Command::Call(command) => command.execute(),
     };
     let status = outcome.unwrap_or_else(|failure| {
         say(format_args!("objemu: {}", failure.message));

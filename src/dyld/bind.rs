@@ -4,6 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::images::{LoadedImage, PROGRAM, Provider, entries, entry, image_containing, update};
 use super::lookup::{Definition, Reach, find_anywhere, find_coalesced, find_from};
+use super::redirect::redirected;
+use super::system::c_name;
 use super::{interpose, missing};
 use crate::machine::layout::MISSING_DATA;
 use crate::machine::{Machine, Result, Stop};
@@ -65,6 +67,9 @@ pub(super) fn find(m: &Machine, image: &LoadedImage, import: &Import) -> Option<
 /// `None` leaves the import's slots as they are.
 fn resolve(m: &mut Machine, image: &LoadedImage, index: usize) -> Result<Option<u64>> {
     let import = &image.file.imports[index];
+    if let Some(address) = redirected(m, c_name(&import.name)) {
+        return Ok(Some(address));
+    }
     match find(m, image, import) {
         Some(definition) => bind_to(m, image, import, definition).map(Some),
         // Opcodes have already pointed the slot at a definition that is not up for coalescing.
@@ -150,4 +155,21 @@ pub fn bind_undefined(m: &mut Machine) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Points the chosen imports of every image at `address`, and tells whether there were any.
+pub fn rebind(m: &mut Machine, is_chosen: impl Fn(&str) -> bool, address: u64) -> Result<bool> {
+    let loaded: Vec<_> = entries(m).map(|entry| entry.image.clone()).collect();
+    let mut is_imported = false;
+    for image in loaded {
+        for fixup in &image.file.fixups {
+            if let Target::Bind { import, addend } = fixup.target
+                && is_chosen(&image.file.imports[import].name)
+            {
+                write(m, &image, fixup, address.wrapping_add_signed(addend))?;
+                is_imported = true;
+            }
+        }
+    }
+    Ok(is_imported)
 }

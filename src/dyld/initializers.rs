@@ -123,8 +123,13 @@ fn run_constructor(m: &mut Machine, image: &LoadedImage, function: u64) -> Resul
             image.name()
         )));
     }
+    let name = |m: &Machine| symbolicate(m, address).and_then(|place| place.name);
+    let unnamed = || format!("sub_{:x}", address.wrapping_sub(image.slide()));
+    if super::is_skipped(m, address, || vec![name(m).unwrap_or_else(unnamed)]) {
+        return Ok(());
+    }
     m.trace(|m| {
-        let name = symbolicate(m, address).and_then(|place| place.name);
+        let name = name(m);
         Ok(Event::Constructor {
             function: name.unwrap_or_else(|| format!("in {}", image.name())),
         })

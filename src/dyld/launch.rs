@@ -60,11 +60,13 @@ pub(super) fn roots(m: &Machine) -> Vec<ImageId> {
         .collect()
 }
 
-/// Runs every +load method and initializer, once the system libraries have started.
-pub fn start(m: &mut Machine) -> Result<()> {
+/// Runs every +load method and initializer, once the system libraries have started. `prepare`
+/// runs just before, when the images' classes and categories are known.
+pub fn start(m: &mut Machine, prepare: fn(&mut Machine) -> Result<()>) -> Result<()> {
     if let Some(callbacks) = initializers::objc_callbacks(m) {
         (callbacks.init)(m, None)?;
     }
+    prepare(m)?;
     roots(m)
         .into_iter()
         .try_for_each(|id| initializers::initialize(m, id))

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 
 use super::images::LoadedImage;
+use super::redirect::redirected;
 use super::system::{c_name, system_exports};
 use crate::machine::layout::{MISSING_DATA, PAGE_SIZE};
 use crate::machine::{Machine, Result, Stop};
@@ -20,6 +21,7 @@ struct Missing {
     imports_warned_of: usize,
     libraries: IndexMap<String, String>,
     libraries_warned_of: usize,
+    other_warnings: Vec<String>,
 }
 
 pub fn note_library(m: &mut Machine, loader: &LoadedImage, install_name: &str, tried: &[PathBuf]) {
@@ -74,6 +76,10 @@ pub fn missing_import_at(m: &Machine, address: u64) -> Option<(&str, Option<&str
     Some((name, library.as_deref()))
 }
 
+pub fn add_warning(m: &mut Machine, warning: String) {
+    m.state_mut::<Missing>().other_warnings.push(warning);
+}
+
 /// Warnings about what has gone missing since the last call.
 pub fn take_warnings(m: &mut Machine) -> Vec<String> {
     let missing = m.state_mut::<Missing>();
@@ -91,6 +97,10 @@ pub fn take_warnings(m: &mut Machine) -> Vec<String> {
             None => names.push(name.clone()),
         }
     }
+    missing.libraries_warned_of = missing.libraries.len();
+    missing.imports_warned_of = missing.imports.len();
+    warnings.append(&mut missing.other_warnings);
+    names.retain(|name| redirected(m, name).is_none());
     if !classes.is_empty() {
         warnings.push(format!(
             "classes that are missing, and have only NSObject's methods: {}",
@@ -103,8 +113,6 @@ pub fn take_warnings(m: &mut Machine) -> Vec<String> {
             abridged(&names)
         ));
     }
-    missing.libraries_warned_of = missing.libraries.len();
-    missing.imports_warned_of = missing.imports.len();
     warnings
 }
 

@@ -13,7 +13,9 @@ mod missing;
 mod observers;
 mod open;
 mod preview;
+mod redirect;
 mod search;
+mod skip;
 mod symbolicate;
 mod system;
 mod thread_locals;
@@ -25,11 +27,13 @@ pub use initializers::{ObjcCallbacks, register_objc, terminators};
 pub use launch::{ProgramVars, call_main, launch, program_vars, start};
 pub use load::read_as;
 pub use lookup::find_export;
-pub use missing::{missing_import_at, take_warnings};
+pub use missing::{add_warning, missing_import_at, take_warnings};
 pub use observers::{Change, observe};
 pub use open::{Handle, OpenMode, Refusal, find_symbol, open, preflight};
 pub use preview::{initialization_order, unresolved_imports};
+pub use redirect::{find_function, redirect_function};
 pub use search::PROGRAM_FOLDER;
+pub use skip::{is_skipped, skip_initializers};
 pub use symbolicate::symbolicate;
 pub use system::{
     Exports, c_name, find_system_symbol, install_system, system_exports, system_symbol,

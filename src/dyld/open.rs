@@ -213,6 +213,9 @@ pub fn find_symbol(
     name: &str,
     caller: u64,
 ) -> Result<std::result::Result<u64, Refusal>> {
+    if let Some(address) = super::redirect::redirected(m, name) {
+        return Ok(Ok(address));
+    }
     let name = format!("_{name}");
     let caller = image_containing(m, caller).cloned();
     let from = |id, reach| find_from(m, Provider::Image(id), &name, reach);

@@ -140,7 +140,16 @@ impl Machine {
 
     /// Makes the events of `body` internal, until it reaches the user's code.
     pub fn internally<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
-        let was_internal = std::mem::replace(&mut self.thread.scope.is_internal, true);
+        self.with_visibility(true, body)
+    }
+
+    /// Undoes [`Self::internally`] for what `body` does on the user's behalf.
+    pub fn visibly<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_visibility(false, body)
+    }
+
+    fn with_visibility<T>(&mut self, is_internal: bool, body: impl FnOnce(&mut Self) -> T) -> T {
+        let was_internal = std::mem::replace(&mut self.thread.scope.is_internal, is_internal);
         let result = body(self);
         self.thread.scope.is_internal = was_internal;
         result

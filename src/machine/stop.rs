@@ -35,6 +35,8 @@ pub enum FaultKind {
     CannotLoad,
     /// The guest used something that objemu lacks.
     Unimplemented,
+    /// The caller's mistake, such as a bad expression or an unknown selector.
+    Usage,
     /// A bug in objemu.
     Internal,
 }
@@ -48,6 +50,7 @@ impl FaultKind {
             Self::Budget | Self::Timeout | Self::Deadlock => 124,
             Self::CannotLoad => 125,
             Self::Unimplemented => 127,
+            Self::Usage => 2,
             Self::Internal => 70,
         }
     }
@@ -63,6 +66,7 @@ impl FaultKind {
             Self::Deadlock => "deadlock",
             Self::CannotLoad => "cannot load",
             Self::Unimplemented => "unimplemented",
+            Self::Usage => "error",
             Self::Internal => "internal error",
         }
     }
@@ -102,6 +106,10 @@ impl Stop {
 
     pub fn cannot_load(message: impl Into<String>) -> Self {
         Self::fault(FaultKind::CannotLoad, message)
+    }
+
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::fault(FaultKind::Usage, message)
     }
 
     pub fn internal(message: impl Into<String>) -> Self {

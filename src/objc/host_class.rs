@@ -229,7 +229,17 @@ pub fn stand_in(m: &mut Machine, symbol: &str) -> Result<Option<u64>> {
     else {
         return Ok(None);
     };
-    let class = match m.state_mut::<StandIns>().0.get(name) {
+    let class = stand_in_class(m, name)?;
+    Ok(Some(if symbol.starts_with(CLASS_PREFIX) {
+        class.0
+    } else {
+        class.metaclass(m)?.0
+    }))
+}
+
+/// Makes the stand-in for a missing class, if it has none yet.
+pub fn stand_in_class(m: &mut Machine, name: &str) -> Result<Class> {
+    Ok(match m.state_mut::<StandIns>().0.get(name) {
         Some(&class) => class,
         None => {
             let empty = ClassBuilder::describing(&Exports::default(), name);
@@ -238,12 +248,7 @@ pub fn stand_in(m: &mut Machine, symbol: &str) -> Result<Option<u64>> {
             registry::add_unnamed(m, class)?;
             class
         }
-    };
-    Ok(Some(if symbol.starts_with(CLASS_PREFIX) {
-        class.0
-    } else {
-        class.metaclass(m)?.0
-    }))
+    })
 }
 
 /// The class that stands in for a missing one of this name.

@@ -11,7 +11,7 @@ use super::runtime::{profile, runtime, trace_phase};
 use super::selectors::selector;
 use super::types::{Class, Imp};
 use super::{pool, read_images, realize, registry};
-use crate::dyld::LoadedImage;
+use crate::dyld::{self, LoadedImage};
 use crate::machine::{Machine, Result};
 use crate::trace::Event;
 
@@ -153,6 +153,17 @@ fn call_load_methods(m: &mut Machine) -> Result<()> {
 
 /// A direct call: no send, no cache and no +initialize.
 fn call_load(m: &mut Machine, Loadable { class, owner, imp }: &Loadable) -> Result<()> {
+    let names = || {
+        let class = owner.split('(').next().unwrap_or_default();
+        vec![
+            format!("+[{owner} load]"),
+            format!("+[{class} load]"),
+            class.to_owned(),
+        ]
+    };
+    if dyld::is_skipped(m, imp.0, names) {
+        return Ok(());
+    }
     log::print(m, Env::PRINT_LOAD_METHODS, |_| {
         Ok(format!("LOAD: +[{owner} load]\n"))
     })?;

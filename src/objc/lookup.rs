@@ -194,6 +194,12 @@ pub fn responds_to(m: &mut Machine, receiver: Id, selector: Sel, class: Class) -
     .is_nil())
 }
 
+/// Whether a send would find a method. It runs +initialize and the resolver, as the send would.
+pub fn answers(m: &mut Machine, receiver: Id, selector: Sel) -> Result<bool> {
+    let flags = Lookup::all() - Lookup::NO_FILL;
+    Ok(!look_up(m, receiver, selector, receiver.class(m)?, flags)?.is_nil())
+}
+
 /// `class_getMethodImplementation`, unsigned.
 pub fn implementation_or_forward(m: &mut Machine, class: Class, selector: Sel) -> Result<Imp> {
     if selector.is_nil() || class.is_nil() {

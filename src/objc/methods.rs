@@ -267,6 +267,25 @@ pub fn set_implementation(
     Ok(old)
 }
 
+/// Gives a realized class this method of its own, for a stub or hook.
+pub fn replace_method(
+    m: &mut Machine,
+    class: Class,
+    name: Sel,
+    types: CStr,
+    imp: Imp,
+) -> Result<()> {
+    match class.own_method(m, name)? {
+        Some(method) => set_implementation(m, Some(class), method, imp, "hook").map(drop),
+        None => add_methods(
+            m,
+            class,
+            &mut [MethodData { name, types, imp }],
+            Some("hook"),
+        ),
+    }
+}
+
 pub fn exchange_implementations(
     m: &mut Machine,
     first: Method,

@@ -9,6 +9,7 @@ mod signature;
 
 use crate::dyld::Exports;
 
+pub use gaps::describe as describe_gap;
 pub use handler::install;
 
 pub fn exports(e: &mut Exports) {

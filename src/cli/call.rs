@@ -1,0 +1,85 @@
+//! `objemu call`.
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+
+use super::guest_options::GuestOptions;
+use super::program::Program;
+use super::{Failure, say, warn};
+use crate::trace::printable;
+use crate::{Emulator, Error, expr};
+
+/// Load an image, evaluate Objective-C expressions in it, and print the value of each.
+#[derive(clap::Args)]
+#[command(after_help = r#"Examples:
+  objemu call Kit.framework '[NSString btoa:@"hello"]'
+  objemu call App.ipa 'p = [Parser new]' '[p parse:file("in.bin") error:&error]'
+  objemu call --stub '-[UIDevice systemVersion]=@"17.0"' Kit.dylib '[Kit userAgent]'"#)]
+pub struct Call {
+    /// A Mach-O file, framework, app or .ipa, or a source file
+    #[arg(value_name = "IMAGE")]
+    image: PathBuf,
+
+    /// Such as '[Cat named:@"Tom"]'; 'cat = [Cat new]' sets a variable for the later ones
+    #[arg(required = true, value_name = "EXPR")]
+    expressions: Vec<String>,
+
+    #[command(flatten)]
+    guest: GuestOptions,
+}
+
+impl Call {
+    pub fn execute(self) -> Result<i32, Failure> {
+        let expressions = self
+            .expressions
+            .iter()
+            .map(|text| expr::parse(text).map_err(Error::from));
+        let expressions = expressions.collect::<Result<Vec<_>, _>>()?;
+        let image = Program::prepare_library(self.image)?;
+        let mut emulator = Emulator::load(&image.path, self.guest.into_options()?)?;
+        warn(emulator.take_warnings());
+        for expression in expressions {
+            let printed = emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression));
+            warn(emulator.take_warnings());
+            let printed = printed?;
+            print(&printed.result)?;
+            printed
+                .written
+                .iter()
+                .for_each(|line| say(for_terminal(line)));
+        }
+        Ok(0)
+    }
+}
+
+/// Keeps line breaks and tabs, and escapes whatever else a terminal would act on.
+fn for_terminal(text: &str) -> String {
+    let line = |line: &str| {
+        line.split('\t')
+            .map(printable)
+            .collect::<Vec<_>>()
+            .join("\t")
+    };
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A file or pipe gets the text as it is.
+fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = std::io::stdout();
+    let written = match stdout.is_terminal() {
+        true => writeln!(stdout, "{}", for_terminal(text)),
+        false => writeln!(stdout, "{text}"),
+    };
+    written.map_err(|error| Failure::cannot_load(format!("cannot write the result: {error}")))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_terminal_gets_no_control_sequences() {
+        assert_eq!(
+            super::for_terminal("a\tb\n\x1b[2J\r"),
+            "a\tb\n\\u{1b}[2J\\r"
+        );
+    }
+}

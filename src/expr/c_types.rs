@@ -1,0 +1,103 @@
+//! The names that headers would give an expression: types, enumerators and inline functions.
+
+use super::syntax::Expr;
+
+const RANGE: &str = "{_NSRange=QQ}";
+const POINT: &str = "{CGPoint=dd}";
+const SIZE: &str = "{CGSize=dd}";
+const RECT: &str = "{CGRect={CGPoint=dd}{CGSize=dd}}";
+
+/// The encoding of a type that is written as these words and this many stars.
+pub fn encoding(words: &[String], stars: usize) -> Option<String> {
+    let is_qualifier =
+        |word: &&str| ["const", "struct", "signed"].contains(word) || word.starts_with('_');
+    let words: Vec<_> = words
+        .iter()
+        .map(String::as_str)
+        .filter(|word| !is_qualifier(word))
+        .collect();
+    let (base, stars) = match words.join(" ").as_str() {
+        "char" if stars > 0 => ("*", stars - 1),
+        "void" => ("v", stars),
+        "BOOL" | "bool" => ("B", stars),
+        "char" | "int8_t" => ("c", stars),
+        "unsigned char" | "uint8_t" => ("C", stars),
+        "short" | "int16_t" => ("s", stars),
+        "unsigned short" | "uint16_t" | "unichar" => ("S", stars),
+        "int" | "int32_t" | "OSStatus" => ("i", stars),
+        "unsigned" | "unsigned int" | "uint32_t" => ("I", stars),
+        "long" | "long long" | "int64_t" | "NSInteger" | "ssize_t" | "time_t" => ("q", stars),
+        "unsigned long" | "unsigned long long" | "uint64_t" | "NSUInteger" | "size_t" => {
+            ("Q", stars)
+        }
+        "float" => ("f", stars),
+        "double" | "CGFloat" | "NSTimeInterval" => ("d", stars),
+        "id" | "instancetype" => ("@", stars),
+        "Class" => ("#", stars),
+        "SEL" => (":", stars),
+        "NSRange" => (RANGE, stars),
+        "CGPoint" | "NSPoint" => (POINT, stars),
+        "CGSize" | "NSSize" => (SIZE, stars),
+        "CGRect" | "NSRect" => (RECT, stars),
+        _ => ("@", stars.checked_sub(1)?),
+    };
+    Some("^".repeat(stars) + base)
+}
+
+pub fn keyword(name: &str) -> Option<Expr> {
+    Some(Expr::Int(match name {
+        "nil" | "Nil" | "NULL" | "nullptr" => return Some(Expr::Nil),
+        "YES" | "true" => return Some(Expr::Bool(true)),
+        "NO" | "false" => return Some(Expr::Bool(false)),
+        "NSNotFound" | "NSIntegerMax" => i64::MAX.into(),
+        "NSUIntegerMax" => u64::MAX.into(),
+        "NSOrderedAscending" => -1,
+        "NSOrderedSame" | "kNilOptions" => 0,
+        "NSOrderedDescending" | "NSASCIIStringEncoding" | "NSCaseInsensitiveSearch" => 1,
+        "NSLiteralSearch" => 2,
+        "NSUTF8StringEncoding" | "NSBackwardsSearch" => 4,
+        "NSISOLatin1StringEncoding" => 5,
+        "NSAnchoredSearch" => 8,
+        "NSUnicodeStringEncoding" | "NSUTF16StringEncoding" => 10,
+        "NSNumericSearch" => 64,
+        "NSRegularExpressionSearch" => 1024,
+        _ => return None,
+    }))
+}
+
+/// A call, or the struct that an inline function would make.
+pub fn function(name: String, arguments: Vec<Expr>) -> Expr {
+    let (encoding, value) = match (name.as_str(), &arguments[..]) {
+        ("NSMakeRange", _) => (RANGE, Expr::Struct(arguments)),
+        ("CGPointMake" | "NSMakePoint", _) => (POINT, Expr::Struct(arguments)),
+        ("CGSizeMake" | "NSMakeSize", _) => (SIZE, Expr::Struct(arguments)),
+        ("CGRectMake" | "NSMakeRect", _) => {
+            let halves = arguments.chunks(2).map(|half| Expr::Struct(half.to_vec()));
+            (RECT, Expr::Struct(halves.collect()))
+        }
+        ("NSClassFromString", _) => ("#", Expr::Function(name, arguments)),
+        ("NSSelectorFromString", _) => (":", Expr::Function(name, arguments)),
+        _ if name.starts_with("NSStringFrom") => ("@", Expr::Function(name, arguments)),
+        _ => return Expr::Function(name, arguments),
+    };
+    Expr::Cast(encoding.to_owned(), Box::new(value))
+}
+
+/// How many parameters come before the `...` of a well-known variadic function.
+pub fn fixed_parameters(function: &str) -> Option<usize> {
+    match function {
+        "printf" | "NSLog" => Some(1),
+        "fprintf" | "sprintf" | "asprintf" | "sscanf" | "open" => Some(2),
+        "snprintf" => Some(3),
+        _ => None,
+    }
+}
+
+/// The position of a member of a range, point, size or rectangle.
+pub fn member_index(name: &str) -> Option<usize> {
+    match name {
+        "location" | "x" | "width" | "origin" => Some(0),
+        "length" | "y" | "height" | "size" => Some(1),
+        _ => None,
+    }
+}

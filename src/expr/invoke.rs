@@ -1,0 +1,278 @@
+//! Sends and calls whose types are known only from their encodings.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::datum::{Datum, MAX_SIZE};
+use super::suggest;
+use crate::encoding::{Signature, Type};
+use crate::machine::abi::{Place, Places};
+use crate::machine::{Argument, CStr, FaultKind, Machine, Result, Shape, Stop};
+use crate::objc::{self, Id, Sel};
+
+/// How many objects may pass a message on before one answers it.
+const MAX_FORWARDING_TARGETS: usize = 64;
+
+pub struct Parameter {
+    pub ty: Type,
+    pub shape: Shape,
+}
+
+/// A signature whose every value can be converted.
+pub struct Prototype {
+    pub result: Parameter,
+    pub arguments: Vec<Parameter>,
+}
+
+#[derive(Clone, Default)]
+struct Prototypes(FxHashMap<Vec<u8>, Rc<Prototype>>);
+
+impl Prototype {
+    pub fn parse(m: &mut Machine, types: &[u8]) -> Result<Rc<Self>> {
+        if let Some(known) = Self::known(m, types) {
+            return Ok(known);
+        }
+        let text = String::from_utf8_lossy(types);
+        let signature =
+            Signature::parse(types).map_err(|error| Stop::usage(format!("'{text}': {error}")))?;
+        let parameter = |ty: Type| match Shape::of(&ty).filter(|_| ty.size <= MAX_SIZE) {
+            Some(shape) => Ok(Parameter { ty, shape }),
+            None => Err(Stop::unimplemented(format!(
+                "passing a vector, an opaque struct or one over 64 KB, in '{text}'"
+            ))),
+        };
+        let prototype = Rc::new(Self {
+            result: parameter(signature.result.ty)?,
+            arguments: signature
+                .arguments
+                .into_iter()
+                .map(|slot| parameter(slot.ty))
+                .collect::<Result<_>>()?,
+        });
+        m.state_mut::<Prototypes>()
+            .0
+            .insert(types.to_vec(), prototype.clone());
+        Ok(prototype)
+    }
+
+    fn known(m: &Machine, types: &[u8]) -> Option<Rc<Self>> {
+        m.state::<Prototypes>()?.0.get(types).cloned()
+    }
+
+    pub fn at(m: &mut Machine, types: CStr) -> Result<Rc<Self>> {
+        let types = types.bytes(m)?;
+        match Self::known(m, types) {
+            Some(known) => Ok(known),
+            None => {
+                let types = types.to_vec();
+                Self::parse(m, &types)
+            }
+        }
+    }
+
+    /// Values beyond the parameters are variadic. `name` and `hidden`, the number of values that
+    /// the user did not write, serve error messages.
+    pub fn call(
+        &self,
+        m: &mut Machine,
+        function: u64,
+        values: &[Datum],
+        name: &str,
+        hidden: usize,
+    ) -> Result<Datum> {
+        let (fixed, variadic) = values.split_at(self.arguments.len().min(values.len()));
+        let size = self
+            .arguments
+            .iter()
+            .map(|parameter| parameter.ty.size as usize)
+            .sum::<usize>();
+        let result_size = self.result.ty.size as usize;
+        let mut bytes = vec![0; result_size + size + 8 * variadic.len()];
+        let (result, mut free) = bytes.split_at_mut(result_size);
+        let mut arguments: Vec<Argument> = Vec::with_capacity(values.len());
+        let mut add = |m: &mut Machine, index: usize, ty: &Type| {
+            let (room, rest) = std::mem::take(&mut free).split_at_mut(ty.size as usize);
+            free = rest;
+            let place = || format!("argument {} of {name}", (index + 1).saturating_sub(hidden));
+            values[index]
+                .encode(m, ty, room)
+                .map_err(|stop| within(stop, place))?;
+            Ok(&*room)
+        };
+        for (index, parameter) in self.arguments.iter().enumerate().take(fixed.len()) {
+            arguments.push((parameter.shape, add(m, index, &parameter.ty)?));
+        }
+        if !variadic.is_empty() {
+            use_up_registers(&mut arguments);
+        }
+        for (index, value) in (fixed.len()..).zip(variadic) {
+            if let Datum::Struct(_) = value {
+                return Err(Stop::usage(format!(
+                    "a variadic argument of {name} is a struct"
+                )));
+            }
+            let natural = Self::parse(m, value.natural_encoding().as_bytes())?;
+            arguments.push((Shape::POINTER, add(m, index, &natural.result.ty)?));
+        }
+        m.visibly(|m| m.call_with(function, &arguments, self.result.shape, result))?;
+        Datum::decode(&self.result.ty, result)
+    }
+}
+
+/// Variadic arguments lie on the stack, where a word goes once the general registers are taken.
+fn use_up_registers(arguments: &mut Vec<Argument>) {
+    let mut places = Places::default();
+    arguments
+        .iter()
+        .for_each(|&(shape, _)| _ = places.next(shape));
+    while let Place::General(_) = places.next(Shape::POINTER) {
+        arguments.push((Shape::POINTER, &[0; 8]));
+    }
+}
+
+/// Says where a mistake of the user's lies.
+pub fn within(stop: Stop, place: impl FnOnce() -> String) -> Stop {
+    match stop {
+        Stop::Fault(fault) if fault.kind == FaultKind::Usage => {
+            Stop::usage(format!("{}: {}", place(), fault.message))
+        }
+        other => other,
+    }
+}
+
+/// Cocoa's naming rule: the first word, as in `copyWithZone:` but not `copyright`.
+pub fn is_in_family(selector: &str, family: &str) -> bool {
+    let rest = selector.trim_start_matches('_').strip_prefix(family);
+    rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_lowercase()))
+}
+
+/// Whether the caller owns the object that this method returns.
+pub fn returns_retained(selector: &str) -> bool {
+    ["alloc", "new", "copy", "mutableCopy", "init"]
+        .iter()
+        .any(|family| is_in_family(selector, family))
+}
+
+/// CoreFoundation's rule for the same.
+pub fn creates(function: &str) -> bool {
+    function.contains("Create") || function.contains("Copy")
+}
+
+/// A message that the receiver is known to answer.
+pub struct Message<'a> {
+    receiver: Id,
+    name: &'a str,
+    selector: Sel,
+    prototype: Rc<Prototype>,
+}
+
+impl<'a> Message<'a> {
+    /// `None` when the receiver neither has the method nor forwards it.
+    pub fn find(m: &mut Machine, receiver: Id, name: &'a str) -> Result<Option<Self>> {
+        let selector = objc::selector(m, name)?;
+        let prototype = find_prototype(m, receiver, selector)?;
+        Ok(prototype.map(|prototype| Self {
+            receiver,
+            name,
+            selector,
+            prototype,
+        }))
+    }
+
+    pub fn new(m: &mut Machine, receiver: Id, name: &'a str) -> Result<Self> {
+        match Self::find(m, receiver, name)? {
+            Some(message) => Ok(message),
+            None => Err(suggest::unknown_method(m, receiver.class(m)?, name)?),
+        }
+    }
+
+    /// The type of an argument, counted from the first after `_cmd`.
+    pub fn argument_type(&self, index: usize) -> Option<&Type> {
+        self.prototype
+            .arguments
+            .get(index + 2)
+            .map(|parameter| &parameter.ty)
+    }
+
+    /// An object in the result is autoreleased, whatever the method's family.
+    pub fn send(&self, m: &mut Machine, arguments: Vec<Datum>) -> Result<Datum> {
+        let (name, wanted) = (self.name, self.prototype.arguments.len().saturating_sub(2));
+        if arguments.len() < wanted || wanted == 0 && !arguments.is_empty() {
+            return Err(Stop::usage(format!(
+                "{name} takes {wanted} arguments, not {}",
+                arguments.len()
+            )));
+        }
+        let returns_object = self.prototype.result.ty.is_object();
+        if returns_object && is_in_family(name, "init") {
+            objc::retain(m, self.receiver)?;
+        }
+        let mut values = Vec::with_capacity(arguments.len() + 2);
+        values.extend([Datum::Object(self.receiver), Datum::Selector(self.selector)]);
+        values.extend(arguments);
+        match self
+            .prototype
+            .call(m, objc::messenger_address(m), &values, name, 2)?
+        {
+            Datum::Object(object) if returns_object && returns_retained(name) => {
+                objc::autorelease(m, object).map(|_| Datum::Object(object))
+            }
+            result => Ok(result),
+        }
+    }
+}
+
+/// As in the language, a message to nil gives nil.
+pub fn send(m: &mut Machine, receiver: Id, name: &str, arguments: Vec<Datum>) -> Result<Datum> {
+    match receiver.is_nil() {
+        true => Ok(Datum::NIL),
+        false => Message::new(m, receiver, name)?.send(m, arguments),
+    }
+}
+
+fn find_prototype(
+    m: &mut Machine,
+    mut receiver: Id,
+    selector: Sel,
+) -> Result<Option<Rc<Prototype>>> {
+    for _ in 0..MAX_FORWARDING_TARGETS {
+        let class = objc::realize(m, receiver.class(m)?)?;
+        let mut method = class.method(m, selector)?;
+        // A plain lookup has run neither +initialize nor the resolver, and either may add methods.
+        if method.is_none() && objc::answers(m, receiver, selector)? {
+            method = class.method(m, selector)?;
+        }
+        if let Some(method) = method {
+            return Prototype::at(m, method.types(m)?).map(Some);
+        }
+        let target = ask(m, receiver, "forwardingTargetForSelector:", selector)?;
+        if target.is_nil() || target == receiver {
+            let signature = ask(m, receiver, "methodSignatureForSelector:", selector)?;
+            return (!signature.is_nil())
+                .then(|| prototype_of(m, signature))
+                .transpose();
+        }
+        receiver = target;
+    }
+    Ok(None)
+}
+
+fn ask(m: &mut Machine, receiver: Id, question: &str, selector: Sel) -> Result<Id> {
+    let question = objc::selector(m, question)?;
+    match objc::answers(m, receiver, question)? {
+        true => objc::send_selector(m, receiver, question, (selector,)),
+        false => Ok(Id::NIL),
+    }
+}
+
+fn prototype_of(m: &mut Machine, signature: Id) -> Result<Rc<Prototype>> {
+    let mut types = objc::send::<CStr>(m, signature, "methodReturnType", ())?
+        .bytes(m)?
+        .to_vec();
+    for index in 0..objc::send::<u64>(m, signature, "numberOfArguments", ())? {
+        let argument: CStr = objc::send(m, signature, "getArgumentTypeAtIndex:", (index,))?;
+        types.extend(argument.bytes(m)?);
+    }
+    Prototype::parse(m, &types)
+}

@@ -1,0 +1,22 @@
+//! Calls into the guest from outside it: expressions, typed values, stubs and hooks.
+
+mod c_types;
+mod datum;
+mod eval;
+mod hooks;
+mod invoke;
+mod literal;
+mod parse;
+mod print;
+mod stubs;
+mod suggest;
+mod syntax;
+mod value;
+
+pub use eval::evaluate;
+pub use hooks::{hook_function, hook_method, install_pending};
+pub use parse::{SyntaxError, parse};
+pub use print::{Printed, evaluate_and_print};
+pub use stubs::add_stub;
+pub use syntax::Expr;
+pub use value::{Object, Value, call, configure, release_dropped, to_value};

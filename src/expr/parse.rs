@@ -1,0 +1,322 @@
+//! Text to an expression.
+
+use super::c_types;
+use super::literal::{Cursor, Result, is_word_start};
+use super::syntax::Expr;
+use crate::trace::printable;
+
+const MAX_DEPTH: usize = 100;
+/// How many characters an error shows on each side of its place.
+const CONTEXT: usize = 60;
+
+#[derive(Debug, Clone)]
+pub struct SyntaxError {
+    pub message: String,
+    /// The line at fault, and under it a mark.
+    pub excerpt: String,
+}
+
+impl SyntaxError {
+    pub(super) fn new(text: &[char], position: usize, problem: String) -> Self {
+        let (before, after) = text.split_at(position.min(text.len()));
+        let before = before.rsplit(|&c| c == '\n').next().unwrap_or_default();
+        let shown: String = before[before.len().saturating_sub(CONTEXT)..]
+            .iter()
+            .collect();
+        let after: String = after
+            .iter()
+            .take(CONTEXT)
+            .take_while(|c| !matches!(c, '\r' | '\n'))
+            .collect();
+        let shown = printable(&shown);
+        let indent = " ".repeat(shown.chars().count());
+        Self {
+            message: format!("column {}: {problem}", before.len() + 1),
+            excerpt: format!("\n  {shown}{}\n  {indent}^", printable(&after)),
+        }
+    }
+}
+
+/// One expression or assignment, with or without its semicolon.
+pub fn parse(text: &str) -> Result<Expr> {
+    let input = Cursor {
+        text: text.trim_end().chars().collect(),
+        position: 0,
+    };
+    let mut parser = Parser { input, depth: 0 };
+    let statement = parser.statement()?;
+    parser.input.eat(';');
+    match parser.input.peek() {
+        None => Ok(statement),
+        Some(_) => Err(parser.input.error("expected the end of the expression")),
+    }
+}
+
+struct Parser {
+    input: Cursor,
+    depth: usize,
+}
+
+impl Parser {
+    /// Reads words and stars, as in a type or a declaration.
+    fn type_words(&mut self) -> (Vec<String>, usize) {
+        let (mut words, mut stars) = (Vec::new(), 0);
+        loop {
+            match self.input.word() {
+                Some(word) => words.push(word),
+                None if self.input.eat('*') => stars += 1,
+                None => return (words, stars),
+            }
+        }
+    }
+
+    fn statement(&mut self) -> Result<Expr> {
+        let (mut words, stars) = self.type_words();
+        if let Some(name) = words.pop().filter(|_| self.input.eat('=')) {
+            let value = with_cast(c_types::encoding(&words, stars), self.expression()?);
+            return Ok(Expr::Assign(name, Box::new(value)));
+        }
+        self.input.position = 0;
+        match self.expression()? {
+            Expr::Member(object, name) if self.input.eat('=') => {
+                let mut letters = name.chars();
+                let first: String = letters
+                    .by_ref()
+                    .take(1)
+                    .flat_map(char::to_uppercase)
+                    .collect();
+                let setter = format!("set{first}{}:", letters.as_str());
+                Ok(Expr::Send(object, setter, vec![self.expression()?]))
+            }
+            other => Ok(other),
+        }
+    }
+
+    fn deepen(&mut self) -> Result<()> {
+        self.depth += 1;
+        match self.depth > MAX_DEPTH {
+            true => Err(self
+                .input
+                .error(format!("more than {MAX_DEPTH} levels of nesting"))),
+            false => Ok(()),
+        }
+    }
+
+    fn expression(&mut self) -> Result<Expr> {
+        let depth = self.depth;
+        let mut value = self.operand()?;
+        while self.input.eat('|') {
+            self.deepen()?;
+            value = Expr::Or(Box::new(value), Box::new(self.operand()?));
+        }
+        self.depth = depth;
+        Ok(value)
+    }
+
+    fn operand(&mut self) -> Result<Expr> {
+        self.deepen()?;
+        if let Some(encoding) = self.cast() {
+            return Ok(with_cast(encoding, self.operand()?));
+        }
+        let mut value = self.primary()?;
+        loop {
+            if self.input.adjacent() == Some('[') && self.input.eat('[') {
+                value = Expr::Index(Box::new(value), Box::new(self.expression()?));
+                self.input.expect(']')?;
+            } else if self.input.eat('.') {
+                value = Expr::Member(Box::new(value), self.name("a property's name")?);
+            } else {
+                return Ok(value);
+            }
+            self.deepen()?;
+        }
+    }
+
+    /// Reads a cast if one comes next, and gives its encoding if the type is known.
+    fn cast(&mut self) -> Option<Option<String>> {
+        let start = self.input.position;
+        if self.input.eat('(') {
+            let (words, stars) = self.type_words();
+            let encoding = c_types::encoding(&words, stars);
+            let is_type =
+                |word: &String| word.starts_with(char::is_uppercase) || word.ends_with("_t");
+            let is_operand =
+                |c: char| is_word_start(c) || c.is_ascii_digit() || "@[{(<\"'&-".contains(c);
+            if (encoding.is_some() || words.iter().any(is_type))
+                && self.input.eat(')')
+                && self.input.peek().is_some_and(is_operand)
+            {
+                return Some(encoding);
+            }
+        }
+        self.input.position = start;
+        None
+    }
+
+    fn name(&mut self, what: &str) -> Result<String> {
+        self.input
+            .word()
+            .ok_or_else(|| self.input.error(format!("expected {what}")))
+    }
+
+    /// Items between commas, up to and including `end`.
+    fn list<T>(&mut self, end: char, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.input.eat(end) {
+            items.push(item(self)?);
+            if !self.input.eat(',') && self.input.peek() != Some(end) {
+                return Err(self.input.error(format!("expected ',' or '{end}'")));
+            }
+        }
+        Ok(items)
+    }
+
+    fn primary(&mut self) -> Result<Expr> {
+        if let Some(name) = self.input.word() {
+            return self.named(name);
+        }
+        match self.input.peek() {
+            Some('"') => self.input.quoted('"').map(Expr::CString),
+            Some('\'') => self.input.character(),
+            Some('0'..='9' | '-' | '+' | '.') => self.input.number(),
+            _ if self.input.eat('@') => self.object_literal(),
+            _ if self.input.eat('[') => self.message(),
+            _ if self.input.eat('<') => self.input.hex('>'),
+            _ if self.input.eat('{') => self.list('}', Self::expression).map(Expr::Struct),
+            _ if self.input.eat('&') => self.name("a variable's name").map(Expr::AddressOf),
+            _ if self.input.eat('(') => {
+                let value = self.expression()?;
+                self.input.expect(')').map(|()| value)
+            }
+            Some('^') => Err(self
+                .input
+                .error("blocks cannot be written here; use a --preload shim")),
+            _ => Err(self.input.error("expected an expression")),
+        }
+    }
+
+    fn named(&mut self, name: String) -> Result<Expr> {
+        if !self.input.eat('(') {
+            return Ok(c_types::keyword(&name).unwrap_or(Expr::Name(name)));
+        }
+        if name != "hex" && name != "file" {
+            return Ok(c_types::function(name, self.list(')', Self::expression)?));
+        }
+        self.input.eat('@');
+        let data = match name == "hex" {
+            true => self.input.expect('"').and_then(|()| self.input.hex('"'))?,
+            false => self.input.file()?,
+        };
+        self.input.expect(')').map(|()| data)
+    }
+
+    /// What follows `@`.
+    fn object_literal(&mut self) -> Result<Expr> {
+        let start = self.input.position;
+        match self.input.word().as_deref() {
+            Some(kind @ ("selector" | "protocol")) => {
+                self.input.expect('(')?;
+                let mut name = String::new();
+                while name.is_empty() || !self.input.eat(')') {
+                    name += &if self.input.eat(':') {
+                        ":".to_owned()
+                    } else {
+                        self.name("a name")?
+                    };
+                }
+                Ok(if kind == "selector" {
+                    Expr::Selector(name)
+                } else {
+                    Expr::Protocol(name)
+                })
+            }
+            Some(word) => match c_types::keyword(word) {
+                Some(value @ Expr::Bool(_)) => Ok(Expr::Boxed(Box::new(value))),
+                _ => Err(self.input.error_at(start, "expected a literal after '@'")),
+            },
+            None if self.input.peek() == Some('"') => self.input.string().map(Expr::String),
+            None if self.input.eat('[') => self.list(']', Self::expression).map(Expr::Array),
+            None if self.input.eat('{') => self.list('}', Self::entry).map(Expr::Dictionary),
+            None => {
+                self.deepen()?;
+                Ok(Expr::Boxed(Box::new(self.primary()?)))
+            }
+        }
+    }
+
+    fn entry(&mut self) -> Result<(Expr, Expr)> {
+        let key = self.expression()?;
+        self.input.expect(':')?;
+        Ok((key, self.expression()?))
+    }
+
+    /// What follows `[`.
+    fn message(&mut self) -> Result<Expr> {
+        let receiver = Box::new(self.expression()?);
+        let (mut selector, mut arguments) = (self.name("a selector")?, Vec::new());
+        while self.input.eat(':') {
+            selector.push(':');
+            arguments.push(self.expression()?);
+            if let Some(keyword) = self.input.word() {
+                if self.input.peek() != Some(':') {
+                    return Err(self.input.error("expected ':'"));
+                }
+                selector += &keyword;
+            }
+        }
+        while !arguments.is_empty() && self.input.eat(',') {
+            arguments.push(self.expression()?);
+        }
+        self.input.expect(']')?;
+        Ok(Expr::Send(receiver, selector, arguments))
+    }
+}
+
+fn with_cast(encoding: Option<String>, value: Expr) -> Expr {
+    match encoding {
+        Some(encoding) => Expr::Cast(encoding, Box::new(value)),
+        None => value,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pasted_text_parses_as_clean_text_does() {
+        let pasted = parse("\u{feff} [ Cat\u{a0}name : @“Tom”\r\n age: −3 ] ;\r\n");
+        assert_eq!(
+            pasted.unwrap(),
+            parse(r#"[Cat name:@"Tom" age:-3]"#).unwrap()
+        );
+    }
+
+    #[test]
+    fn literals_are_those_of_c() {
+        assert_eq!(parse("0x1fUL").unwrap(), Expr::Int(31));
+        assert_eq!(parse("010").unwrap(), Expr::Int(8));
+        assert_eq!(parse("-1.5e-1f").unwrap(), Expr::Float(-0.15));
+        assert_eq!(
+            parse(r#"@"\t\x41\u00e9“""#).unwrap(),
+            Expr::String("\tAé“".into())
+        );
+        assert_eq!(parse("<00ff 1A>").unwrap(), Expr::Data(vec![0, 255, 26]));
+    }
+
+    #[test]
+    fn errors_point_at_their_column() {
+        let error = parse("[Cat name:]").unwrap_err();
+        assert_eq!(error.message, "column 11: expected an expression");
+        assert_eq!(error.excerpt, "\n  [Cat name:]\n            ^");
+        for deep in ["[", "@", "(id)", "a|", "a."] {
+            assert!(
+                parse(&deep.repeat(10_000))
+                    .unwrap_err()
+                    .message
+                    .contains("nesting"),
+                "{deep}"
+            );
+        }
+    }
+}
