@@ -1,0 +1,5 @@
+#import "cat.h"
+
+@implementation Cat
+- (void)sleep { SAY; }
+@end

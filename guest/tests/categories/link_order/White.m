@@ -1,0 +1,5 @@
+#import "cat.h"
+
+@implementation Cat (White)
+- (void)sleep { SAY; }
+@end

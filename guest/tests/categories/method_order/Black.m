@@ -1,0 +1,5 @@
+#import "cat.h"
+
+@implementation Cat (Black)
+- (void)runBlack {}
+@end

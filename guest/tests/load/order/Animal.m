@@ -1,0 +1,6 @@
+#import "cat.h"
+
+@implementation Animal
++ (void)load { SAY; }
++ (void)initialize { SAY; }
+@end

@@ -1,0 +1,6 @@
+#import "cat.h"
+
+@implementation Cat
++ (void)load { SAY; }
++ (void)initialize { SAY; }
+@end

@@ -1,0 +1,5 @@
+#import "cat.h"
+
+@implementation Cat (Black)
++ (void)load { SAY; }
+@end

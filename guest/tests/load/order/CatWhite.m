@@ -1,0 +1,5 @@
+#import "cat.h"
+
+@implementation Cat (White)
++ (void)load { SAY; }
+@end

@@ -1,0 +1,5 @@
+#import "cat.h"
+
+@implementation Dog (Black)
++ (void)load { SAY; }
+@end

@@ -1,0 +1,5 @@
+#import "cat.h"
+
+@implementation Dog (White)
++ (void)load { SAY; }
+@end
