@@ -1,6 +1,8 @@
 //! The public API: load a program, run it, and go back to a checkpoint.
 
 mod calls;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::io::BufWriter;
@@ -10,6 +12,7 @@ use crate::crash::{self, Error};
 use crate::dyld::{self, Exports};
 use crate::machine::{self, Console, Limits, MAIN_STACK_SIZE, Machine, Sink, Stop, Tracer};
 use crate::options::{Options, TraceOptions};
+use crate::toolchain::StubLibrary;
 use crate::trace::{Filter, Stream, Writer};
 use crate::{bundle, expr, foundation, libsystem, objc};
 
@@ -38,6 +41,18 @@ pub(crate) fn system_libraries() -> Exports {
     objc::exports(&mut exports);
     foundation::exports(&mut exports);
     exports
+}
+
+/// The system libraries as the linker needs them.
+pub(crate) fn stub_libraries() -> Vec<StubLibrary> {
+    let exports = system_libraries();
+    let libraries = exports.libraries().iter().enumerate();
+    libraries
+        .map(|(index, library)| StubLibrary {
+            install_name: library.install_name.to_owned(),
+            symbols: exports.linker_names(index),
+        })
+        .collect()
 }
 
 impl Emulator {

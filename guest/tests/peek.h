@@ -10,7 +10,7 @@
 #pragma clang diagnostic ignored "-Wobjc-protocol-method-implementation"
 #pragma clang diagnostic ignored "-Wunused-function"
 
-static const uint64_t *words_of(const __unsafe_unretained id object) { return (__bridge const void *)object; }
+static const uint64_t *words_of(const __unsafe_unretained id object) { return (const uint64_t *)(__bridge const void *)object; }
 
 // Asks nothing of the runtime, which would realize the class.
 static int is_realized(const void *cls) {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Failure, say};
-use crate::emulator::system_libraries;
-use crate::toolchain::{self, Build, Link, Output, StubLibrary};
+use crate::emulator::stub_libraries;
+use crate::toolchain::{self, Build, Link, Output};
 
 /// Cross-compile against the built-in SDK.
 #[derive(clap::Args)]
@@ -112,15 +112,4 @@ pub fn compile(build: &Build, out: &Path) -> Result<(), toolchain::Error> {
         say(built.diagnostics.trim_end());
     }
     Ok(())
-}
-
-fn stub_libraries() -> Vec<StubLibrary> {
-    let exports = system_libraries();
-    let libraries = exports.libraries().iter().enumerate();
-    libraries
-        .map(|(index, library)| StubLibrary {
-            install_name: library.install_name.to_owned(),
-            symbols: exports.linker_names(index),
-        })
-        .collect()
 }
