@@ -37,6 +37,7 @@ bitflags! {
         const DEBUG_NIL_SYNC = 1 << 20;
         const DEBUG_SYNC_ERRORS = 1 << 21;
         const DEBUG_WEAK_ERRORS = 1 << 22;
+        const DEBUG_DONT_CRASH = 1 << 40;
         const DISABLE_TAGGED_POINTERS = 1 << 23;
         const DISABLE_TAG_OBFUSCATION = 1 << 24;
         const DISABLE_NONPOINTER_ISA = 1 << 25;
@@ -135,7 +136,11 @@ pub fn warn(m: &mut Machine, line: impl Display) -> Result<()> {
 /// `_objc_fatal`.
 #[cold]
 pub fn fatal(m: &mut Machine, line: impl Display) -> Stop {
-    inform(m, &line)
-        .err()
-        .unwrap_or_else(|| Stop::abort(line.to_string()))
+    if let Err(stop) = inform(m, &line) {
+        return stop;
+    }
+    if is_set(m, Env::DEBUG_DONT_CRASH) {
+        return inform(m, "HALTED").err().unwrap_or(Stop::Exit(1));
+    }
+    Stop::abort(line.to_string())
 }
