@@ -4,11 +4,13 @@ use super::class::Trait;
 use super::layout::{CLASS_DATA_MASK, RwFlags};
 use super::lookup::{Lookup, look_up};
 use super::profile::IsaLayout;
-use super::runtime::profile;
+use super::log::{self, Env};
+use super::runtime::{profile, sdk_is_at_least};
 use super::selectors::selector;
 use super::types::{Class, Id};
 use super::{refcount, tagged};
-use crate::dyld::Exports;
+use crate::dyld::{self, Exports};
+use crate::macho::Platform;
 use crate::machine::{Machine, Ptr, Result};
 
 pub const PACKED: u64 = 1;
@@ -74,6 +76,19 @@ impl Id {
     pub fn is_kind_of(self, m: &mut Machine, class: Class) -> Result<bool> {
         self.class(m)?.inherits_from(m, class)
     }
+}
+
+/// A macOS program can opt out of packed isas, by its age or with a section.
+pub fn choose_packing(m: &mut Machine) -> Result<()> {
+    let main = dyld::main_image(m)?;
+    let reason = match main.file.section("__objc_rawisa") {
+        _ if main.file.platform != Platform::MacOs => return Ok(()),
+        Some(_) => "the app has a __DATA,__objc_rawisa section",
+        None if !sdk_is_at_least(m, (10, 11), 0)? => "the app is too old.",
+        None => return Ok(()),
+    };
+    log::turn_on(m, Env::DISABLE_NONPOINTER_ISA);
+    log::print(m, Env::PRINT_RAW_ISA, |_| Ok(format!("RAW ISA: disabling non-pointer isa because {reason}")))
 }
 
 /// Gives an object its class, and the previous one back. An isa of zero is that of a new object.

@@ -38,6 +38,7 @@ bitflags! {
         const DEBUG_SYNC_ERRORS = 1 << 21;
         const DEBUG_WEAK_ERRORS = 1 << 22;
         const DEBUG_DONT_CRASH = 1 << 40;
+        const PRINT_RAW_ISA = 1 << 41;
         const DISABLE_TAGGED_POINTERS = 1 << 23;
         const DISABLE_TAG_OBFUSCATION = 1 << 24;
         const DISABLE_NONPOINTER_ISA = 1 << 25;
@@ -87,6 +88,10 @@ pub fn read_environment(m: &mut Machine) -> Result<()> {
 pub fn is_set(m: &Machine, option: Env) -> bool {
     m.state::<Settings>()
         .is_some_and(|settings| settings.on.intersects(option))
+}
+
+pub fn turn_on(m: &mut Machine, option: Env) {
+    m.state_mut::<Settings>().on |= option;
 }
 
 /// Whether the option asks for its warning to end the process.

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 
 use super::log::{self, Env};
-use super::runtime::profile;
+use super::runtime::{profile, sdk_is_at_least};
 use super::types::Id;
 use super::{arc, handshake};
 use crate::dyld::Exports;
@@ -281,10 +281,7 @@ pub fn pop(m: &mut Machine, token: u64) -> Result<()> {
         return set_hot_page(m, 0);
     }
     let Some((page, header, stop)) = locate(m, token)? else {
-        return Err(log::fatal(
-            m,
-            format!("Invalid or prematurely-freed autorelease pool {token:#x}."),
-        ));
+        return report_bad_pop(m, token);
     };
     release_down_to(m, header.depth, stop)?;
     let header = checked_header(m, page)?;
@@ -301,6 +298,27 @@ pub fn pop(m: &mut Machine, token: u64) -> Result<()> {
         child if header.next.0 - page.0 < PAGE_SIZE / 2 => free_from(m, child),
         child => free_from(m, child.read(m)?.child),
     }
+}
+
+/// Programs built before 2016's SDKs get one warning, and go on.
+fn report_bad_pop(m: &mut Machine, token: u64) -> Result<()> {
+    #[derive(Clone, Default)]
+    struct HasWarned(bool);
+
+    let problem = format!("Invalid or prematurely-freed autorelease pool {token:#x}.");
+    let advice = "Set a breakpoint on objc_autoreleasePoolInvalid to debug.";
+    if sdk_is_at_least(m, (10, 12), 10)? || log::is_set(m, Env::DEBUG_POOL_ALLOCATION) {
+        if !profile(m).wording.narrates_loading {
+            return Err(log::fatal(m, problem));
+        }
+        log::inform(m, format!("{problem} {advice} "))?;
+        return Err(log::fatal(m, "Invalid autorelease pools are a fatal error"));
+    }
+    if std::mem::replace(&mut m.state_mut::<HasWarned>().0, true) {
+        return Ok(());
+    }
+    log::inform(m, format!("{problem} {advice} "))?;
+    log::warn(m, "Proceeding anyway.  Memory errors are likely.")
 }
 
 /// Each release may autorelease more, so the hot page is read afresh every time.

@@ -199,6 +199,7 @@ pub struct Profile {
     pub has_custom_dealloc_initiation: bool,
     pub coalesces_autoreleases: bool,
     pub has_pool_placeholder: bool,
+    pub checks_weak_loads: bool,
 }
 
 const V646: Profile = Profile {
@@ -258,6 +259,7 @@ const V646: Profile = Profile {
     has_custom_dealloc_initiation: false,
     coalesces_autoreleases: false,
     has_pool_placeholder: false,
+    checks_weak_loads: false,
 };
 
 const V756: Profile = Profile {
@@ -361,6 +363,7 @@ const V951: Profile = Profile {
     initialize_locks_each_class: true,
     elides_by_return_address: true,
     has_custom_dealloc_initiation: true,
+    checks_weak_loads: true,
     ..V818
 };
 

@@ -68,6 +68,7 @@ pub fn map_images(m: &mut Machine, images: Images) -> Result<()> {
         names::index_images(m);
     }
     if is_launch {
+        super::isa::choose_packing(m)?;
         tagged::choose_obfuscation(m)?;
         log::print(m, Env::PRINT_CLASS_SETUP, |_| {
             let lengths = images

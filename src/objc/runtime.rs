@@ -6,7 +6,7 @@ use super::types::Class;
 use super::{host_class, load, log, read_images, tagged};
 use crate::dyld::{self, ObjcCallbacks};
 use crate::machine::{Machine, Result, Stop};
-use crate::macho::Image;
+use crate::macho::{Image, Platform};
 use crate::trace::Event;
 
 /// Written only before guest code runs.
@@ -72,12 +72,23 @@ pub fn start(m: &mut Machine) -> Result<()> {
     log::read_environment(m)?;
     super::exceptions::start(m)?;
     super::block_classes::start(m)?;
+    crate::libsystem::pthread::on_thread_exit(m, super::pool::drain_thread);
     let callbacks = ObjcCallbacks {
         mapped: read_images::map_images,
         init: load::load_images,
         unmapped: super::unload::unmap_image,
     };
     dyld::register_objc(m, callbacks)
+}
+
+/// Whether the program was built with this macOS SDK or this iOS one, or a later one.
+pub fn sdk_is_at_least(m: &Machine, macos: (u32, u32), ios: u32) -> Result<bool> {
+    let main = dyld::main_image(m)?;
+    Ok(match main.file.platform {
+        Platform::MacOs => main.file.sdk >= macos.0 << 16 | macos.1 << 8,
+        Platform::Ios | Platform::IosSimulator | Platform::TvOs | Platform::TvOsSimulator => main.file.sdk >= ios << 16,
+        _ => true,
+    })
 }
 
 pub fn trace_phase(m: &mut Machine, name: &str) -> Result<()> {

@@ -3,11 +3,11 @@
 use super::host_class::host_class;
 use super::log::{self, Env};
 use super::profile::TagLayout;
-use super::runtime::{profile, runtime};
+use super::runtime::{profile, runtime, sdk_is_at_least};
 use super::types::{Class, Id};
 use crate::dyld::{self, Exports};
 use crate::machine::{Machine, Ptr, Result};
-use crate::macho::Platform;
+
 
 // One area holds the extended table, the basic table, and the words below.
 pub const BASIC_TABLE_OFFSET: u64 = 256 * 8;
@@ -83,16 +83,11 @@ pub fn choose_obfuscation(m: &mut Machine) -> Result<()> {
             m.mem.write(variable, 0u64)?;
         }
     }
-    let (main, layout) = (dyld::main_image(m)?, profile(m).tags);
-    let first_sdk = if main.file.platform == Platform::MacOs {
-        0x0a_0e00
-    } else {
-        0x0c_0000
-    };
+    let layout = profile(m).tags;
     let mut permutations: [u8; 8] = std::array::from_fn(|tag| tag as u8);
     let mut obfuscator = 0;
     if layout != TagLayout::High
-        && main.file.sdk >= first_sdk
+        && sdk_is_at_least(m, (10, 14), 12)?
         && !log::is_set(m, Env::DISABLE_TAG_OBFUSCATION)
     {
         let mut random = fastrand::Rng::with_seed(m.seed);
