@@ -24,7 +24,7 @@ int main(void) {
     CHECK((stored ^ (uint64_t)cls) == (uint64_t)class_getMethodImplementation(cls, @selector(a)));
     [cat d];
     CHECK(mask_of(cls) == 7 && occupied_of(cls) == 1);
-    CHECK(bucket_holding(cls, @selector(d)) == ((uintptr_t)@selector(d) & 7));
+    CHECK(bucket_holding(cls, @selector(d)) == ((uintptr_t)sel_registerName("d") & 7));
     CHECK(bucket_holding(cls, @selector(a)) < 0 && bucket_holding(cls, @selector(c)) < 0);
     [cat a];
 }
