@@ -9,13 +9,22 @@ use wait4::Wait4;
 pub const OBJEMU: &str = env!("CARGO_BIN_EXE_objemu");
 
 pub fn source(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("benches")
+        .join(name)
 }
 
 /// Compiles a file of this folder into `folder`.
 pub fn compile(name: &str, folder: &Path) -> PathBuf {
     let program = folder.join(name).with_extension("");
-    measure(Command::new(OBJEMU).arg("cc").arg(source(name)).arg("-o").arg(&program).args(["--", "-O2"]));
+    measure(
+        Command::new(OBJEMU)
+            .arg("cc")
+            .arg(source(name))
+            .arg("-o")
+            .arg(&program)
+            .args(["--", "-O2"]),
+    );
     program
 }
 
@@ -28,10 +37,16 @@ pub struct Cost {
 /// Runs a command that must succeed.
 pub fn measure(command: &mut Command) -> Cost {
     let start = Instant::now();
-    let mut child = command.stdout(Stdio::null()).spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let mut child = command
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     let usage = child.wait4().unwrap();
     assert!(usage.status.success(), "{command:?} failed");
-    Cost { time: start.elapsed(), peak_megabytes: usage.rusage.maxrss as f64 / 1e6 }
+    Cost {
+        time: start.elapsed(),
+        peak_megabytes: usage.rusage.maxrss as f64 / 1e6,
+    }
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

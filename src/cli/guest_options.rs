@@ -79,7 +79,9 @@ pub struct GuestOptions {
 impl GuestOptions {
     pub fn into_options(self) -> Result<Options, Failure> {
         if self.pac && self.runtime == Release::V646 {
-            return Err(Failure::usage("--pac needs a release that has pointer authentication: 756 or later"));
+            return Err(Failure::usage(
+                "--pac needs a release that has pointer authentication: 756 or later",
+            ));
         }
         let libraries = self.preload.into_iter().map(Program::prepare_library);
         let libraries = libraries.collect::<Result<Vec<_>, _>>()?;

@@ -38,22 +38,48 @@ fn load(link: Link, options: Options) -> Emulator {
     let folder = tempfile::tempdir().unwrap();
     let (source, program) = (folder.path().join("cat.m"), folder.path().join("cat"));
     std::fs::write(&source, PROGRAM).unwrap();
-    Build { sources: vec![source], link, ..Build::default() }.run(&stub_libraries(), &program).unwrap();
-    Emulator::load(program, Options { capture_output: true, ..options }).unwrap()
+    Build {
+        sources: vec![source],
+        link,
+        ..Build::default()
+    }
+    .run(&stub_libraries(), &program)
+    .unwrap();
+    Emulator::load(
+        program,
+        Options {
+            capture_output: true,
+            ..options
+        },
+    )
+    .unwrap()
 }
 
 /// The exit status, the output with the trace, and a digest of memory.
 fn run(emulator: &mut Emulator) -> (i32, String, u64) {
     let status = emulator.run().unwrap();
     let output = [emulator.take_stdout(), emulator.take_stderr()].concat();
-    (status, String::from_utf8(output).unwrap(), emulator.machine.mem.pages.digest())
+    (
+        status,
+        String::from_utf8(output).unwrap(),
+        emulator.machine.mem.pages.digest(),
+    )
 }
 
 #[test]
 fn a_run_after_a_reset_gives_the_same_memory_and_trace() {
     for (link, is_started) in [(Link::Opcodes, false), (Link::Chained, true)] {
-        let trace = TraceOptions { kinds: "internal".to_owned(), ..TraceOptions::default() };
-        let mut emulator = load(link, Options { trace: Some(trace), ..Options::default() });
+        let trace = TraceOptions {
+            kinds: "internal".to_owned(),
+            ..TraceOptions::default()
+        };
+        let mut emulator = load(
+            link,
+            Options {
+                trace: Some(trace),
+                ..Options::default()
+            },
+        );
         if is_started {
             emulator.start().unwrap();
             assert_eq!(emulator.take_stdout(), b"loaded\n");
@@ -63,7 +89,11 @@ fn a_run_after_a_reset_gives_the_same_memory_and_trace() {
         let at_checkpoint = emulator.machine.mem.pages.digest();
         let first = run(&mut emulator);
         assert_eq!(first.0, 1);
-        assert!(first.1.contains("-[Cat#1 sleep]  miss") && first.1.contains("slept 1 times"), "{}", first.1);
+        assert!(
+            first.1.contains("-[Cat#1 sleep]  miss") && first.1.contains("slept 1 times"),
+            "{}",
+            first.1
+        );
         assert_ne!(first.2, at_checkpoint);
         for _ in 0..2 {
             emulator.reset().unwrap();
@@ -83,7 +113,10 @@ fn a_send_that_hits_calls_no_rust() {
                 m.call::<()>(function, ()).map(|()| m.host_calls() - before)
             };
             host_calls_in("_make_cat")?;
-            Ok([host_calls_in("_put_cat_to_sleep")?, host_calls_in("_put_cat_to_sleep")?])
+            Ok([
+                host_calls_in("_put_cat_to_sleep")?,
+                host_calls_in("_put_cat_to_sleep")?,
+            ])
         });
         assert_eq!(host_calls.unwrap(), [1, 0]);
     }

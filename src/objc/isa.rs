@@ -2,16 +2,16 @@
 
 use super::class::Trait;
 use super::layout::{CLASS_DATA_MASK, RwFlags};
+use super::log::{self, Env};
 use super::lookup::{Lookup, look_up};
 use super::profile::IsaLayout;
-use super::log::{self, Env};
 use super::runtime::{profile, sdk_is_at_least};
 use super::selectors::selector;
 use super::types::{Class, Id};
 use super::{refcount, tagged};
 use crate::dyld::{self, Exports};
-use crate::macho::Platform;
 use crate::machine::{Machine, Ptr, Result};
+use crate::macho::Platform;
 
 pub const PACKED: u64 = 1;
 pub const HAS_ASSOCIATIONS: u64 = 2;
@@ -88,7 +88,11 @@ pub fn choose_packing(m: &mut Machine) -> Result<()> {
         None => return Ok(()),
     };
     log::turn_on(m, Env::DISABLE_NONPOINTER_ISA);
-    log::print(m, Env::PRINT_RAW_ISA, |_| Ok(format!("RAW ISA: disabling non-pointer isa because {reason}")))
+    log::print(m, Env::PRINT_RAW_ISA, |_| {
+        Ok(format!(
+            "RAW ISA: disabling non-pointer isa because {reason}"
+        ))
+    })
 }
 
 /// Gives an object its class, and the previous one back. An isa of zero is that of a new object.

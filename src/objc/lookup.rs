@@ -72,7 +72,10 @@ fn look_up_or_forward(
         if flags.contains(Lookup::INITIALIZE) {
             initialize::initialize(m, class, receiver)?;
             // Realizing the receiver may have disabled it.
-            if !receiver.is_nil() && registry::remap(m, Class(receiver.0)).is_nil() && profile(m).disables_orphan_classes {
+            if !receiver.is_nil()
+                && registry::remap(m, Class(receiver.0)).is_nil()
+                && profile(m).disables_orphan_classes
+            {
                 return Ok(Imp(runtime(m).messenger.return_nil));
             }
         }

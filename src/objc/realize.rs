@@ -91,7 +91,9 @@ pub fn realize_without_swift(m: &mut Machine, class: Class) -> Result<Class> {
         is_meta || log::is_set(m, Env::DISABLE_NONPOINTER_ISA) || class.name(m)? == "OS_object";
     if needs_raw_isa {
         class.set_trait(m, Trait::RawIsa, true)?;
-        log::print(m, Env::PRINT_RAW_ISA, |m| Ok(format!("RAW ISA:  {}", class.name_and_side(m)?)))?;
+        log::print(m, Env::PRINT_RAW_ISA, |m| {
+            Ok(format!("RAW ISA:  {}", class.name_and_side(m)?))
+        })?;
     }
     if !superclass.is_nil() && !is_meta {
         reconcile_ivars(m, class, superclass)?;

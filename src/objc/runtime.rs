@@ -86,7 +86,9 @@ pub fn sdk_is_at_least(m: &Machine, macos: (u32, u32), ios: u32) -> Result<bool>
     let main = dyld::main_image(m)?;
     Ok(match main.file.platform {
         Platform::MacOs => main.file.sdk >= macos.0 << 16 | macos.1 << 8,
-        Platform::Ios | Platform::IosSimulator | Platform::TvOs | Platform::TvOsSimulator => main.file.sdk >= ios << 16,
+        Platform::Ios | Platform::IosSimulator | Platform::TvOs | Platform::TvOsSimulator => {
+            main.file.sdk >= ios << 16
+        }
         _ => true,
     })
 }

@@ -8,7 +8,6 @@ use super::types::{Class, Id};
 use crate::dyld::{self, Exports};
 use crate::machine::{Machine, Ptr, Result};
 
-
 // One area holds the extended table, the basic table, and the words below.
 pub const BASIC_TABLE_OFFSET: u64 = 256 * 8;
 /// From the basic table: the slot that stands for every extended tag.

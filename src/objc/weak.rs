@@ -68,7 +68,8 @@ fn variables_of(m: &Machine, object: Id) -> impl Iterator<Item = u64> {
 }
 
 fn report_misuse(m: &mut Machine, what: String) -> Result<()> {
-    let line = format!("{what}. This is probably incorrect use of objc_storeWeak() and objc_loadWeak().");
+    let line =
+        format!("{what}. This is probably incorrect use of objc_storeWeak() and objc_loadWeak().");
     match log::is_fatal(m, Env::DEBUG_WEAK_ERRORS) {
         true => Err(log::fatal(m, line)),
         false => log::warn(m, format!("{line} Break on objc_weak_error to debug.")),
@@ -79,9 +80,18 @@ fn report_misuse(m: &mut Machine, what: String) -> Result<()> {
 fn report_unregistered(m: &mut Machine, variable: Variable, object: Id) -> Result<()> {
     let table = m.state::<WeakTable>().cloned().unwrap_or_default().0;
     if let Some((expected, _)) = table.iter().find(|(_, address)| *address == variable.0) {
-        log::inform(m, format!("Weak reference at {:#x} contains {:#x}, should contain {:#x}", variable.0, object.0, expected.0))?;
+        log::inform(
+            m,
+            format!(
+                "Weak reference at {:#x} contains {:#x}, should contain {:#x}",
+                variable.0, object.0, expected.0
+            ),
+        )?;
     }
-    let line = format!("Weak reference loaded from {:#x} contains {:#x} which is not in the weak references table", variable.0, object.0);
+    let line = format!(
+        "Weak reference loaded from {:#x} contains {:#x} which is not in the weak references table",
+        variable.0, object.0
+    );
     match log::is_set(m, Env::DEBUG_DONT_CRASH) {
         true => Err(log::fatal(m, line)),
         false => log::warn(m, line),
@@ -206,7 +216,10 @@ pub fn unregister(m: &mut Machine, variable: Variable) -> Result<()> {
 /// The object with a reference that the caller owns, or nil if it is going away.
 pub fn load_weak_retained(m: &mut Machine, variable: Variable) -> Result<Id> {
     let object = variable.read(m)?;
-    if profile(m).checks_weak_loads && !object.is_tagged_or_nil() && variables_of(m, object).next().is_none() {
+    if profile(m).checks_weak_loads
+        && !object.is_tagged_or_nil()
+        && variables_of(m, object).next().is_none()
+    {
         report_unregistered(m, variable, object)?;
     }
     let is_alive =

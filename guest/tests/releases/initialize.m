@@ -17,6 +17,7 @@ static int initialized;
 
 @implementation Counted
 + (void)initialize { initialized = self != objc_getClass("Counted"); }
+- (BOOL)allowsWeakReference { return YES; }
 @end
 
 // An instance of a new class, which has had no message.

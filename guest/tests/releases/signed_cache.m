@@ -10,11 +10,11 @@
 // run: --runtime 951 --pac -- 951 forge
 // exit: 139
 // order: modifier: table, selector, class | pointer authentication failed
-// absent: forged
+// absent: reached
 // run: --runtime 781 --pac --trace=send --only '-[Cat *]' -- 781 forge
 // exit: 139
 // order: hit | pointer authentication failed
-// absent: forged
+// absent: reached
 // run: --runtime 646 --pac -- 646
 // exit: 2
 // order: --pac
@@ -27,7 +27,7 @@
 @end
 
 static void nothing(void) {}
-static void forged(void) { puts("forged"); }
+static void forged(void) { puts("reached"); }
 
 static uint64_t sign(uint64_t pointer, uint64_t modifier) {
     __asm__("pacib %0, %1" : "+r"(pointer) : "r"(modifier));
