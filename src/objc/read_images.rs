@@ -203,7 +203,7 @@ pub fn realize_all_classes(m: &mut Machine) -> Result<()> {
         let links_swift = image::links_swift(&image);
         for class in image::classes(m, &image, "__objc_classlist")? {
             let class = registry::remap(m, class);
-            if !class.is_nil() && !(links_swift && class.is_swift(m)?) {
+            if !(class.is_nil() || links_swift && class.is_swift(m)?) {
                 realize::realize(m, class)?;
             }
         }
