@@ -90,15 +90,12 @@ pub fn add_named(m: &mut Machine, class: Class) -> Result<()> {
         return add_unnamed(m, class);
     }
     let name = class.name(m)?;
-    let first = *m
-        .state_mut::<Named>()
-        .0
-        .entry(name.as_str().into())
-        .or_insert(class);
-    if first == class || remap(m, first) == class {
+    let first = m.state_mut::<Named>().0.get(name.as_str()).copied();
+    // A class that Swift has moved takes over from its former self.
+    let Some(first) = first.filter(|&first| first == class || remap(m, first) != class) else {
         m.state_mut::<Named>().0.insert(name.into(), class);
         return publish(m, class);
-    }
+    };
     add_unnamed(m, class)?;
     let place = |m: &Machine, class: Class| {
         let path = dyld::image_containing(m, class.0).map_or("??", |image| &image.path);

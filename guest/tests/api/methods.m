@@ -50,6 +50,12 @@ static void encodings(Class cat) {
     CHECK(description->types == method_getTypeEncoding(odd));
 }
 
+// A relative entry, as a Method: its address with the lowest bit set.
+static void relativeEntryWithoutTypes(void) {
+    static int32_t entry[3];
+    CHECK(!method_getTypeEncoding((Method)((char *)entry + 1)));
+}
+
 static void nilArguments(void) {
     unsigned count = 1;
     CHECK(!class_copyMethodList(Nil, &count) && count == 0);
@@ -66,6 +72,7 @@ int main(void) {
     Cat *cat = [Cat new];
     selectors();
     encodings(cls);
+    relativeEntryWithoutTypes();
     nilArguments();
 
     Method one = class_getInstanceMethod(cls, @selector(one)), two = class_getInstanceMethod(cls, @selector(two));

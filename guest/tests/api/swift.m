@@ -51,6 +51,9 @@ int main(void) {
     CHECK_STRING(class_getName(objc_readClassPair(make("_TtCs5Array", NULL), NULL)), "Swift.Array");
     CHECK_STRING(class_getName(objc_readClassPair(make("_TtC4Farm9Cut", NULL), NULL)), "_TtC4Farm9Cut");
 
+    // Reading a class again counts as a second class of that name.
+    CHECK(objc_readClassPair(cat, NULL) == cat);
+
     _objc_setClassCopyFixupHandler(copied);
     Class kitten = objc_allocateClassPair(cat, "Kitten", 8);
     CHECK(copies == 2 && ((struct Metadata *)kitten)->vtable == make);
