@@ -153,9 +153,13 @@ impl Emulator {
         outcome
     }
 
-    /// Remembers the guest's whole state, in place of any earlier checkpoint. Fails while the
-    /// guest has threads beside the main one.
+    /// Remembers the guest's whole state, in place of any earlier checkpoint. Other threads
+    /// first get a while in which to finish; it fails if one remains.
     pub fn checkpoint(&mut self) -> Result<(), Error> {
+        if self.machine.thread_count() > 1 {
+            self.enter(Machine::let_others_settle)
+                .map_err(|stop| Error::new(&mut self.machine, stop))?;
+        }
         self.machine.checkpoint().map_err(Error::before_start)
     }
 

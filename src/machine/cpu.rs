@@ -205,6 +205,11 @@ impl Cpu {
         Ok(())
     }
 
+    /// Makes the CPU stop before these addresses, in the code that it translates from now on.
+    pub(super) fn stop_at(&mut self, addresses: &[u64]) -> Result<()> {
+        self.unicorn.ctl_set_exits(addresses).map_err(failed)
+    }
+
     /// Runs from `pc` until a hook stops the CPU or it traps. Never call this inside a hook.
     pub(super) fn run(machine: &mut Machine, pc: u64) -> Option<Trap> {
         let (engine, link) = (machine.cpu.engine, machine.cpu.link.clone());

@@ -1,8 +1,8 @@
 //! Counts the guest's work, for the budget, the virtual clock and preemption.
 //!
 //! Only the user's instructions count, and each host call as one, so tracing changes no schedule.
-//! Until a second thread exists the clock counts host calls alone: it must read the same whether or
-//! not a limit has made the machine count instructions.
+//! Until a second thread or an alarm exists the clock counts host calls alone: it must read the same
+//! whether or not a limit has made the machine count instructions.
 
 use std::time::{Duration, Instant};
 
@@ -20,11 +20,19 @@ const LONGEST_CRITICAL_SECTION: u64 = 1 << 20;
 /// More blocks than probing the largest method cache takes.
 const MAX_SYSTEM_BLOCKS_IN_A_ROW: u32 = 1 << 20;
 
+/// Ending a slice inside a block means translating it twice more. So only this many slices do,
+/// and then one in [`SPLIT_RARITY`]; the others run to the end of their block.
+const EARLY_SPLITS: u32 = 256;
+const SPLIT_RARITY: u32 = 64;
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Limits {
     pub budget: Option<u64>,
     pub timeout: Option<Duration>,
 }
+
+/// Runs between threads, so it may wake and spawn them, but neither block nor call the guest.
+pub type AlarmHandler = fn(&mut Machine) -> Result<()>;
 
 #[derive(Clone)]
 pub(super) struct Meter {
@@ -38,7 +46,13 @@ pub(super) struct Meter {
     ticks: u64,
     slept: u64,
     slice_end: u64,
+    slice_may_split: bool,
+    /// The next block would run past the end of the slice.
+    split_is_due: bool,
+    splits: u32,
+    is_preemptive: bool,
     pub threads_made: u32,
+    pub alarm: Option<(u64, AlarmHandler)>,
     pub schedule: fastrand::Rng,
 }
 
@@ -54,22 +68,45 @@ impl Meter {
             ticks: 0,
             slept: 0,
             slice_end: u64::MAX,
+            slice_may_split: false,
+            split_is_due: false,
+            splits: 0,
+            is_preemptive: false,
             threads_made: 0,
+            alarm: None,
             schedule: fastrand::Rng::with_seed(seed),
         }
     }
 
     pub fn note_thread(&mut self, id: ThreadId) {
         self.threads_made = id.0;
-        self.start_slice();
+        self.begin_preempting();
+    }
+
+    fn begin_preempting(&mut self) {
+        if !std::mem::replace(&mut self.is_preemptive, true) {
+            self.start_slice();
+        }
     }
 
     /// Slices range from a few instructions, which find races, to thousands, which run fast.
     pub fn start_slice(&mut self) {
-        if self.threads_made > 0 {
+        if self.is_preemptive {
             let longest = 16 << self.schedule.u32(0..12);
             self.slice_end = self.ticks + self.schedule.u64(1..=longest);
+            self.slice_may_split =
+                self.splits < EARLY_SPLITS || self.schedule.u32(..SPLIT_RARITY) == 0;
         }
+    }
+
+    /// How many instructions of the next block to run, when that is not all of them.
+    pub fn take_split(&mut self) -> Option<u64> {
+        if !std::mem::take(&mut self.split_is_due) {
+            return None;
+        }
+        self.slice_may_split = false;
+        self.splits = self.splits.saturating_add(1);
+        Some(self.slice_end - self.ticks)
     }
 
     pub fn slice_is_over(&self) -> bool {
@@ -87,6 +124,7 @@ impl Machine {
     /// Replaces the limits, and starts counting toward them from zero.
     pub fn set_limits(&mut self, limits: Limits) {
         self.meter.limits = limits;
+        self.meter.split_is_due = false;
         self.meter.executed = 0;
         self.meter.next_check = 0;
         self.meter.started = Instant::now();
@@ -110,6 +148,14 @@ impl Machine {
         let result = body(self);
         self.meter.slice_end = self.meter.slice_end.min(slice_end);
         result
+    }
+
+    /// Replaces the one alarm, which rings once. Unlike a sleeping thread, it fits in a checkpoint.
+    pub fn set_alarm(&mut self, deadline: Option<u64>, handler: AlarmHandler) {
+        self.meter.alarm = deadline.map(|deadline| (deadline, handler));
+        if deadline.is_some() {
+            self.meter.begin_preempting();
+        }
     }
 
     /// How many host functions the guest has called.
@@ -144,9 +190,13 @@ impl Machine {
             return false;
         }
         let instructions = u64::from(size / 4).max(1);
+        if meter.slice_may_split && meter.ticks + instructions > meter.slice_end {
+            meter.split_is_due = true;
+            return false;
+        }
         meter.system_blocks_in_a_row = 0;
         meter.executed += instructions;
-        if meter.threads_made > 0 {
+        if meter.is_preemptive {
             meter.ticks += instructions;
         }
         true
@@ -187,8 +237,7 @@ impl Machine {
     #[inline]
     pub(super) fn lacks_block_hook(&self) -> bool {
         let Limits { budget, timeout } = self.meter.limits;
-        !self.has_block_hook
-            && (budget.is_some() || timeout.is_some() || self.meter.threads_made > 0)
+        !self.has_block_hook && (budget.is_some() || timeout.is_some() || self.meter.is_preemptive)
     }
 
     pub(super) fn install_block_hook_if_needed(&mut self) -> Result<()> {

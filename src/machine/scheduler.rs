@@ -2,13 +2,16 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::backtrace::Backtrace;
 use super::coroutine::{Request, Wakeup};
-use super::cpu::Cpu;
+use super::cpu::{Cpu, Trap};
 use super::threads::{MAX_THREADS, Thread, ThreadId};
 use super::{FaultKind, Machine, Result, Stop};
+
+const MAX_SETTLING_TURNS: u32 = 10_000;
 
 /// What a thread blocks on.
 #[derive(Debug, Clone)]
@@ -88,8 +91,13 @@ impl Machine {
 
     fn run_cpu(&mut self, pc: u64) -> Result<Request> {
         self.install_block_hook_if_needed()?;
-        self.cpu.catch_up(&mut self.mem.pages)?;
-        let trap = Cpu::run(self, pc);
+        let trap = match self.meter.take_split() {
+            Some(instructions) => self.run_part_of_block(pc..pc + 4 * instructions)?,
+            None => {
+                self.cpu.catch_up(&mut self.mem.pages)?;
+                Cpu::run(self, pc)
+            }
+        };
         if let Some(request) = self.scheduler.deferred.take() {
             return Ok(request);
         }
@@ -102,6 +110,17 @@ impl Machine {
             let stop = self.with_backtrace(stop, pc);
             self.resume(Wakeup::Stopped(stop))
         }))
+    }
+
+    /// The block is translated afresh both before and after, as it is cut short only for this run.
+    fn run_part_of_block(&mut self, part: Range<u64>) -> Result<Option<Trap>> {
+        self.mem.pages.stale_code.push(part.clone());
+        self.cpu.catch_up(&mut self.mem.pages)?;
+        self.cpu.stop_at(&[part.end])?;
+        let trap = Cpu::run(self, part.start);
+        self.cpu.stop_at(&[])?;
+        self.mem.pages.stale_code.push(part);
+        Ok(trap)
     }
 
     /// The code hook. Gives whether the CPU may carry on.
@@ -162,13 +181,27 @@ impl Machine {
 
     /// When every thread is blocked, the clock leaps to the first deadline.
     fn choose_thread(&mut self, current_has_finished: bool) -> Result<ThreadId> {
-        while let Some(&(deadline, id)) = self.scheduler.deadlines.first() {
+        loop {
+            let sleeper = self.scheduler.deadlines.first().copied();
+            let alarm = self.meter.alarm.map(|(deadline, _)| deadline);
+            let Some(deadline) = sleeper
+                .map(|(deadline, _)| deadline)
+                .into_iter()
+                .chain(alarm)
+                .min()
+            else {
+                break;
+            };
             if deadline > self.now() && !self.scheduler.runnable.is_empty() {
                 break;
             }
             self.advance_clock(deadline.saturating_sub(self.now()));
-            self.scheduler.timed_out.insert(id);
-            self.scheduler.unblock(id);
+            if let Some((_, ring)) = self.meter.alarm.take_if(|alarm| alarm.0 == deadline) {
+                ring(self)?;
+            } else if let Some((_, id)) = sleeper {
+                self.scheduler.timed_out.insert(id);
+                self.scheduler.unblock(id);
+            }
         }
         if self.scheduler.runnable.is_empty() {
             return Err(self.deadlock(current_has_finished)?);
@@ -313,6 +346,22 @@ impl Machine {
     pub fn end_thread(&mut self) -> Stop {
         self.suspend(Request::Finished(Ok(())));
         Stop::internal("a thread ran on after its end")
+    }
+
+    /// Ends a thread's wait, if it is in one, whatever its key.
+    pub fn wake_thread(&mut self, id: ThreadId) {
+        self.scheduler.unblock(id);
+    }
+
+    /// Gives the threads that can run a while in which to finish or block.
+    pub fn let_others_settle(&mut self) -> Result<()> {
+        for _ in 0..MAX_SETTLING_TURNS {
+            if self.scheduler.runnable.is_empty() {
+                break;
+            }
+            self.yield_now()?;
+        }
+        Ok(())
     }
 
     pub fn wake_all(&mut self, key: u64) {
