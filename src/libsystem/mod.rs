@@ -8,6 +8,7 @@ mod ctype;
 pub mod cxxabi;
 pub mod descriptors;
 mod dirent;
+pub mod dispatch;
 mod dlfcn;
 mod environment;
 pub mod errno;
@@ -79,6 +80,7 @@ pub fn exports(e: &mut Exports) {
     });
     block::exports(e);
     dlfcn::exports(e);
+    dispatch::exports(e);
     environment::exports(e);
     errno::exports(e);
     execinfo::exports(e);

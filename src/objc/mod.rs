@@ -35,6 +35,7 @@ mod messenger;
 mod methods;
 mod names;
 mod ns_object;
+mod os_object;
 mod overrides;
 mod pool;
 mod profile;
@@ -47,6 +48,7 @@ mod runtime;
 mod selectors;
 mod send;
 mod swift_names;
+mod sync;
 mod tagged;
 mod types;
 mod unload;
@@ -96,7 +98,9 @@ pub fn exports(e: &mut Exports) {
     fast_paths::exports(e);
     isa::exports(e);
     ns_object::exports(e);
+    os_object::exports(e);
     pool::exports(e);
+    sync::exports(e);
     tagged::exports(e);
     weak::exports(e);
 }

@@ -72,6 +72,7 @@ pub fn start(m: &mut Machine) -> Result<()> {
     log::read_environment(m)?;
     super::exceptions::start(m)?;
     super::block_classes::start(m)?;
+    super::os_object::start(m);
     crate::libsystem::pthread::on_thread_exit(m, super::pool::drain_thread);
     let callbacks = ObjcCallbacks {
         mapped: read_images::map_images,

@@ -1,5 +1,6 @@
 #pragma once
 #include <sched.h>
+#include <sys/qos.h>
 #include <time.h>
 
 #define PTHREAD_MUTEX_INITIALIZER {0x32aaaba7, {0}}
@@ -15,6 +16,16 @@
 #define PTHREAD_MUTEX_DEFAULT PTHREAD_MUTEX_NORMAL
 #define PTHREAD_CREATE_JOINABLE 1
 #define PTHREAD_CREATE_DETACHED 2
+#define PTHREAD_PROCESS_SHARED 1
+#define PTHREAD_PROCESS_PRIVATE 2
+
+/* A thread's record holds its list of cleanup handlers, after its signature. */
+struct __pthread_cleanup { void (*function)(void *); void *argument; struct __pthread_cleanup *next; };
+#define __PTHREAD_CLEANUPS (((struct __pthread_cleanup **)pthread_self())[1])
+#define pthread_cleanup_push(function, argument) \
+    { struct __pthread_cleanup __cleanup = {function, argument, __PTHREAD_CLEANUPS}; __PTHREAD_CLEANUPS = &__cleanup;
+#define pthread_cleanup_pop(run) \
+    __PTHREAD_CLEANUPS = __cleanup.next; if (run) __cleanup.function(__cleanup.argument); }
 
 __BEGIN_DECLS
 int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
@@ -33,6 +44,10 @@ int pthread_threadid_np(pthread_t, uint64_t *);
 unsigned pthread_mach_thread_np(pthread_t);
 void *pthread_get_stackaddr_np(pthread_t);
 size_t pthread_get_stacksize_np(pthread_t);
+int pthread_set_qos_class_self_np(qos_class_t, int priority);
+int pthread_get_qos_class_np(pthread_t, qos_class_t *, int *priority);
+int pthread_getschedparam(pthread_t, int *policy, struct sched_param *);
+int pthread_setschedparam(pthread_t, int policy, const struct sched_param *);
 
 int pthread_attr_init(pthread_attr_t *);
 int pthread_attr_destroy(pthread_attr_t *);
@@ -40,6 +55,10 @@ int pthread_attr_getdetachstate(const pthread_attr_t *, int *);
 int pthread_attr_setdetachstate(pthread_attr_t *, int);
 int pthread_attr_getstacksize(const pthread_attr_t *, size_t *);
 int pthread_attr_setstacksize(pthread_attr_t *, size_t);
+int pthread_attr_set_qos_class_np(pthread_attr_t *, qos_class_t, int priority);
+int pthread_attr_setschedpolicy(pthread_attr_t *, int);
+int pthread_attr_getschedparam(const pthread_attr_t *, struct sched_param *);
+int pthread_attr_setschedparam(pthread_attr_t *, const struct sched_param *);
 
 int pthread_key_create(pthread_key_t *, void (*)(void *));
 int pthread_key_delete(pthread_key_t);
@@ -53,6 +72,7 @@ int pthread_mutex_trylock(pthread_mutex_t *);
 int pthread_mutex_unlock(pthread_mutex_t *);
 int pthread_mutexattr_init(pthread_mutexattr_t *);
 int pthread_mutexattr_destroy(pthread_mutexattr_t *);
+int pthread_mutexattr_setpshared(pthread_mutexattr_t *, int);
 int pthread_mutexattr_gettype(const pthread_mutexattr_t *, int *);
 int pthread_mutexattr_settype(pthread_mutexattr_t *, int);
 
@@ -73,4 +93,6 @@ int pthread_rwlock_tryrdlock(pthread_rwlock_t *);
 int pthread_rwlock_wrlock(pthread_rwlock_t *);
 int pthread_rwlock_trywrlock(pthread_rwlock_t *);
 int pthread_rwlock_unlock(pthread_rwlock_t *);
+int pthread_rwlockattr_init(pthread_rwlockattr_t *);
+int pthread_rwlockattr_destroy(pthread_rwlockattr_t *);
 __END_DECLS

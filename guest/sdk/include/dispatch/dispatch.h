@@ -1,6 +1,7 @@
 #pragma once
 #include <mach/mach_time.h>
 #include <stdbool.h>
+#include <sys/qos.h>
 #include <unistd.h>
 
 /* In Objective-C, dispatch objects are objects, and ARC manages them. */
@@ -35,16 +36,24 @@ typedef const struct dispatch_source_type_s *dispatch_source_type_t;
 typedef void (*dispatch_function_t)(void *context);
 typedef intptr_t dispatch_once_t;
 typedef uint64_t dispatch_time_t;
+typedef qos_class_t dispatch_qos_class_t;
+enum {
+    DISPATCH_BLOCK_BARRIER = 1,
+    DISPATCH_BLOCK_DETACHED = 2,
+    DISPATCH_BLOCK_ASSIGN_CURRENT = 4,
+    DISPATCH_BLOCK_NO_QOS_CLASS = 8,
+    DISPATCH_BLOCK_INHERIT_QOS_CLASS = 16,
+    DISPATCH_BLOCK_ENFORCE_QOS_CLASS = 32,
+};
+typedef unsigned long dispatch_block_flags_t;
 typedef enum {
-    QOS_CLASS_UNSPECIFIED = 0,
-    QOS_CLASS_BACKGROUND = 0x09,
-    QOS_CLASS_UTILITY = 0x11,
-    QOS_CLASS_DEFAULT = 0x15,
-    QOS_CLASS_USER_INITIATED = 0x19,
-    QOS_CLASS_USER_INTERACTIVE = 0x21,
-} qos_class_t, dispatch_qos_class_t;
+    DISPATCH_AUTORELEASE_FREQUENCY_INHERIT,
+    DISPATCH_AUTORELEASE_FREQUENCY_WORK_ITEM,
+    DISPATCH_AUTORELEASE_FREQUENCY_NEVER,
+} dispatch_autorelease_frequency_t;
 
 #define DISPATCH_TIME_NOW 0ull
+#define DISPATCH_WALLTIME_NOW (~1ull)
 #define DISPATCH_TIME_FOREVER (~0ull)
 #define DISPATCH_QUEUE_PRIORITY_HIGH 2
 #define DISPATCH_QUEUE_PRIORITY_DEFAULT 0
@@ -52,15 +61,26 @@ typedef enum {
 #define DISPATCH_QUEUE_PRIORITY_BACKGROUND INT16_MIN
 #define DISPATCH_QUEUE_SERIAL NULL
 #define DISPATCH_QUEUE_CONCURRENT __DISPATCH_GLOBAL(dispatch_queue_attr_t, _dispatch_queue_attr_concurrent)
+#define DISPATCH_QUEUE_SERIAL_INACTIVE dispatch_queue_attr_make_initially_inactive(DISPATCH_QUEUE_SERIAL)
+#define DISPATCH_QUEUE_CONCURRENT_INACTIVE dispatch_queue_attr_make_initially_inactive(DISPATCH_QUEUE_CONCURRENT)
+#define DISPATCH_QUEUE_SERIAL_WITH_AUTORELEASE_POOL \
+    dispatch_queue_attr_make_with_autorelease_frequency(DISPATCH_QUEUE_SERIAL, DISPATCH_AUTORELEASE_FREQUENCY_WORK_ITEM)
+#define DISPATCH_QUEUE_CONCURRENT_WITH_AUTORELEASE_POOL \
+    dispatch_queue_attr_make_with_autorelease_frequency(DISPATCH_QUEUE_CONCURRENT, DISPATCH_AUTORELEASE_FREQUENCY_WORK_ITEM)
 #define DISPATCH_CURRENT_QUEUE_LABEL NULL
 #define DISPATCH_TARGET_QUEUE_DEFAULT NULL
 #define DISPATCH_APPLY_AUTO NULL
 #define DISPATCH_SOURCE_TYPE_TIMER (&_dispatch_source_type_timer)
+#define DISPATCH_SOURCE_TYPE_DATA_ADD (&_dispatch_source_type_data_add)
+#define DISPATCH_SOURCE_TYPE_DATA_OR (&_dispatch_source_type_data_or)
+#define DISPATCH_SOURCE_TYPE_DATA_REPLACE (&_dispatch_source_type_data_replace)
+#define DISPATCH_TIMER_STRICT 1
 
 __BEGIN_DECLS
 extern struct dispatch_queue_s _dispatch_main_q;
 extern struct dispatch_queue_attr_s _dispatch_queue_attr_concurrent;
-extern const struct dispatch_source_type_s _dispatch_source_type_timer;
+extern const struct dispatch_source_type_s _dispatch_source_type_timer, _dispatch_source_type_data_add,
+    _dispatch_source_type_data_or, _dispatch_source_type_data_replace;
 
 #if !__has_feature(objc_arc)
 void dispatch_retain(dispatch_object_t);
@@ -83,12 +103,20 @@ static inline dispatch_queue_t dispatch_get_main_queue(void) {
 dispatch_queue_t dispatch_get_global_queue(intptr_t priority, uintptr_t flags);
 dispatch_queue_t dispatch_queue_create(const char *label, dispatch_queue_attr_t) DISPATCH_RETURNS_RETAINED;
 dispatch_queue_attr_t dispatch_queue_attr_make_with_qos_class(dispatch_queue_attr_t, qos_class_t, int priority);
+dispatch_queue_t dispatch_queue_create_with_target(const char *label, dispatch_queue_attr_t, dispatch_queue_t target)
+    __asm__("_dispatch_queue_create_with_target$V2") DISPATCH_RETURNS_RETAINED;
+dispatch_queue_attr_t dispatch_queue_attr_make_initially_inactive(dispatch_queue_attr_t);
+dispatch_queue_attr_t dispatch_queue_attr_make_with_autorelease_frequency(dispatch_queue_attr_t,
+                                                                          dispatch_autorelease_frequency_t);
+qos_class_t dispatch_queue_get_qos_class(dispatch_queue_t, int *priority);
+dispatch_queue_t dispatch_get_current_queue(void);
 const char *dispatch_queue_get_label(dispatch_queue_t);
 void dispatch_queue_set_specific(dispatch_queue_t, const void *key, void *value, dispatch_function_t destructor);
 void *dispatch_queue_get_specific(dispatch_queue_t, const void *key);
 void *dispatch_get_specific(const void *key);
 void dispatch_assert_queue(dispatch_queue_t) __asm__("_dispatch_assert_queue$V2");
 void dispatch_assert_queue_not(dispatch_queue_t) __asm__("_dispatch_assert_queue_not$V2");
+void dispatch_assert_queue_barrier(dispatch_queue_t);
 void dispatch_main(void) __dead2;
 
 dispatch_group_t dispatch_group_create(void) DISPATCH_RETURNS_RETAINED;
@@ -104,12 +132,22 @@ dispatch_source_t dispatch_source_create(dispatch_source_type_t, uintptr_t handl
                                          dispatch_queue_t) DISPATCH_RETURNS_RETAINED;
 void dispatch_source_set_timer(dispatch_source_t, dispatch_time_t start, uint64_t interval, uint64_t leeway);
 void dispatch_source_cancel(dispatch_source_t);
+intptr_t dispatch_source_testcancel(dispatch_source_t);
+void dispatch_source_merge_data(dispatch_source_t, uintptr_t);
+uintptr_t dispatch_source_get_data(dispatch_source_t);
+uintptr_t dispatch_source_get_handle(dispatch_source_t);
+uintptr_t dispatch_source_get_mask(dispatch_source_t);
+void dispatch_source_set_event_handler_f(dispatch_source_t, dispatch_function_t);
+void dispatch_source_set_cancel_handler_f(dispatch_source_t, dispatch_function_t);
+void dispatch_source_set_registration_handler_f(dispatch_source_t, dispatch_function_t);
 
 void dispatch_once_f(dispatch_once_t *, void *context, dispatch_function_t);
 void dispatch_async_f(dispatch_queue_t, void *context, dispatch_function_t);
 void dispatch_sync_f(dispatch_queue_t, void *context, dispatch_function_t);
 void dispatch_barrier_async_f(dispatch_queue_t, void *context, dispatch_function_t);
 void dispatch_barrier_sync_f(dispatch_queue_t, void *context, dispatch_function_t);
+void dispatch_async_and_wait_f(dispatch_queue_t, void *context, dispatch_function_t);
+void dispatch_barrier_async_and_wait_f(dispatch_queue_t, void *context, dispatch_function_t);
 void dispatch_after_f(dispatch_time_t, dispatch_queue_t, void *context, dispatch_function_t);
 void dispatch_apply_f(size_t count, dispatch_queue_t, void *context, void (*)(void *context, size_t index));
 void dispatch_group_async_f(dispatch_group_t, dispatch_queue_t, void *context, dispatch_function_t);
@@ -122,11 +160,23 @@ void dispatch_async(dispatch_queue_t, dispatch_block_t);
 void dispatch_sync(dispatch_queue_t, DISPATCH_NOESCAPE dispatch_block_t);
 void dispatch_barrier_async(dispatch_queue_t, dispatch_block_t);
 void dispatch_barrier_sync(dispatch_queue_t, DISPATCH_NOESCAPE dispatch_block_t);
+void dispatch_async_and_wait(dispatch_queue_t, DISPATCH_NOESCAPE dispatch_block_t);
+void dispatch_barrier_async_and_wait(dispatch_queue_t, DISPATCH_NOESCAPE dispatch_block_t);
 void dispatch_after(dispatch_time_t, dispatch_queue_t, dispatch_block_t);
 void dispatch_apply(size_t count, dispatch_queue_t, DISPATCH_NOESCAPE void (^)(size_t index));
 void dispatch_group_async(dispatch_group_t, dispatch_queue_t, dispatch_block_t);
 void dispatch_group_notify(dispatch_group_t, dispatch_queue_t, dispatch_block_t);
 void dispatch_source_set_event_handler(dispatch_source_t, dispatch_block_t);
 void dispatch_source_set_cancel_handler(dispatch_source_t, dispatch_block_t);
+void dispatch_source_set_registration_handler(dispatch_source_t, dispatch_block_t);
+
+dispatch_block_t dispatch_block_create(dispatch_block_flags_t, dispatch_block_t) DISPATCH_RETURNS_RETAINED;
+dispatch_block_t dispatch_block_create_with_qos_class(dispatch_block_flags_t, qos_class_t, int priority,
+                                                      dispatch_block_t) DISPATCH_RETURNS_RETAINED;
+void dispatch_block_perform(dispatch_block_flags_t, DISPATCH_NOESCAPE dispatch_block_t);
+intptr_t dispatch_block_wait(dispatch_block_t, dispatch_time_t);
+void dispatch_block_notify(dispatch_block_t, dispatch_queue_t, dispatch_block_t notification);
+void dispatch_block_cancel(dispatch_block_t);
+intptr_t dispatch_block_testcancel(dispatch_block_t);
 #endif
 __END_DECLS

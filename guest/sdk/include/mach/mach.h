@@ -12,6 +12,7 @@ typedef struct mach_timespec { unsigned tv_sec; int tv_nsec; } mach_timespec_t;
 #define KERN_NO_SPACE 3
 #define KERN_INVALID_ARGUMENT 4
 #define KERN_FAILURE 5
+#define KERN_TERMINATED 37
 #define KERN_OPERATION_TIMED_OUT 49
 #define MACH_PORT_NULL 0
 #define SYNC_POLICY_FIFO 0

@@ -1,0 +1,40 @@
+//! libdispatch. Its objects are Objective-C objects, and what they hold is plain data on the host.
+
+mod apply;
+mod block_object;
+mod group;
+mod lanes;
+mod object;
+mod queue;
+mod semaphore;
+mod source;
+mod submit;
+mod time;
+mod work;
+mod workers;
+
+use super::waiting::client_bug;
+use crate::dyld::Exports;
+use crate::machine::Stop;
+
+pub use object::{ObjectRuntime, dispose, use_object_runtime};
+pub use workers::{MAIN_QUEUE_KEY, drain_main_queue, wait_for_main_queue};
+
+const LIBRARY: &str = "LIBDISPATCH";
+
+pub fn exports(e: &mut Exports) {
+    apply::exports(e);
+    block_object::exports(e);
+    group::exports(e);
+    object::exports(e);
+    queue::exports(e);
+    semaphore::exports(e);
+    source::exports(e);
+    submit::exports(e);
+    time::exports(e);
+    workers::exports(e);
+}
+
+fn misuse(message: impl std::fmt::Display) -> Stop {
+    client_bug(LIBRARY, message)
+}

@@ -1,0 +1,120 @@
+//! What a job does, and how it is run.
+
+use super::lanes::{self, Job};
+use super::{apply, group, object, queue, source};
+use crate::dyld::Exports;
+use crate::libsystem::block;
+use crate::libsystem::cxxabi::terminate_on_exception;
+use crate::machine::{Arguments, Machine, Result};
+
+#[derive(Clone, Copy)]
+pub enum Work {
+    Call {
+        function: u64,
+        context: u64,
+    },
+    /// A heap block, which is released after its one call.
+    Block(u64),
+    /// Whichever of this source's handlers is due.
+    Source(u64),
+    /// A share of the iterations of this `dispatch_apply`.
+    Apply(u64),
+}
+
+impl Work {
+    /// Makes work that may outlive the call that it was given to.
+    pub fn kept(self, m: &mut Machine) -> Result<Self> {
+        match self {
+            Self::Block(block) => block::copy(m, block).map(Self::Block),
+            _ => Ok(self),
+        }
+    }
+
+    /// Makes work that leaves its block to the caller.
+    pub fn borrowed(self, m: &Machine) -> Result<Self> {
+        match self {
+            Self::Block(context) => Ok(Self::Call {
+                function: block::function(m, context)?,
+                context,
+            }),
+            _ => Ok(self),
+        }
+    }
+
+    pub fn perform(self, m: &mut Machine) -> Result<()> {
+        match self {
+            Self::Call { function, context } => call_out(m, function, (context,)),
+            Self::Block(block) => {
+                call_out(m, block::function(m, block)?, (block,))?;
+                block::release(m, block)
+            }
+            Self::Source(source) => source::run_handlers(m, source),
+            Self::Apply(ticket) => apply::run_iterations(m, ticket),
+        }
+    }
+}
+
+/// Every call from libdispatch to the guest's code. No exception gets past it.
+pub fn call_out(m: &mut Machine, function: u64, arguments: impl Arguments) -> Result<()> {
+    terminate_on_exception(m, |m| m.call(function, arguments))
+}
+
+/// Exports `name`, whose last parameter is a block, and `name_f`, which takes a context and a function.
+pub fn export_both(
+    e: &mut Exports,
+    name: &str,
+    body: impl Fn(&mut Machine, u64, Work) -> Result<()> + Copy + 'static,
+) {
+    e.function(name.to_owned(), move |m: &mut Machine, first, block| {
+        body(m, first, Work::Block(block))
+    });
+    e.function(
+        format!("{name}_f"),
+        move |m: &mut Machine, first, context, function| {
+            body(m, first, Work::Call { function, context })
+        },
+    );
+}
+
+/// [`export_both`] for functions with a queue as their second parameter.
+pub fn export_both_with_queue(
+    e: &mut Exports,
+    name: &str,
+    body: fn(&mut Machine, u64, u64, Work) -> Result<()>,
+) {
+    e.function(
+        name.to_owned(),
+        move |m: &mut Machine, first, queue, block| body(m, first, queue, Work::Block(block)),
+    );
+    e.function(
+        format!("{name}_f"),
+        move |m: &mut Machine, first, queue, context, function| {
+            body(m, first, queue, Work::Call { function, context })
+        },
+    );
+}
+
+/// Runs a job that every lane has let in.
+pub fn run(m: &mut Machine, job: &Job) -> Result<()> {
+    lanes::take_ownership(m, job)?;
+    queue::as_current(m, job.queue, |m| job.work.perform(m))?;
+    if job.group == 0 {
+        Ok(())
+    } else {
+        group::leave(m, job.group)
+    }
+}
+
+pub fn in_pool(m: &mut Machine, body: impl FnOnce(&mut Machine) -> Result<()>) -> Result<()> {
+    let runtime = object::runtime(m)?;
+    let token = (runtime.push_pool)(m)?;
+    body(m)?;
+    (runtime.pop_pool)(m, token)
+}
+
+/// Lets go of the queues of a job that has left their lanes.
+pub fn release_places(m: &mut Machine, job: Job) -> Result<()> {
+    job.places
+        .into_iter()
+        .try_for_each(|address| object::release(m, address))
+}
