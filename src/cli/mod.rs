@@ -6,6 +6,7 @@ mod guest_options;
 mod inspect;
 mod program;
 mod run;
+mod seeds;
 
 use std::fmt::Display;
 use std::io::Write;
