@@ -1,6 +1,7 @@
 // Creating, naming, ending and joining threads, with Darwin's error numbers.
 // run:
-// run: --seed 7
+// run: --seed 7 --trace=thread
+// order: spawn 1 | exit 1 | spawn 4 | exit 0 | exit 4
 #include "check.h"
 #include <errno.h>
 #include <pthread.h>
