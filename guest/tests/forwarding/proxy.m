@@ -1,5 +1,4 @@
 // Every way that a value travels survives a trip through NSProxy and NSInvocation.
-// cc: -- -fno-objc-exceptions -fno-exceptions
 #import <Foundation/Foundation.h>
 #include "check.h"
 
@@ -83,7 +82,40 @@ static void checkRetainedArguments(void) {
     CHECK(result == invocation.target);
 }
 
+static const char *reasonOf(void (^action)(void)) {
+    @try {
+        action();
+    } @catch (NSException *exception) {
+        CHECK([exception.name isEqual:NSInvalidArgumentException]);
+        return strdup(exception.reason.UTF8String);
+    }
+    return NULL;
+}
+
+static void checkExceptions(void) {
+    CHECK_STRING(reasonOf(^{ [(id)[NSProxy alloc] maybe:1]; }), "*** -[NSProxy methodSignatureForSelector:] called!");
+    CHECK_STRING(reasonOf(^{ [(id)[Wrapper alloc] maybe:1]; }), "*** -[NSProxy doesNotRecognizeSelector:maybe:] called!");
+    NSMethodSignature *signature = [NSMethodSignature signatureWithObjCTypes:"v@:"];
+    CHECK_STRING(reasonOf(^{ [[NSInvocation invocationWithMethodSignature:signature] setArgument:&live atIndex:2]; }),
+                 "-[NSInvocation setArgument:atIndex:]: index (2) out of bounds [-1, 1]");
+}
+
+static void checkBlockTarget(void) {
+    int step = 2, value = 40;
+    id block = ^(int n) { return n + step; };
+    NSInvocation *invocation = [NSInvocation invocationWithMethodSignature:[NSMethodSignature signatureWithObjCTypes:"i@?i"]];
+    [invocation setArgument:&value atIndex:1];
+    [invocation retainArguments];
+    [invocation invokeWithTarget:block];
+    [invocation getReturnValue:&value];
+    CHECK(value == 42);
+}
+
 int main(void) {
+    @autoreleasepool {
+        checkExceptions();
+        checkBlockTarget();
+    }
     @autoreleasepool { checkProxy(); }
     CHECK(live == 0);
     @autoreleasepool { checkRetainedArguments(); }
