@@ -2,6 +2,7 @@
 
 mod call;
 mod cc;
+mod explain;
 mod guest_options;
 mod inspect;
 mod program;
@@ -23,6 +24,7 @@ use crate::trace::printable;
 enum Command {
     Run(run::Run),
     Inspect(inspect::Inspect),
+    Explain(explain::Explain),
     Cc(cc::Cc),
     Call(call::Call),
 }
@@ -83,9 +85,11 @@ fn warn(warnings: Vec<String>) {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let arguments = explain::shield_method(std::env::args_os().collect());
+    let outcome = match Command::parse_from(arguments) {
         Command::Run(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
+        Command::Explain(command) => command.execute(),
         Command::Cc(command) => command.execute(),
         Command::Call(command) => command.execute(),
     };

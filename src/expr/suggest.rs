@@ -12,7 +12,7 @@ const SUGGESTED: usize = 3;
 const MAX_LENGTH: usize = 256;
 
 /// `; did you mean a or b?`, or nothing.
-fn did_you_mean(wanted: &str, candidates: BTreeSet<String>) -> String {
+pub fn did_you_mean(wanted: &str, candidates: BTreeSet<String>) -> String {
     let wanted = wanted.to_lowercase();
     let stem = wanted.split(':').next().unwrap_or_default();
     let mut near: Vec<_> = candidates

@@ -2,10 +2,12 @@
 
 mod catalog;
 mod declaration;
+mod explain;
 mod load_order;
 pub mod metadata;
 mod summary;
 mod text;
 
 pub use catalog::Catalog;
+pub use explain::{Collisions, Lists, Query, explain};
 pub use summary::Summary;

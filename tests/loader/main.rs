@@ -1,8 +1,11 @@
 //! Loader tests whose files must be made or damaged by hand.
 
 mod arm64e;
+mod bundles;
 mod confinement;
+mod explain;
 mod files;
+mod inspect;
 mod mutation;
 
 use std::path::PathBuf;

@@ -1,12 +1,13 @@
 //! An image's bytes and pointers as they would lie in memory, by offset from the mach header.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use bytemuck::Pod;
 use rustc_hash::FxHashMap;
 
 use super::Error;
-use crate::macho::{Export, Image, Library, Target};
+use crate::macho::{Export, Image, Library, Segment, Target};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -27,6 +28,7 @@ pub enum Pointer<'a> {
 
 pub struct View<'a> {
     pub image: &'a Image,
+    segments: BTreeMap<u64, &'a Segment>,
     targets: FxHashMap<u64, Target>,
     budget: Cell<u64>,
 }
@@ -40,6 +42,9 @@ impl<'a> View<'a> {
         let fixups = image.fixups.iter();
         Self {
             image,
+            segments: (image.segments.iter())
+                .map(|segment| (segment.offset, segment))
+                .collect(),
             targets: fixups.map(|fixup| (fixup.offset, fixup.target)).collect(),
             budget: Cell::new(BASE_BUDGET + BUDGET_PER_BYTE * image.bytes.len() as u64),
         }
@@ -54,9 +59,9 @@ impl<'a> View<'a> {
 
     /// From `offset` to the end of what the file holds of its segment.
     fn bytes_from(&self, offset: u64) -> Result<&'a [u8]> {
-        let mut segments = self.image.segments.iter();
-        let segment = segments
-            .find(|segment| offset.wrapping_sub(segment.offset) < segment.size)
+        let below = self.segments.range(..=offset).next_back();
+        let (_, segment) = below
+            .filter(|(_, segment)| offset - segment.offset < segment.size)
             .ok_or_else(|| corrupt("nothing is mapped", offset))?;
         let start = (offset - segment.offset) as usize;
         Ok((self.image.bytes[segment.file.clone()].get(start..)).unwrap_or_default())

@@ -1,0 +1,148 @@
+//! Shipping binaries that Xcode built.
+
+mod download;
+
+use std::path::Path;
+use std::process::Command;
+
+use download::{binaries, fetch};
+use serde_json::Value;
+
+/// The exit status, standard output and standard error.
+fn objemu(command: &str, image: &Path, arguments: &[&str]) -> (i32, String, String) {
+    let mut objemu = Command::new(env!("CARGO_BIN_EXE_objemu"));
+    let output = objemu
+        .arg(command)
+        .arg(image)
+        .args(arguments)
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (
+        output.status.code().unwrap(),
+        text(output.stdout),
+        text(output.stderr),
+    )
+}
+
+fn inspect(image: &Path) -> Value {
+    let (status, json, errors) = objemu("inspect", image, &["--json"]);
+    assert_eq!(status, 0, "{errors}");
+    serde_json::from_str(&json).unwrap()
+}
+
+fn count(summary: &Value, array: &str) -> usize {
+    summary[array].as_array().unwrap().len()
+}
+
+#[test]
+fn inspect_finds_every_class_and_category() {
+    for binary in binaries() {
+        let summary = inspect(&binary.fetch());
+        let counts = (count(&summary, "classes"), count(&summary, "categories"));
+        assert_eq!(
+            counts,
+            (binary.classes, binary.categories),
+            "{}",
+            binary.name
+        );
+    }
+    assert_eq!(count(&inspect(&fetch("DetoxSync")), "load_order"), 22);
+}
+
+#[test]
+fn a_bundle_gives_what_its_binary_gives() {
+    for binary in binaries().filter(|binary| binary.name != "Autoupdate") {
+        let path = binary.fetch();
+        let expected = inspect(&path);
+        let bundles = path.ancestors().filter(|folder| {
+            folder.extension().is_some() && folder.file_stem() == path.file_name()
+        });
+        let summaries: Vec<_> = bundles.map(inspect).collect();
+        assert!(!summaries.is_empty(), "{}", binary.name);
+        assert!(
+            summaries.iter().all(|summary| *summary == expected),
+            "{}",
+            binary.name
+        );
+    }
+}
+
+#[test]
+fn swift_classes_are_listed_by_their_own_names() {
+    let (_, text, _) = objemu("inspect", &fetch("ExpoImage"), &[]);
+    assert!(text.contains("\n@interface ExpoImage.PSDCoder : NSObject <SDImageCoder> // Swift\n"));
+    assert!(!text.contains("@interface _Tt"));
+}
+
+#[test]
+fn explain_names_a_category_on_a_system_class() {
+    let (_, text, errors) = objemu(
+        "explain",
+        &fetch("NSCWinterTC"),
+        &["+[NSMutableString btoa:]"],
+    );
+    let expected = "+[NSMutableString btoa:] runs +[NSString(WinterTC) btoa:] in NSCWinterTC\n";
+    assert!(text.starts_with(expected), "{text}{errors}");
+}
+
+fn assert_call_prints(name: &str, expression: &str, expected: &str) {
+    let (status, output, errors) = objemu("call", &fetch(name), &[expression]);
+    assert_eq!(
+        (status, output.trim_end()),
+        (0, expected),
+        "{name}: {errors}"
+    );
+}
+
+#[test]
+#[ignore = "needs NSURL and CFBundle"]
+fn libraries_load_and_answer() {
+    for binary in binaries().filter(|binary| binary.name != "DetoxSync") {
+        assert_call_prints(binary.name, "[NSObject class]", "NSObject");
+    }
+}
+
+#[test]
+#[ignore = "needs dispatch_once and NSCharacterSet"]
+fn sparkle_compares_versions() {
+    let call = r#"[[SUStandardVersionComparator defaultComparator] compareVersion:@"1.0b9" toVersion:@"1.0b10"]"#;
+    assert_call_prints("Sparkle", call, "-1");
+}
+
+#[test]
+#[ignore = "needs -[NSString dataUsingEncoding:]"]
+fn wintertc_encodes_base64() {
+    assert_call_prints("NSCWinterTC", r#"[NSString btoa:@"hello"]"#, "aGVsbG8=");
+}
+
+#[test]
+#[ignore = "needs -[NSString dataUsingEncoding:] and CommonCrypto"]
+fn wintertc_hashes() {
+    assert_call_prints(
+        "NSCWinterTC",
+        r#"[NSCCrypto digest:[@"abc" dataUsingEncoding:4] mode:1]"#,
+        "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
+    );
+}
+
+#[test]
+#[ignore = "needs -[NSString dataUsingEncoding:]"]
+fn sdwebimage_recognizes_webp() {
+    let call = r#"[NSData sd_imageFormatForImageData:[@"RIFF0000WEBP" dataUsingEncoding:4]]"#;
+    assert_call_prints("SDWebImage", call, "4");
+}
+
+#[test]
+#[ignore = "needs NSProcessInfo"]
+fn autoupdate_rejects_its_arguments() {
+    let (status, _, errors) = objemu("run", &fetch("Autoupdate"), &[]);
+    assert_eq!(status, 1, "{errors}");
+}
+
+#[test]
+fn detoxsync_loads_or_names_what_stopped_it() {
+    let (status, output, errors) = objemu("call", &fetch("DetoxSync"), &["[NSObject class]"]);
+    let is_named = status == 127 && errors.contains(" load]");
+    assert!(output == "NSObject\n" || is_named, "{status}: {errors}");
+}
