@@ -61,6 +61,17 @@ pub fn exports(e: &mut Exports) {
             zone.field(offset).read(m).map(Next::Jump)
         });
     }
+    e.function(
+        "malloc_zone_malloc_with_options",
+        |m: &mut Machine, _zone: u64, alignment: u64, size: u64, options: u64| {
+            const CLEAR: u64 = 1;
+            let block = memalign(m, alignment, size)?;
+            if block != 0 && options & CLEAR != 0 {
+                m.mem.fill(block, size, 0)?;
+            }
+            Ok(block)
+        },
+    );
     e.function("malloc_default_zone", default_zone);
     e.function("malloc_create_zone", create_zone);
     e.function("malloc_zone_from_ptr", |m: &mut Machine, block| {

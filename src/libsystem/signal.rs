@@ -1,11 +1,13 @@
-//! `<signal.h>`. Signals come only from the guest itself and from its faulting instructions.
+//! `<signal.h>`. Signals come only from the guest itself, its alarm and its faulting instructions.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::PID;
 use super::errno::{EINVAL, ESRCH, Fallible, with_errno};
 use crate::dyld::Exports;
-use crate::machine::{Fault, FaultKind, Machine, Ptr, Registers, Result, Stop};
+use crate::machine::{
+    Fault, FaultKind, Machine, Ptr, Registers, Result, Stop, THREAD_STACK_SIZE, Wait,
+};
 
 const SIGILL: u32 = 4;
 const SIGTRAP: u32 = 5;
@@ -113,6 +115,7 @@ fn checked(number: u32) -> Fallible<u32> {
 pub fn exports(e: &mut Exports) {
     e.function("signal", signal);
     e.function("sigaction", sigaction);
+    e.function("alarm", alarm);
     e.function("sigprocmask", sigprocmask);
     e.function("pthread_sigmask", |m: &mut Machine, how, new, old| {
         Ok(if sigprocmask(m, how, new, old)? == 0 {
@@ -253,6 +256,39 @@ fn raise(m: &mut Machine, number: u32) -> Result<i32> {
         }
         Ok(0)
     })
+}
+
+/// When the alarm is due, on the virtual clock.
+#[derive(Clone, Default)]
+struct Alarm(Option<u64>);
+
+/// Gives the seconds that the previous alarm had left. A thread of its own waits for this one.
+fn alarm(m: &mut Machine, seconds: u32) -> Result<u32> {
+    const SIGALRM: u32 = 14;
+    const SECOND: u64 = 1_000_000_000;
+    let (now, key) = (m.now(), crate::dyld::system_symbol(m, "alarm")?);
+    let deadline = (seconds != 0).then(|| now.saturating_add(u64::from(seconds) * SECOND));
+    let previous = std::mem::replace(&mut m.state_mut::<Alarm>().0, deadline);
+    m.wake_all(key);
+    if previous.is_none() && deadline.is_some() {
+        let waiter = m.spawn(THREAD_STACK_SIZE, move |m| {
+            while let deadline @ Some(due) = m.state_mut::<Alarm>().0 {
+                if m.now() >= due {
+                    m.state_mut::<Alarm>().0 = None;
+                    return raise(m, SIGALRM).map(drop);
+                }
+                m.wait(Wait {
+                    key,
+                    what: "an alarm".to_owned(),
+                    holder: None,
+                    deadline,
+                })?;
+            }
+            Ok(())
+        })?;
+        waiter.ok_or_else(|| Stop::abort("alarm: too many threads"))?;
+    }
+    Ok(previous.map_or(0, |due| due.saturating_sub(now).div_ceil(SECOND) as u32))
 }
 
 fn deliver_pending(m: &mut Machine) -> Result<()> {

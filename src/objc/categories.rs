@@ -19,6 +19,9 @@ struct Parked(imbl::HashMap<Class, Vec<Category>>);
 /// `load_categories_nolock`.
 pub fn discover(m: &mut Machine, image: &LoadedImage) -> Result<()> {
     for category in image::categories(m, image, ALL_CATEGORIES)? {
+        image::check_not_missing(m, category.data.class, category.address, |m| {
+            Ok(format!("Class of category {}", category.name(m)?))
+        })?;
         let class = registry::remap(m, category.data.class);
         if class.is_nil() {
             log::print(m, Env::PRINT_CLASS_SETUP, |m| {

@@ -42,6 +42,30 @@ pub fn classes(m: &Machine, image: &LoadedImage, section: &str) -> Result<Vec<Cl
         .collect())
 }
 
+/// Aborts if `class` is the value that dyld binds a class to when the library that should define it
+/// has been replaced. `holder` is the class or category that `describe` names.
+pub fn check_not_missing(
+    m: &mut Machine,
+    class: Class,
+    holder: u64,
+    describe: impl FnOnce(&Machine) -> Result<String>,
+) -> Result<()> {
+    const MISSING: u64 = 0xbad_4007;
+    if strip_signature(class.0) != MISSING {
+        return Ok(());
+    }
+    let path = crate::dyld::image_containing(m, holder).map_or("??", |image| &image.path);
+    let problem = format!(
+        "{} at {holder:#x} in {path} is set to {:#x}",
+        describe(m)?,
+        class.0
+    );
+    Err(super::log::fatal(
+        m,
+        format!("{problem}, indicating it is missing from an installed root"),
+    ))
+}
+
 pub fn is_bundle(image: &LoadedImage) -> bool {
     image.file.kind == Kind::Bundle
 }

@@ -60,7 +60,7 @@ use crate::machine::Role;
 pub use arc::{autorelease, release, retain, store_strong};
 pub use declared::{declared_types, is_method_of_any_class};
 pub use exceptions::{ExceptionHooks, catch_exception, export_exception_type, throw};
-pub use forward::{set_forward_handler, unrecognized_selector};
+pub use forward::{default_handler, set_forward_handler, unrecognized_selector};
 pub use host_class::find_stand_in;
 pub use host_class::{ClassBuilder, define_class, extend_class, host_class};
 pub use host_class::{host_class_names, stand_in_class};

@@ -200,6 +200,8 @@ pub struct Profile {
     pub coalesces_autoreleases: bool,
     pub has_pool_placeholder: bool,
     pub checks_weak_loads: bool,
+    /// A class that claims to be realized must have a `class_rw_t` on the heap. Only on macOS.
+    pub validates_realized_classes: bool,
 }
 
 const V646: Profile = Profile {
@@ -260,6 +262,7 @@ const V646: Profile = Profile {
     coalesces_autoreleases: false,
     has_pool_placeholder: false,
     checks_weak_loads: false,
+    validates_realized_classes: false,
 };
 
 const V756: Profile = Profile {
@@ -409,6 +412,7 @@ impl Profile {
             if main.arm64e || is_simulator {
                 profile.isa = WIDE_ISA;
             }
+            profile.validates_realized_classes = main.platform == Platform::MacOs;
             profile.cache.hash_mixes_selector |= main.platform.is_ios_device_like();
         }
         Some(profile)

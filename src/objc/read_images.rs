@@ -243,6 +243,9 @@ fn read_classes(m: &mut Machine, image: &LoadedImage) -> Result<()> {
 
 /// `readClass`. Gives the class to use from now on, which is nil if its superclass is missing.
 pub fn read_class(m: &mut Machine, class: Class, is_from_bundle: bool) -> Result<Class> {
+    image::check_not_missing(m, class.data().read(m)?.superclass, class.0, |m| {
+        Ok(format!("Superclass of {}", class.name(m)?))
+    })?;
     if lacks_superclass(m, class)? {
         log::print(m, Env::PRINT_CLASS_SETUP, |m| {
             Ok(format!(

@@ -17,8 +17,11 @@ use crate::trace::Event;
 /// Gives the class, or nil for one that has been disabled.
 #[inline]
 pub fn realize(m: &mut Machine, class: Class) -> Result<Class> {
-    if class.is_nil() || class.is_realized(m)? {
+    if class.is_nil() {
         return Ok(class);
+    }
+    if class.is_realized(m)? {
+        return validate_realized(m, class).map(|()| class);
     }
     match class.ro(m)?.flags.contains(RoFlags::HAS_SWIFT_INITIALIZER) {
         true => call_swift_initializer(m, class),
@@ -119,6 +122,21 @@ pub fn realize_without_swift(m: &mut Machine, class: Class) -> Result<Class> {
     hierarchy::link(m, superclass, class)?;
     methodize(m, class)?;
     Ok(class)
+}
+
+fn validate_realized(m: &mut Machine, class: Class) -> Result<()> {
+    let rw = class.rw(m)?.0;
+    if !profile(m).validates_realized_classes || m.block_size(rw) >= size_of::<ClassRw>() as u64 {
+        return Ok(());
+    }
+    let found = format!("malloc_size({rw:#x}) = {}", m.block_size(rw));
+    Err(log::fatal(
+        m,
+        format!(
+            "realized class {:#x} has corrupt data pointer: {found}",
+            class.0
+        ),
+    ))
 }
 
 fn announce(m: &mut Machine, class: Class, superclass: Class) -> Result<()> {

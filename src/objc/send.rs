@@ -7,9 +7,9 @@ use super::profile::LookupArguments;
 use super::runtime::{profile, runtime};
 use super::selectors::selector;
 use super::types::{Class, Id, Imp, Sel};
-use crate::machine::layout::is_user_code;
+use crate::machine::layout::{is_user_code, strip_signature};
 use crate::machine::{
-    Argument, Arguments, LR, Machine, Next, OrJump, Passed, Result, Shape, Value,
+    Argument, Arguments, FP, LR, Machine, Next, OrJump, Passed, Result, Shape, Value,
 };
 use crate::trace::{CacheResult, Event, method_name};
 
@@ -258,7 +258,10 @@ pub fn look_up_for_guest(
         class,
         cache: CacheResult::Miss,
     };
-    send.remember(m);
+    // What host code sends on the way to a crash would push the program's own sends out.
+    if is_user_code(strip_signature(m.mem.read(m.cpu.x(FP).wrapping_add(8))?)) {
+        send.remember(m);
+    }
     match m.tracing() {
         true => trace_miss(m, send, flags),
         false => look_up(m, receiver, selector, class, flags),

@@ -22,10 +22,21 @@
 // run: -- unknown-class
 // exit: 134
 // order: Attempt to use unknown class
+// run: --runtime 951 -- pop
+// exit: 134
+// order: Invalid or prematurely-freed autorelease pool | Invalid autorelease pools are a fatal error
+// run: --runtime 818 -- fake-realized
+// exit: 134
+// order: has corrupt data pointer
+// run: --runtime 951 -- unregistered-weak
+// order: should contain | not in the weak references table | main +
+// run: -- alarm
+// exit: 142
 // run: -- weak-to-dying
 // exit: 134
 // order: Cannot form weak reference to instance | objc_storeWeak | -[Cat dealloc] +
 #import "cat.h"
+#include <unistd.h>
 
 static const char *misuse;
 #define IS(name) (strcmp(misuse, name) == 0)
@@ -66,6 +77,21 @@ int main(int argc, char **argv) {
     if (IS("unknown-class")) {
         *(void **)cat = memcpy(malloc(40), cls, 40);
         [cat sleep];
+    }
+    if (IS("fake-realized")) {
+        static uint32_t realized_flags[8] __attribute__((aligned(8))) = {1u << 31};
+        ((void **)cls)[4] = realized_flags;
+        class_createInstance(cls, 0);
+    }
+    if (IS("unregistered-weak")) {
+        id weak = nil;
+        objc_storeWeak(&weak, [Animal new]);
+        weak = cat;
+        CHECK(objc_loadWeak(&weak) == cat);
+    }
+    if (IS("alarm")) {
+        CHECK(alarm(100) == 0 && alarm(2) == 100);
+        sleep(3);
     }
     [cat release];
     if (IS("release-freed")) [cat release];

@@ -1,7 +1,7 @@
 //! The steps of forwarding, and NSObject's part in them.
 
 use super::{gaps, invocation, signature};
-use crate::dyld::Exports;
+use crate::dyld::{self, Exports};
 use crate::foundation::log::log;
 use crate::foundation::raise;
 use crate::machine::abi::RESULT_ADDRESS;
@@ -104,7 +104,17 @@ impl Message {
     }
 }
 
+/// A process that links no framework has no CoreFoundation to install this handler.
+fn links_a_framework(m: &Machine) -> bool {
+    dyld::images(m)
+        .flat_map(|image| &image.file.dependencies)
+        .any(|dependency| dependency.path.starts_with("/System/"))
+}
+
 fn forward(m: &mut Machine, receiver: Id, selector: Sel) -> Result<Next> {
+    if !links_a_framework(m) {
+        return objc::default_handler(m, receiver, selector).map(|()| Next::Return);
+    }
     let class = receiver.class(m)?;
     let message = Message {
         receiver,
