@@ -42,7 +42,7 @@ pub fn exports(e: &mut Exports) {
             WALL_TIME_NOW => wall_time(wall_clock(m), delta),
             _ if is_wall_time(time) => wall_time(time.wrapping_neg(), delta),
             _ => {
-                let base = if time % LIMIT == 0 {
+                let base = if time.is_multiple_of(LIMIT) {
                     uptime(m)
                 } else {
                     time % LIMIT
