@@ -4,19 +4,28 @@ pub mod array;
 mod assertion_handler;
 mod autorelease_pool;
 mod buffer;
+pub mod cache;
+pub mod cf;
 mod cluster;
 pub mod collection;
 pub mod data;
 pub mod dictionary;
 pub mod error;
 mod forwarding;
+pub mod index_path;
+pub mod index_set;
+pub mod key_value;
 pub mod log;
 mod ns_exception;
 pub mod null;
 pub mod number;
+pub mod ordered_set;
+pub mod pointer_collections;
+pub mod predicate;
 pub mod range;
 mod runtime_names;
 pub mod set;
+pub mod sort_descriptor;
 pub mod string;
 pub mod value;
 
@@ -35,6 +44,15 @@ pub fn exports(e: &mut Exports) {
     array::exports(e);
     autorelease_pool::exports(e);
     collection::exports(e);
+    key_value::exports(e);
+    predicate::exports(e);
+    cache::exports(e);
+    cf::exports(e);
+    index_path::exports(e);
+    index_set::exports(e);
+    ordered_set::exports(e);
+    pointer_collections::exports(e);
+    sort_descriptor::exports(e);
     data::exports(e);
     dictionary::exports(e);
     error::exports(e);
@@ -54,5 +72,6 @@ pub fn exports(e: &mut Exports) {
 /// Foundation's initializer, which runs after libobjc's and before any of the user's.
 pub fn start(m: &mut Machine) -> Result<()> {
     ns_exception::install(m)?;
+    collection::enumerator::install(m)?;
     forwarding::install(m)
 }

@@ -57,6 +57,7 @@ mod weak;
 use crate::dyld::Exports;
 use crate::machine::Role;
 
+pub use api::set_enumeration_mutation_handler;
 pub use arc::{autorelease, release, retain, store_strong};
 pub use declared::{declared_types, is_method_of_any_class};
 pub use exceptions::{ExceptionHooks, catch_exception, export_exception_type, throw};

@@ -1,5 +1,8 @@
 //! NSArray and NSMutableArray: the cluster, its concrete classes and their primitive methods.
 
+pub mod mutation;
+pub mod queries;
+
 use super::collection::cluster::{self, Cluster, concrete_name, describe_abstract, instantiate};
 use super::collection::enumerator::{
     FAST_ENUMERATION, State, Walk, fill_batch, new_enumerator, no_mutations,
@@ -57,8 +60,11 @@ pub fn mutable_list(m: &Machine, array: Id) -> Result<Option<List>> {
 
 /// Empty for nil. Also reads an ordered set.
 pub fn array_items(m: &mut Machine, array: Id) -> Result<Vec<Id>> {
-    if let b"__NSArrayI" | b"__NSArrayM" | b"__NSSingleObjectArrayI" | b"NSConstantArray" =
-        concrete_name(m, array)?
+    if let b"__NSArrayI"
+    | b"__NSArrayM"
+    | b"__NSSingleObjectArrayI"
+    | b"NSConstantArray"
+    | b"__NSCFArray" = concrete_name(m, array)?
     {
         return List::of(array).items(m);
     }
@@ -97,7 +103,7 @@ pub fn exports(e: &mut Exports) {
             "NSArray",
             &["count", "objectAtIndex:", "initWithObjects:count:"],
         );
-        describe_indexed(c);
+        queries::describe_array(c);
     });
     define_class(e, "NSMutableArray", Some("NSArray"), |c| {
         cluster::describe_capacity(c, "arrayWithCapacity:");
@@ -111,7 +117,7 @@ pub fn exports(e: &mut Exports) {
                 "replaceObjectAtIndex:withObject:",
             ],
         );
-        describe_ends(c);
+        mutation::describe_mutable_array(c);
     });
     define_class(
         e,

@@ -163,9 +163,11 @@ pub fn describe_cluster<C: Cluster>(c: &mut ClassBuilder, empty: &'static str) {
 pub fn describe_capacity(c: &mut ClassBuilder, factory: &'static str) {
     c.method(
         "initWithCapacity:",
-        |m: &mut Machine, this: Id, _: u64| match concrete_name(m, this)?.is_empty() {
-            true => Ok(this),
-            false => send::<Id>(m, this, "init", ()),
+        |m: &mut Machine, this: Id, _: u64| match concrete_name(m, this)?
+            .starts_with(b"__NSPlaceholder")
+        {
+            true => send::<Id>(m, this, "init", ()),
+            false => Ok(this),
         },
     );
     c.class_method(factory, |m: &mut Machine, class: Class, capacity: u64| {

@@ -224,6 +224,15 @@ fn next_object(m: &mut Machine, this: Id, walk: Walk) -> Result<Id> {
         .map(|()| object)
 }
 
+/// Makes a `for...in` loop raise when its collection changes.
+pub fn install(m: &mut Machine) -> Result<()> {
+    let handler = m.add_function(
+        "__NSFastEnumerationMutationHandler",
+        |m: &mut Machine, collection: Id| -> Result<()> { Err(mutated(m, collection)) },
+    )?;
+    objc::set_enumeration_mutation_handler(m, objc::Imp(handler))
+}
+
 fn describe_cursor(c: &mut ClassBuilder, walk: Walk) {
     c.storage::<Cursor>();
     c.method("nextObject", move |m: &mut Machine, this: Id| {

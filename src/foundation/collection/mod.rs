@@ -1,15 +1,19 @@
 //! What the collection classes share.
 
+pub mod blocks;
 pub mod cluster;
+pub mod description;
 pub mod enumerator;
 pub mod list;
 pub mod policy;
+pub mod sort;
 pub mod table;
 
 use super::raise;
+use super::range::NSRange;
 use crate::dyld::Exports;
 use crate::machine::{Machine, Ptr, Result, Stop};
-use crate::objc::{self, Id};
+use crate::objc::{self, Class, ClassBuilder, Id, Sel};
 
 pub fn exports(e: &mut Exports) {
     enumerator::exports(e);
@@ -150,4 +154,109 @@ pub fn check_insertion(
         true => Ok(()),
         false => check_index(m, this, selector, index, count),
     }
+}
+
+pub fn check_range(
+    m: &mut Machine,
+    this: Id,
+    selector: &str,
+    range: NSRange,
+) -> Result<std::ops::Range<u64>> {
+    let count = count(m, this)?;
+    match range.within(count) {
+        Some(_) => Ok(range.location..range.end()),
+        None => Err(beyond_bounds(
+            m,
+            this,
+            selector,
+            &format!("range {range} extends"),
+            count,
+        )),
+    }
+}
+
+/// [`Iterator::all`] for a test that runs in the guest.
+pub fn all<T: Copy>(
+    m: &mut Machine,
+    items: &[T],
+    mut test: impl FnMut(&mut Machine, T) -> Result<bool>,
+) -> Result<bool> {
+    for &item in items {
+        if !test(m, item)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The items for which a test that runs in the guest is true.
+pub fn filtered<T: Copy>(
+    m: &mut Machine,
+    items: &[T],
+    mut test: impl FnMut(&mut Machine, T) -> Result<bool>,
+) -> Result<Vec<T>> {
+    items
+        .iter()
+        .filter_map(|&item| {
+            test(m, item)
+                .map(|passes| passes.then_some(item))
+                .transpose()
+        })
+        .collect()
+}
+
+/// Sends a message of one argument for each object.
+pub fn send_each(m: &mut Machine, this: Id, selector: &str, objects: &[Id]) -> Result<()> {
+    holding(m, objects, |m| {
+        objects
+            .iter()
+            .try_for_each(|&object| objc::send(m, this, selector, (object,)))
+    })
+}
+
+/// `hash`, `isEqual:` and its typed form, for a collection whose hash is its count.
+pub fn describe_equality(
+    c: &mut ClassBuilder,
+    class: &'static str,
+    typed: &'static str,
+    same_contents: fn(&mut Machine, Id, Id) -> Result<bool>,
+) {
+    let is_equal = move |m: &mut Machine, this: Id, other: Id| {
+        m.check_host_stack()?;
+        Ok(this == other
+            || super::cluster::is_kind_of(m, other, class)?
+                && count(m, this)? == count(m, other)?
+                && same_contents(m, this, other)?)
+    };
+    c.method("isEqual:", is_equal);
+    c.method(typed, is_equal);
+    c.method("hash", count);
+}
+
+pub fn describe_performing(c: &mut ClassBuilder, read: cluster::ReadItems) {
+    let perform = move |m: &mut Machine, this: Id, selector: Sel, argument: Id| {
+        let objects = read(m, this)?;
+        holding(m, &objects, |m| {
+            objects
+                .iter()
+                .try_for_each(|&object| objc::send_selector::<()>(m, object, selector, (argument,)))
+        })
+    };
+    c.method(
+        "makeObjectsPerformSelector:",
+        move |m: &mut Machine, this: Id, selector: Sel| perform(m, this, selector, Id::NIL),
+    );
+    c.method("makeObjectsPerformSelector:withObject:", perform);
+}
+
+/// Storage that starts as `initial` whichever initializer a subclass calls.
+pub fn describe_storage<T: bytemuck::Pod>(c: &mut ClassBuilder, initial: T) {
+    c.storage::<T>();
+    c.class_method(
+        "allocWithZone:",
+        move |m: &mut Machine, class: Class, _: Ptr<()>| {
+            let object = objc::root_alloc(m, class)?;
+            storage(object).write(m, initial).map(|()| object)
+        },
+    );
 }

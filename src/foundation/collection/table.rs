@@ -287,6 +287,17 @@ impl Table {
         Ok(self.entries(m)?.into_iter().map(|(key, _)| key).collect())
     }
 
+    /// An owned instance of `class` with the same policies and entries.
+    pub fn duplicate(self, m: &mut Machine, class: &'static str) -> Result<Id> {
+        let data = self.0.read(m)?;
+        let empty = TableData::new(data.keys.duplicate(m)?, data.values.duplicate(m)?);
+        let copy = super::cluster::instantiate(m, class, empty)?;
+        for (key, value) in self.entries(m)? {
+            Self::of(copy).add(m, key, value)?;
+        }
+        Ok(copy)
+    }
+
     pub fn clear(self, m: &mut Machine) -> Result<()> {
         let data = self.0.read(m)?;
         let live = data.live_entries(m)?;

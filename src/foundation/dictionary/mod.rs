@@ -1,5 +1,7 @@
 //! NSDictionary and NSMutableDictionary: the cluster, its concrete classes and their primitive methods.
 
+mod methods;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::array::{array_items, new_array};
@@ -122,6 +124,7 @@ pub fn exports(e: &mut Exports) {
     define_class(e, "NSDictionary", Some("NSObject"), |c| {
         cluster::describe_cluster::<Dictionary>(c, "dictionary");
         describe_creation(c);
+        methods::describe_dictionary(c);
         describe_abstract(
             c,
             "NSDictionary",
@@ -149,6 +152,7 @@ pub fn exports(e: &mut Exports) {
         );
     });
     define_class(e, "NSMutableDictionary", Some("NSDictionary"), |c| {
+        methods::describe_mutable_dictionary(c);
         cluster::describe_capacity(c, "dictionaryWithCapacity:");
         describe_abstract(
             c,

@@ -1,5 +1,8 @@
 //! NSSet and NSMutableSet: the cluster, its concrete classes and their primitive methods.
 
+mod counted;
+pub mod methods;
+
 use super::array::{array_items, new_array};
 use super::collection::cluster::{self, Cluster, concrete_name, describe_abstract, instantiate};
 use super::collection::enumerator::{describe_enumeration_through, describe_table, drain};
@@ -96,8 +99,10 @@ pub fn exports(e: &mut Exports) {
         );
         describe_enumeration_through(c, "objectEnumerator");
         describe_members(c);
+        methods::describe_set(c);
     });
     define_class(e, "NSMutableSet", Some("NSSet"), |c| {
+        methods::describe_mutable_set(c);
         cluster::describe_capacity(c, "setWithCapacity:");
         c.method("initWithObjects:count:", cluster::init_by_adding::<Set>);
         describe_abstract(c, "NSMutableSet", &["addObject:", "removeObject:"]);
@@ -114,6 +119,7 @@ pub fn exports(e: &mut Exports) {
             cluster::describe_copy_as_retain(c);
         });
     }
+    define_class(e, "NSCountedSet", Some("NSMutableSet"), counted::describe);
     define_class(e, "__NSSetM", Some("NSMutableSet"), describe_mutable);
 }
 

@@ -23,6 +23,8 @@ mod swift;
 
 use crate::dyld::Exports;
 
+pub use hooks::set_enumeration_mutation_handler;
+
 pub fn exports(e: &mut Exports) {
     attributes::exports(e);
     class_lists::exports(e);

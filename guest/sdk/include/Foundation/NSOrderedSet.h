@@ -1,0 +1,33 @@
+#pragma once
+#import <Foundation/NSArray.h>
+#import <Foundation/NSSet.h>
+
+@interface NSOrderedSet<__covariant ObjectType> : NSObject <NSCopying, NSMutableCopying, NSSecureCoding, NSFastEnumeration>
+__NS_SEQUENCE_METHODS
++ (instancetype)orderedSet;
++ (instancetype)orderedSetWithObject:(ObjectType)object;
++ (instancetype)orderedSetWithObjects:(ObjectType)first, ... NS_REQUIRES_NIL_TERMINATION;
++ (instancetype)orderedSetWithArray:(NSArray<ObjectType> *)array;
++ (instancetype)orderedSetWithSet:(NSSet<ObjectType> *)set;
++ (instancetype)orderedSetWithOrderedSet:(NSOrderedSet<ObjectType> *)set;
+@property(readonly, strong) NSArray<ObjectType> *array;
+@property(readonly, strong) NSSet<ObjectType> *set;
+@property(readonly, copy) NSOrderedSet<ObjectType> *reversedOrderedSet;
+- (BOOL)isEqualToOrderedSet:(NSOrderedSet<ObjectType> *)set;
+- (BOOL)intersectsSet:(NSSet<ObjectType> *)set;
+- (BOOL)intersectsOrderedSet:(NSOrderedSet<ObjectType> *)set;
+- (BOOL)isSubsetOfSet:(NSSet<ObjectType> *)set;
+- (BOOL)isSubsetOfOrderedSet:(NSOrderedSet<ObjectType> *)set;
+@end
+
+@interface NSMutableOrderedSet<ObjectType> : NSOrderedSet<ObjectType>
+__NS_MUTABLE_SEQUENCE_METHODS
++ (instancetype)orderedSetWithCapacity:(NSUInteger)capacity;
+- (void)moveObjectsAtIndexes:(NSIndexSet *)indexes toIndex:(NSUInteger)index;
+- (void)unionSet:(NSSet<ObjectType> *)set;
+- (void)minusSet:(NSSet<ObjectType> *)set;
+- (void)intersectSet:(NSSet<ObjectType> *)set;
+- (void)unionOrderedSet:(NSOrderedSet<ObjectType> *)set;
+- (void)minusOrderedSet:(NSOrderedSet<ObjectType> *)set;
+- (void)intersectOrderedSet:(NSOrderedSet<ObjectType> *)set;
+@end

@@ -1,0 +1,202 @@
+//! NSCache. Past a limit it evicts what was used longest ago; memory pressure never arises.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::cluster::misuse;
+use super::collection::policy::Policy;
+use super::collection::table::{Found, Table, TableData};
+use super::collection::{describe_storage, holding, retain_autorelease, storage};
+use super::string::new_string;
+use crate::dyld::Exports;
+use crate::machine::{Machine, Ptr, Result};
+use crate::objc::{self, ClassBuilder, Id, define_class, send};
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Cache {
+    objects: TableData,
+    /// Each key with its cost, least recently used first.
+    costs: TableData,
+    total_cost: u64,
+    cost_limit: u64,
+    count_limit: u64,
+    name: Id,
+    delegate: Id,
+    evicts_discarded: u64,
+}
+
+fn cache(this: Id) -> Ptr<Cache> {
+    storage(this)
+}
+
+fn costs(this: Id) -> Table {
+    Table(cache(this).field(offset_of!(Cache, costs)))
+}
+
+/// Any thread may use a cache, so each operation runs without a switch.
+fn remove(m: &mut Machine, this: Id, key: Id) -> Result<()> {
+    m.without_preemption(|m| {
+        let Some(Found { key, value, .. }) = Table::of(this).find(m, key)? else {
+            return Ok(());
+        };
+        holding(m, &[key, value], |m| {
+            let cost = costs(this).get(m, key)?.0;
+            costs(this).remove(m, key)?;
+            Table::of(this).remove(m, key)?;
+            cache(this).update(m, |cache| {
+                cache.total_cost = cache.total_cost.wrapping_sub(cost)
+            })?;
+            let (delegate, selector) = (
+                cache(this).read(m)?.delegate,
+                objc::selector(m, "cache:willEvictObject:")?,
+            );
+            match send(m, delegate, "respondsToSelector:", (selector,))? {
+                true => objc::send_selector(m, delegate, selector, (this, value)),
+                false => Ok(()),
+            }
+        })
+    })
+}
+
+fn evict_while(m: &mut Machine, this: Id, is_over: impl Fn(Cache, u64) -> bool) -> Result<()> {
+    while is_over(cache(this).read(m)?, costs(this).len(m)?)
+        && let Some(oldest) = costs(this).next(m, 0)?
+    {
+        let count = costs(this).len(m)?;
+        remove(m, this, oldest.key)?;
+        // A key that has changed since it was added can no longer be found.
+        if costs(this).len(m)? == count {
+            costs(this).remove_at(m, oldest.position)?;
+        }
+    }
+    Ok(())
+}
+
+fn enforce_limits(m: &mut Machine, this: Id) -> Result<()> {
+    evict_while(m, this, |cache, count| {
+        (1..count).contains(&cache.count_limit) || (1..cache.total_cost).contains(&cache.cost_limit)
+    })
+}
+
+fn set(m: &mut Machine, this: Id, object: Id, key: Id, cost: u64) -> Result<()> {
+    if object.is_nil() || key.is_nil() {
+        let problem = format!(
+            "attempt to insert nil {}",
+            if key.is_nil() { "key" } else { "value" }
+        );
+        return Err(misuse(
+            m,
+            "NSInvalidArgumentException",
+            this,
+            "setObject:forKey:cost:",
+            problem,
+        ));
+    }
+    m.without_preemption(|m| {
+        holding(m, &[key, object], |m| {
+            remove(m, this, key)?;
+            Table::of(this).set(m, key, object)?;
+            costs(this).set(m, key, Id(cost))?;
+            cache(this).update(m, |cache| {
+                cache.total_cost = cache.total_cost.wrapping_add(cost)
+            })?;
+            enforce_limits(m, this)
+        })
+    })
+}
+
+fn get(m: &mut Machine, this: Id, key: Id) -> Result<Id> {
+    m.without_preemption(|m| {
+        if let Some(found) = costs(this).find(m, key)? {
+            holding(m, &[found.key], |m| {
+                costs(this).remove_at(m, found.position)?;
+                costs(this).set(m, found.key, found.value)
+            })?;
+        }
+        Table::of(this)
+            .get(m, key)
+            .and_then(|object| retain_autorelease(m, object))
+    })
+}
+
+fn describe(c: &mut ClassBuilder) {
+    describe_storage(
+        c,
+        Cache {
+            costs: TableData::of_keys(Policy::STRONG),
+            evicts_discarded: 1,
+            ..Cache::default()
+        },
+    );
+    c.method("dealloc", |m: &mut Machine, this: Id| {
+        Table::of(this).free(m)?;
+        costs(this).free(m)?;
+        objc::release(m, cache(this).read(m)?.name)?;
+        objc::dispose(m, this)
+    });
+    c.method("objectForKey:", get);
+    c.method("setObject:forKey:cost:", set);
+    c.method(
+        "setObject:forKey:",
+        |m: &mut Machine, this: Id, object: Id, key: Id| {
+            send::<()>(m, this, "setObject:forKey:cost:", (object, key, 0u64))
+        },
+    );
+    c.method("removeObjectForKey:", remove);
+    c.method("removeAllObjects", |m: &mut Machine, this: Id| {
+        evict_while(m, this, |_, _| true)
+    });
+    for (getter, setter, offset) in [
+        (
+            "countLimit",
+            "setCountLimit:",
+            offset_of!(Cache, count_limit),
+        ),
+        (
+            "totalCostLimit",
+            "setTotalCostLimit:",
+            offset_of!(Cache, cost_limit),
+        ),
+    ] {
+        c.method(getter, move |m: &mut Machine, this: Id| {
+            cache(this).field::<u64>(offset).read(m)
+        });
+        c.method(setter, move |m: &mut Machine, this: Id, limit: u64| {
+            cache(this).field(offset).write(m, limit)?;
+            enforce_limits(m, this)
+        });
+    }
+    c.method("name", |m: &mut Machine, this: Id| {
+        match cache(this).read(m)?.name {
+            Id::NIL => new_string(m, ""),
+            name => Ok(name),
+        }
+    });
+    c.method("setName:", |m: &mut Machine, this: Id, name: Id| {
+        let name = send(m, name, "copy", ())?;
+        objc::store_strong(m, cache(this).field(offset_of!(Cache, name)), name)?;
+        objc::release(m, name)
+    });
+    c.method("delegate", |m: &mut Machine, this: Id| {
+        Ok(cache(this).read(m)?.delegate)
+    });
+    c.method("setDelegate:", |m: &mut Machine, this: Id, delegate: Id| {
+        cache(this).update(m, |cache| cache.delegate = delegate)
+    });
+    c.method(
+        "evictsObjectsWithDiscardedContent",
+        |m: &mut Machine, this: Id| Ok(cache(this).read(m)?.evicts_discarded != 0),
+    );
+    c.method(
+        "setEvictsObjectsWithDiscardedContent:",
+        |m: &mut Machine, this: Id, evicts: bool| {
+            cache(this).update(m, |cache| cache.evicts_discarded = evicts.into())
+        },
+    );
+}
+
+pub fn exports(e: &mut Exports) {
+    define_class(e, "NSCache", Some("NSObject"), describe);
+}
