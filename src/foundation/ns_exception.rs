@@ -195,15 +195,15 @@ fn formatted_or_nil(m: &mut Machine, format: Id, arguments: VaList) -> Result<Id
 /// Raises an `NSException`; return the result as the error of a host function. The search for a
 /// handler happens here, so call this only when the error is certain.
 pub fn raise(m: &mut Machine, name: &str, reason: impl std::fmt::Display) -> Stop {
-    let made = m.internally(|m| {
+    let make = |m: &mut Machine| {
         let (name, reason) = (new_string(m, name)?, new_string(m, &reason.to_string())?);
         let class = objc::host_class(m, CLASS)?;
         create(m, class, name, reason, Id::NIL)
-    });
-    made.map_or_else(
-        |stop| stop,
-        |exception| m.internally(|m| objc::throw(m, exception)),
-    )
+    };
+    m.internally(|m| match objc::keeping_recent_sends(m, make) {
+        Ok(exception) => objc::throw(m, exception),
+        Err(stop) => stop,
+    })
 }
 
 fn record_stack(m: &mut Machine, this: Id) -> Result<Id> {

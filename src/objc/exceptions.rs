@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::arc::{autorelease, retain};
 use super::log::{self, Env};
 use super::names::object_name;
-use super::send::send;
+use super::send::{keeping_recent_sends, send};
 use super::types::{Class, Id, Imp};
 use super::{alt_handlers, registry};
 use crate::dyld::{self, Exports};
@@ -188,7 +188,7 @@ fn describe(m: &Machine, wrapper: Ptr<Wrapper>) -> Result<String> {
 
 /// `@throw`; return the result as the error of a host function.
 pub fn throw(m: &mut Machine, object: Id) -> Stop {
-    let Err(stop) = begin_throw(m, object);
+    let Err(stop) = keeping_recent_sends(m, |m| begin_throw(m, object));
     stop
 }
 

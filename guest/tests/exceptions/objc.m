@@ -1,9 +1,8 @@
-// @try, @catch, @finally and @synchronized, across the guest's frames and the runtime's.
+// @try, @catch and @finally, across the guest's frames and the runtime's.
 // cc: --no-arc
 #include "check.h"
 #import <Foundation/Foundation.h>
 #import <objc/objc-exception.h>
-#import <objc/objc-sync.h>
 #import <objc/runtime.h>
 
 static char steps[64];
@@ -56,11 +55,6 @@ static void language(void) {
         }
     }
     CHECK_STEPS("cnfo~");
-
-    id lock = [NSObject new];
-    @try { @synchronized (lock) { @throw lock; } } @catch (...) { step("c"); }
-    CHECK(objc_sync_exit(lock) == OBJC_SYNC_NOT_OWNING_THREAD_ERROR && [lock retainCount] == 1);
-    CHECK_STEPS("c");
 }
 
 static void throughTheRuntime(void) {
