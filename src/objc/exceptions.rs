@@ -331,7 +331,7 @@ fn default_matcher(m: &mut Machine, class: Class, object: Id) -> Result<i32> {
 fn on_terminate(m: &mut Machine) -> Result<()> {
     print(m, |_| Ok("terminating".to_owned()))?;
     if let Some(object) = current_object(m)? {
-        m.call::<()>(hooks(m).uncaught_handler, (object,))?;
+        keeping_recent_sends(m, |m| m.call::<()>(hooks(m).uncaught_handler, (object,)))?;
     }
     m.call(hooks(m).previous_terminate, ())
 }
