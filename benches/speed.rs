@@ -1,21 +1,31 @@
-//! A cached send beside the same work under qemu-aarch64, and an empty program from start to exit.
+//! The figures of docs/performance.md.
 
+// Only `fetch` is needed here.
+#[allow(dead_code)]
+#[path = "../tests/frameworks/download.rs"]
+mod download;
 mod support;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use objemu::{Emulator, Options, Value};
 
 use support::{OBJEMU, compile, measure, median, source};
 
 /// As many as baseline.s makes.
 const SENDS: u32 = 30_000_000;
 const SEND_ROUNDS: usize = 7;
+const API_CALLS: u32 = 1_000_000;
 const START_ROUNDS: usize = 51;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     cached_send(folder.path());
     empty_program(folder.path());
+    framework_call();
+    api_calls(folder.path());
 }
 
 fn build_baseline(folder: &Path) -> PathBuf {
@@ -71,11 +81,8 @@ fn cached_send(folder: &Path) {
     );
 }
 
-fn empty_program(folder: &Path) {
-    let empty = compile("empty.m", folder);
-    let costs: Vec<_> = (0..START_ROUNDS)
-        .map(|_| measure(Command::new(OBJEMU).arg("run").arg(&empty)))
-        .collect();
+fn report_command(label: &str, command: &mut Command) {
+    let costs: Vec<_> = (0..START_ROUNDS).map(|_| measure(command)).collect();
     let milliseconds = median(
         costs
             .iter()
@@ -83,5 +90,71 @@ fn empty_program(folder: &Path) {
             .collect(),
     );
     let megabytes = median(costs.iter().map(|cost| cost.peak_megabytes).collect());
-    println!("empty program, start to exit      {milliseconds:6.1} ms  {megabytes:.1} MB");
+    println!("{label:<33} {milliseconds:6.1} ms  {megabytes:.1} MB");
+}
+
+fn empty_program(folder: &Path) {
+    let empty = compile("empty.m", folder);
+    report_command(
+        "empty program, start to exit",
+        Command::new(OBJEMU).arg("run").arg(empty),
+    );
+}
+
+fn framework_call() {
+    let call = r#"[NSData sd_imageFormatForImageData:[@"RIFF0000WEBP" dataUsingEncoding:4]]"#;
+    let mut command = Command::new(OBJEMU);
+    command
+        .arg("call")
+        .arg(download::fetch("SDWebImage"))
+        .arg(call)
+        .stderr(Stdio::null());
+    report_command("SDWebImage, load and one call", &mut command);
+}
+
+/// Linux only, as is qemu-aarch64.
+fn resident_megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))
+        .unwrap();
+    line.trim().trim_end_matches(" kB").parse::<f64>().unwrap() * 1024.0 / 1e6
+}
+
+fn api_calls(folder: &Path) {
+    let mut emulator = Emulator::load(compile("calls.m", folder), Options::default()).unwrap();
+    let clerk = emulator.call(&Value::class("Clerk"), "new", &[]).unwrap();
+    let cases = [
+        (
+            "API call, integers",
+            "add:to:",
+            vec![1.into(), 2.into()],
+            3.into(),
+        ),
+        (
+            "API call, string in and out",
+            "echo:",
+            vec!["tea".into()],
+            Value::from("tea"),
+        ),
+    ];
+    for (label, selector, arguments, expected) in cases {
+        let mut call = |count| {
+            (0..count).for_each(|_| {
+                assert_eq!(
+                    emulator.call(&clerk, selector, &arguments).unwrap(),
+                    expected
+                )
+            })
+        };
+        call(1000);
+        let (before, start) = (resident_megabytes(), Instant::now());
+        call(API_CALLS);
+        let rate = f64::from(API_CALLS) / start.elapsed().as_secs_f64();
+        println!(
+            "{label:<33} {rate:.0} a second  {:+.1} MB",
+            resident_megabytes() - before
+        );
+    }
 }

@@ -122,19 +122,23 @@ pub fn visit_subtree(
     top: Option<Class>,
     mut visit: impl FnMut(&mut Machine, Class) -> Result<bool>,
 ) -> Result<()> {
-    let mut unvisited = vec![top.unwrap_or(tree(m).first_root)];
+    let mut unvisited = vec![(top.unwrap_or(tree(m).first_root), Class::NIL)];
     // A class that is being realized may be walked before it is linked.
     let mut allowance = tree(m).linked + 1;
-    while let Some(class) = unvisited.pop() {
+    while let Some((class, parent)) = unvisited.pop() {
         if class.is_nil() {
             continue;
         }
         allowance = allowance.checked_sub(1).ok_or_else(|| corrupt(m))?;
         if Some(class) != top {
-            unvisited.push(next_sibling(m, class)?);
+            unvisited.push((next_sibling(m, class)?, parent));
+            // The guest has overwritten the superclass pointer, perhaps to make a cycle.
+            if class.superclass(m)? != parent {
+                class.inherits_from(m, Class::NIL)?;
+            }
         }
         if visit(m, class)? {
-            unvisited.push(first_child(m, class)?);
+            unvisited.push((first_child(m, class)?, class));
         }
     }
     Ok(())

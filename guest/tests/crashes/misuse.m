@@ -19,6 +19,9 @@
 // run: -- cycle
 // exit: 134
 // order: Memory corruption in class list.
+// run: -- cycle flush
+// exit: 134
+// order: Memory corruption in class list. | _objc_flush_caches
 // run: -- unknown-class
 // exit: 134
 // order: Attempt to use unknown class
@@ -72,6 +75,7 @@ int main(int argc, char **argv) {
     }
     if (IS("cycle")) {
         ((Class *)class_getSuperclass(cls))[1] = cls;
+        if (argc > 2) _objc_flush_caches(Nil);
         [cat hash];
     }
     if (IS("unknown-class")) {
