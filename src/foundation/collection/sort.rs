@@ -48,7 +48,8 @@ impl Comparator {
         self.sort_by_key(m, &mut items[..middle], key)?;
         self.sort_by_key(m, &mut items[middle..], key)?;
         let (mut right, mut out) = (middle, 0);
-        for left in items[..middle].to_vec() {
+        let first_half = items[..middle].to_vec();
+        for left in first_half {
             while right < items.len() && self.compare(m, key(left), key(items[right]))? > 0 {
                 items[out] = items[right];
                 (right, out) = (right + 1, out + 1);

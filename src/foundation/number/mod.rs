@@ -149,9 +149,7 @@ fn describe_constant(c: &mut ClassBuilder, encoding: u8) {
     describe_concrete(c);
     // A selector's name is a C string that lasts.
     c.method("objCType", move |m: &mut Machine, _: Id| {
-        Ok(CStr(
-            objc::selector(m, &char::from(encoding).to_string())?.0,
-        ))
+        Ok(CStr(objc::selector(m, char::from(encoding).to_string())?.0))
     });
 }
 
