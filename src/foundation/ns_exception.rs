@@ -200,7 +200,7 @@ pub fn raise(m: &mut Machine, name: &str, reason: impl std::fmt::Display) -> Sto
         let class = objc::host_class(m, CLASS)?;
         create(m, class, name, reason, Id::NIL)
     };
-    m.internally(|m| match objc::keeping_recent_sends(m, make) {
+    m.internally(|m| match make(m) {
         Ok(exception) => objc::throw(m, exception),
         Err(stop) => stop,
     })

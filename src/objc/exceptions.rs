@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::arc::{autorelease, retain};
 use super::log::{self, Env};
 use super::names::object_name;
-use super::send::{keeping_recent_sends, send};
+use super::send::send;
 use super::types::{Class, Id, Imp};
 use super::{alt_handlers, registry};
 use crate::dyld::{self, Exports};
@@ -188,7 +188,7 @@ fn describe(m: &Machine, wrapper: Ptr<Wrapper>) -> Result<String> {
 
 /// `@throw`; return the result as the error of a host function.
 pub fn throw(m: &mut Machine, object: Id) -> Stop {
-    let Err(stop) = keeping_recent_sends(m, |m| begin_throw(m, object));
+    let Err(stop) = begin_throw(m, object);
     stop
 }
 
@@ -331,7 +331,7 @@ fn default_matcher(m: &mut Machine, class: Class, object: Id) -> Result<i32> {
 fn on_terminate(m: &mut Machine) -> Result<()> {
     print(m, |_| Ok("terminating".to_owned()))?;
     if let Some(object) = current_object(m)? {
-        keeping_recent_sends(m, |m| m.call::<()>(hooks(m).uncaught_handler, (object,)))?;
+        m.call::<()>(hooks(m).uncaught_handler, (object,))?;
     }
     m.call(hooks(m).previous_terminate, ())
 }

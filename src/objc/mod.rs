@@ -82,7 +82,7 @@ pub use registry::named_classes;
 pub use runtime::{configure, start};
 pub use selectors::selector;
 pub use send::messenger_address;
-pub use send::{keeping_recent_sends, recent_sends, send, send_selector, send_super, tail_send};
+pub use send::{recent_sends, send, send_selector, send_super, tail_send};
 pub use types::{Class, Id, Imp, Method, Protocol, Sel};
 pub use weak::{load_weak_retained, store_weak};
 

@@ -155,14 +155,6 @@ impl Send {
     }
 }
 
-/// Keeps the sends of `body` from crowding out those that led up to it.
-pub fn keeping_recent_sends<T>(m: &mut Machine, body: impl FnOnce(&mut Machine) -> T) -> T {
-    let recent = m.state_mut::<Recent>().0;
-    let result = body(m);
-    m.state_mut::<Recent>().0 = recent;
-    result
-}
-
 /// A line for each of the latest misses, and when tracing for hits too.
 pub fn recent_sends(m: &Machine) -> Vec<String> {
     let describe = |send: &Send| {
