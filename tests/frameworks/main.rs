@@ -104,7 +104,7 @@ fn libraries_load_and_answer() {
 }
 
 #[test]
-#[ignore = "needs dispatch_once and NSCharacterSet"]
+#[ignore = "needs -[NSString substringToIndex:]"]
 fn sparkle_compares_versions() {
     let call = r#"[[SUStandardVersionComparator defaultComparator] compareVersion:@"1.0b9" toVersion:@"1.0b10"]"#;
     assert_call_prints("Sparkle", call, "-1");
