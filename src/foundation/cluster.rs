@@ -93,11 +93,6 @@ pub fn primitive<T>(selector: &'static str) -> impl Fn(&mut Machine, Id) -> Resu
     }
 }
 
-/// The code of a block, which takes the block as its first argument.
-pub fn block_function(m: &Machine, block: Id) -> Result<u64> {
-    m.mem.read(block.0.wrapping_add(16))
-}
-
 /// Gives `call` a `BOOL *stop` for a block, and tells whether the block set it.
 pub fn call_until_stop(
     m: &mut Machine,

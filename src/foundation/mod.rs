@@ -2,10 +2,12 @@
 
 pub mod array;
 mod assertion_handler;
+mod attributed_string;
 mod autorelease_pool;
 mod buffer;
 pub mod cache;
 pub mod cf;
+pub mod character_set;
 mod cluster;
 pub mod collection;
 pub mod data;
@@ -23,10 +25,13 @@ pub mod ordered_set;
 pub mod pointer_collections;
 pub mod predicate;
 pub mod range;
+pub mod regex;
 mod runtime_names;
+mod scanner;
 pub mod set;
 pub mod sort_descriptor;
 pub mod string;
+mod uuid;
 pub mod value;
 
 use crate::dyld::Exports;
@@ -42,7 +47,9 @@ pub fn exports(e: &mut Exports) {
         Role::Internal,
     );
     array::exports(e);
+    attributed_string::exports(e);
     autorelease_pool::exports(e);
+    character_set::exports(e);
     collection::exports(e);
     key_value::exports(e);
     predicate::exports(e);
@@ -62,9 +69,12 @@ pub fn exports(e: &mut Exports) {
     assertion_handler::exports(e);
     ns_exception::exports(e);
     range::exports(e);
+    regex::exports(e);
     runtime_names::exports(e);
+    scanner::exports(e);
     set::exports(e);
     string::exports(e);
+    uuid::exports(e);
     forwarding::exports(e);
     value::exports(e);
 }

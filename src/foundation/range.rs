@@ -50,6 +50,12 @@ impl From<Range<usize>> for NSRange {
     }
 }
 
+impl From<Option<Range<usize>>> for NSRange {
+    fn from(found: Option<Range<usize>>) -> Self {
+        found.map_or(Self::NOT_FOUND, Self::from)
+    }
+}
+
 impl fmt::Display for NSRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{{{}, {}}}", self.location, self.length)

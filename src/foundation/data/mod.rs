@@ -1,5 +1,7 @@
 //! NSData and NSMutableData.
 
+mod base64;
+mod core_foundation;
 mod mutable;
 mod storage;
 
@@ -8,6 +10,7 @@ use super::cluster::{self, construct, misuse};
 use super::range::NSRange;
 use super::string::new_string;
 use crate::dyld::Exports;
+use crate::libsystem::block;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id};
 
@@ -20,8 +23,10 @@ pub fn exports(e: &mut Exports) {
         describe_creation(c);
         describe_reading(c);
         describe_identity(c);
+        base64::describe(c);
     });
     objc::define_class(e, "NSMutableData", Some("NSData"), mutable::describe);
+    core_foundation::exports(e);
     storage::exports(e);
 }
 
@@ -159,15 +164,13 @@ fn describe_reading(c: &mut ClassBuilder) {
     c.method(
         "enumerateByteRangesUsingBlock:",
         |m: &mut Machine, this: Id, block: Id| {
-            let (buffer, invoke) = (
-                storage::contents(m, this)?,
-                cluster::block_function(m, block)?,
-            );
+            let buffer = storage::contents(m, this)?;
             if buffer.len > 0 {
                 cluster::call_until_stop(m, |m, stop| {
-                    m.call(
-                        invoke,
-                        (block, buffer.address, NSRange::new(0, buffer.len), stop),
+                    block::invoke(
+                        m,
+                        block.0,
+                        (buffer.address, NSRange::new(0, buffer.len), stop),
                     )
                 })?;
             }
@@ -238,16 +241,8 @@ fn describe_identity(c: &mut ClassBuilder) {
     c.method("isEqual:", is_equal);
     c.method("isEqualToData:", is_equal);
     c.method("hash", |m: &mut Machine, this: Id| {
-        // CoreFoundation's: the ELF hash of the first 80 bytes.
         let buffer = storage::contents(m, this)?;
-        let hash = buffer
-            .slice(m, 0, buffer.len.min(80))?
-            .iter()
-            .fold(0u32, |hash, &byte| {
-                let hash = (hash << 4).wrapping_add(byte.into());
-                (hash ^ ((hash & 0xf000_0000) >> 24)) & 0x0fff_ffff
-            });
-        Ok(u64::from(hash))
+        Ok(hash_bytes(buffer.slice(m, 0, buffer.len.min(80))?))
     });
     c.method("description", |m: &mut Machine, this: Id| {
         let buffer = storage::contents(m, this)?;
@@ -293,4 +288,13 @@ pub fn hex(bytes: &[u8]) -> String {
 
 fn hex_words(bytes: &[u8]) -> String {
     bytes.chunks(4).map(hex).collect::<Vec<_>>().join(" ")
+}
+
+/// CoreFoundation's, which is ELF's.
+pub fn hash_bytes(bytes: &[u8]) -> u64 {
+    let mix = |hash: u32, &byte: &u8| {
+        let hash = (hash << 4).wrapping_add(byte.into());
+        (hash ^ ((hash & 0xf000_0000) >> 24)) & 0x0fff_ffff
+    };
+    bytes.iter().fold(0, mix).into()
 }

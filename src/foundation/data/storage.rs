@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::dyld::Exports;
 use crate::foundation::buffer::Buffer;
 use crate::foundation::cluster;
+use crate::libsystem::block;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id};
 
@@ -73,10 +74,7 @@ fn address(m: &mut Machine, this: Id) -> Result<Ptr<u8>> {
 fn give_back(m: &mut Machine, buffer: Buffer, deallocator: Id) -> Result<()> {
     match deallocator {
         Id::NIL => buffer.free(m),
-        block => {
-            let invoke = cluster::block_function(m, block)?;
-            m.call(invoke, (block, buffer.address, buffer.len))
-        }
+        block => block::invoke(m, block.0, (buffer.address, buffer.len)),
     }
 }
 

@@ -1,8 +1,8 @@
 //! NSString's initializers and factory methods.
 
 use super::storage::{self, initialize};
-use super::{formatted, string_utf16, utf16};
-use crate::foundation::cluster::{self, construct, misuse, require_argument};
+use super::{formatted, guest_units, string_utf16, utf16};
+use crate::foundation::cluster::{construct, misuse, require_argument};
 use crate::foundation::raise;
 use crate::machine::{CStr, Machine, Ptr, Result, VaList, Variadic};
 use crate::objc::{Class, ClassBuilder, Id};
@@ -84,18 +84,29 @@ fn init_with_characters(
     characters: Ptr<u16>,
     length: u64,
 ) -> Result<Id> {
-    let units = match length {
-        0 => Vec::new(),
-        _ => m.mem.read_array(characters.0, length)?,
-    };
+    let units = guest_units(m, characters, length)?;
     initialize(m, this, Some(&units))
 }
 
 fn describe_formats(c: &mut ClassBuilder) {
-    c.class_method(
-        "stringWithFormat:",
-        |m: &mut Machine, class: Class, format: Id, rest: Variadic| {
-            cluster::construct(m, class, "initWithFormat:arguments:", (format, rest.0))
+    for selector in ["stringWithFormat:", "localizedStringWithFormat:"] {
+        c.class_method(
+            selector,
+            |m: &mut Machine, class: Class, format: Id, rest: Variadic| {
+                construct(m, class, "initWithFormat:arguments:", (format, rest.0))
+            },
+        );
+    }
+    c.method(
+        "initWithFormat:locale:",
+        |m: &mut Machine, this: Id, format: Id, _locale: Id, rest: Variadic| {
+            init_with_format(m, this, format, rest.0)
+        },
+    );
+    c.method(
+        "initWithFormat:locale:arguments:",
+        |m: &mut Machine, this: Id, format: Id, _locale: Id, arguments: VaList| {
+            init_with_format(m, this, format, arguments)
         },
     );
     c.method(

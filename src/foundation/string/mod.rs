@@ -1,8 +1,19 @@
 //! NSString and NSMutableString. Text is UTF-16, and may hold unpaired surrogates.
 
+mod bytes;
+mod compare;
+mod core_foundation;
 mod create;
+mod derive;
+pub mod encoding;
+mod fold;
 mod mutable;
+pub mod numbers;
+mod path;
+mod search;
+mod segments;
 mod storage;
+mod unicode;
 
 use std::ops::Range;
 
@@ -14,14 +25,30 @@ use crate::libsystem::format::format_utf16;
 use crate::machine::{CStr, Machine, Ptr, Result, VaList};
 use crate::objc::{self, ClassBuilder, Id};
 
-pub use storage::{owned_string, static_string, string_length, string_slice, string_utf16};
+pub use fold::Options;
+pub use search::{Edits, edit_in_place, edited_copy, range_of_string};
+pub use storage::{
+    check_length, owned_string, static_string, string_length, string_slice, string_utf16,
+};
+pub use unicode::{Transcoded, code_points, find_character};
 
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, "NSString", Some("NSObject"), |c| {
         describe(c);
+        bytes::describe(c);
+        compare::describe(c);
         create::describe(c);
+        derive::describe(c);
+        numbers::describe(c);
+        path::describe(c);
+        search::describe(c);
+        segments::describe(c);
     });
-    objc::define_class(e, "NSMutableString", Some("NSString"), mutable::describe);
+    objc::define_class(e, "NSMutableString", Some("NSString"), |c| {
+        mutable::describe(c);
+        search::describe_mutable(c);
+    });
+    core_foundation::exports(e);
     storage::exports(e);
 }
 
@@ -94,6 +121,14 @@ fn checked_slice(m: &mut Machine, this: Id, selector: &str, range: NSRange) -> R
 
 fn whole_range(m: &mut Machine, this: Id) -> Result<NSRange> {
     Ok(NSRange::new(0, string_length(m, this)?))
+}
+
+/// The pointer may be anything when the length is zero.
+fn guest_units(m: &Machine, characters: Ptr<u16>, length: u64) -> Result<Vec<u16>> {
+    match length {
+        0 => Ok(Vec::new()),
+        _ => m.mem.read_array(characters.0, length),
+    }
 }
 
 /// Bytes that last as long as the current pool.

@@ -18,8 +18,7 @@ const CONSTANT: &str = "__NSCFConstantString";
 const LITERAL: u32 = 0x7c8;
 const WIDE: u32 = 0x10;
 const MUTABLE: u32 = 0x1;
-/// No longer string fits the guest's heap.
-const MAX_LENGTH: u64 = 1 << 30;
+const MAX_LENGTH: u64 = 1 << 28;
 
 /// What follows the isa in a literal. Other strings begin alike, and own their characters: ASCII
 /// with a terminating zero, or UTF-16, as a mutable string always is.
@@ -133,15 +132,28 @@ pub fn stored_c_str(m: &mut Machine, string: Id) -> Result<Option<CStr>> {
     Ok(narrow.map(|contents| CStr(contents.characters)))
 }
 
+/// The string's own characters, or null if they are not UTF-16.
+pub fn stored_characters(m: &mut Machine, string: Id) -> Result<Ptr<u16>> {
+    let wide = contents(m, string)?.filter(|contents| contents.flags & WIDE != 0);
+    Ok(Ptr::new(wide.map_or(0, |contents| contents.characters)))
+}
+
 pub fn string_length(m: &mut Machine, string: Id) -> Result<u64> {
     let length = match contents(m, string)? {
         Some(contents) => contents.length,
         None => objc::send(m, string, "length", ())?,
     };
-    if length > MAX_LENGTH {
-        return Err(Stop::abort(format!("a string claims {length} characters")));
+    check_length(length).map(|()| length)
+}
+
+/// Refuses a length that comes from the guest, before the host allocates for it.
+pub fn check_length(length: u64) -> Result<()> {
+    match length {
+        ..=MAX_LENGTH => Ok(()),
+        _ => Err(Stop::abort(format!(
+            "a string of {length} characters passes objemu's limit of {MAX_LENGTH}"
+        ))),
     }
-    Ok(length)
 }
 
 /// Nil reads as empty.

@@ -15,7 +15,9 @@ use crate::machine::{Machine, Ptr, Result};
 
 pub use keys::on_thread_exit;
 pub use lifecycle::{start, start_thread};
-pub use queries::{QOS_CLASS_DEFAULT, QOS_CLASS_USER_INTERACTIVE, is_qos_class, set_qos_class};
+pub use queries::{
+    MAIN_THREAD_NUMBER, QOS_CLASS_DEFAULT, QOS_CLASS_USER_INTERACTIVE, is_qos_class, set_qos_class,
+};
 
 const ONCE_SIGNATURE: u64 = 0x30b1_bcba;
 

@@ -12,7 +12,7 @@ pub const QOS_CLASS_USER_INTERACTIVE: u32 = 0x21;
 /// `SCHED_OTHER`, and its priority.
 pub const DEFAULT_SCHEDULE: (i32, i32) = (1, 31);
 const MAX_NAME: usize = 63;
-const MAIN_THREAD_NUMBER: u64 = 1000;
+pub const MAIN_THREAD_NUMBER: u64 = 1000;
 
 pub fn is_qos_class(class: u32, relative_priority: i32) -> bool {
     [

@@ -4,6 +4,14 @@
 
 typedef NS_OPTIONS(NSUInteger, NSDataSearchOptions) { NSDataSearchBackwards = 1, NSDataSearchAnchored = 2 };
 
+typedef NS_OPTIONS(NSUInteger, NSDataBase64DecodingOptions) { NSDataBase64DecodingIgnoreUnknownCharacters = 1 };
+typedef NS_OPTIONS(NSUInteger, NSDataBase64EncodingOptions) {
+    NSDataBase64Encoding64CharacterLineLength = 1,
+    NSDataBase64Encoding76CharacterLineLength = 2,
+    NSDataBase64EncodingEndLineWithCarriageReturn = 16,
+    NSDataBase64EncodingEndLineWithLineFeed = 32,
+};
+
 @interface NSData : NSObject <NSCopying, NSMutableCopying, NSSecureCoding>
 @property(readonly) NSUInteger length;
 @property(readonly) const void *bytes NS_RETURNS_INNER_POINTER;
@@ -31,6 +39,13 @@ typedef NS_OPTIONS(NSUInteger, NSDataSearchOptions) { NSDataSearchBackwards = 1,
 - (NSData *)subdataWithRange:(NSRange)range;
 - (NSRange)rangeOfData:(NSData *)part options:(NSDataSearchOptions)options range:(NSRange)range;
 - (void)enumerateByteRangesUsingBlock:(void (NS_NOESCAPE ^)(const void *bytes, NSRange range, BOOL *stop))block;
+@end
+
+@interface NSData (Base64)
+- (instancetype)initWithBase64EncodedString:(NSString *)text options:(NSDataBase64DecodingOptions)options;
+- (instancetype)initWithBase64EncodedData:(NSData *)text options:(NSDataBase64DecodingOptions)options;
+- (NSString *)base64EncodedStringWithOptions:(NSDataBase64EncodingOptions)options;
+- (NSData *)base64EncodedDataWithOptions:(NSDataBase64EncodingOptions)options;
 @end
 
 @interface NSMutableData : NSData

@@ -1,0 +1,143 @@
+//! NSUUID. Random ones follow the run's seed.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::cluster::{self, construct};
+use super::data::{self, hex};
+use super::string::{new_string, owned_string, string_value, utf16};
+use crate::dyld::Exports;
+use crate::libsystem::entropy;
+use crate::machine::{Machine, Ptr, Result, Shape, Value};
+use crate::objc::{self, Class, ClassBuilder, Id};
+
+type Allocator = Ptr<()>;
+type Bytes = [u8; 16];
+
+fn bytes(uuid: Id) -> Ptr<Bytes> {
+    Ptr::new(uuid.0.wrapping_add(8))
+}
+
+pub fn exports(e: &mut Exports) {
+    objc::define_class(e, "NSUUID", Some("NSObject"), |c| {
+        c.storage::<Bytes>();
+        describe_creation(c);
+        describe_value(c);
+    });
+    export_core_foundation(e);
+}
+
+fn describe_creation(c: &mut ClassBuilder) {
+    c.class_method("UUID", |m: &mut Machine, class: Class| {
+        construct(m, class, "init", ())
+    });
+    c.method("init", |m: &mut Machine, this: Id| {
+        let mut value = Bytes::default();
+        entropy(m).fill(&mut value);
+        // Version 4, in the standard variant.
+        (value[6], value[8]) = (value[6] & 0x0f | 0x40, value[8] & 0x3f | 0x80);
+        bytes(this).write(m, value).map(|()| this)
+    });
+    c.method(
+        "initWithUUIDBytes:",
+        |m: &mut Machine, this: Id, source: Ptr<Bytes>| {
+            let value = if source.is_null() {
+                Bytes::default()
+            } else {
+                source.read(m)?
+            };
+            bytes(this).write(m, value).map(|()| this)
+        },
+    );
+    c.method(
+        "initWithUUIDString:",
+        |m: &mut Machine, this: Id, text: Id| match parse(&string_value(m, text)?) {
+            Some(value) => bytes(this).write(m, value).map(|()| this),
+            None => cluster::discard(m, this),
+        },
+    );
+}
+
+fn describe_value(c: &mut ClassBuilder) {
+    for protocol in ["NSCopying", "NSSecureCoding", "NSCoding"] {
+        c.adopts(protocol);
+    }
+    c.class_method("supportsSecureCoding", |_: &mut Machine, _: Class| Ok(true));
+    c.method(
+        "copyWithZone:",
+        |m: &mut Machine, this: Id, _zone: Ptr<()>| objc::retain(m, this),
+    );
+    c.method(
+        "getUUIDBytes:",
+        |m: &mut Machine, this: Id, out: Ptr<Bytes>| out.write(m, bytes(this).read(m)?),
+    );
+    for selector in ["UUIDString", "description"] {
+        c.method(selector, |m: &mut Machine, this: Id| {
+            new_string(m, &text(bytes(this).read(m)?))
+        });
+    }
+    c.method("isEqual:", |m: &mut Machine, this: Id, other: Id| {
+        Ok(cluster::is_kind_of(m, other, "NSUUID")?
+            && bytes(this).read(m)? == bytes(other).read(m)?)
+    });
+    c.method("hash", |m: &mut Machine, this: Id| {
+        Ok(data::hash_bytes(&bytes(this).read(m)?))
+    });
+    c.method("compare:", |m: &mut Machine, this: Id, other: Id| {
+        Ok(bytes(this).read(m)?.cmp(&bytes(other).read(m)?) as i64)
+    });
+}
+
+fn text(value: Bytes) -> String {
+    [0..4, 4..6, 6..8, 8..10, 10..16]
+        .map(|group| hex(&value[group]))
+        .join("-")
+        .to_uppercase()
+}
+
+fn parse(source: &str) -> Option<Bytes> {
+    let value = u128::from_str_radix(&source.replace('-', ""), 16)
+        .ok()?
+        .to_be_bytes();
+    text(value).eq_ignore_ascii_case(source).then_some(value)
+}
+
+/// The `CFUUID` functions, over NSUUID. Allocators are ignored.
+fn export_core_foundation(e: &mut Exports) {
+    fn create(m: &mut Machine, initializer: &str, argument: u64) -> Result<Id> {
+        let uuid = cluster::instantiate(m, "NSUUID")?;
+        objc::send(m, uuid, initializer, (argument,))
+    }
+    e.function("CFUUIDCreate", |m: &mut Machine, _: Allocator| {
+        create(m, "init", 0)
+    });
+    e.function(
+        "CFUUIDCreateFromString",
+        |m: &mut Machine, _: Allocator, text: Id| create(m, "initWithUUIDString:", text.0),
+    );
+    e.function(
+        "CFUUIDCreateFromUUIDBytes",
+        |m: &mut Machine, _: Allocator, value: ByValue| {
+            let uuid = cluster::instantiate(m, "NSUUID")?;
+            bytes(uuid).write(m, value.0).map(|()| uuid)
+        },
+    );
+    e.function("CFUUIDGetUUIDBytes", |m: &mut Machine, uuid: Id| {
+        bytes(uuid).read(m).map(ByValue)
+    });
+    e.function(
+        "CFUUIDCreateString",
+        |m: &mut Machine, _: Allocator, uuid: Id| {
+            owned_string(m, &utf16(&text(bytes(uuid).read(m)?)), false)
+        },
+    );
+}
+
+/// `CFUUIDBytes`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct ByValue(Bytes);
+
+impl Value for ByValue {
+    const SHAPE: Shape = Shape::Struct { size: 16 };
+    const ENCODING: &'static str = "{?=CCCCCCCCCCCCCCCC}";
+}
