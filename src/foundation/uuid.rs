@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::cf::Allocator;
 use super::cluster::{self, construct};
 use super::data::{self, hex};
 use super::string::{new_string, owned_string, string_value, utf16};
@@ -10,7 +11,6 @@ use crate::libsystem::entropy;
 use crate::machine::{Machine, Ptr, Result, Shape, Value};
 use crate::objc::{self, Class, ClassBuilder, Id};
 
-type Allocator = Ptr<()>;
 type Bytes = [u8; 16];
 
 fn bytes(uuid: Id) -> Ptr<Bytes> {
@@ -101,7 +101,7 @@ fn parse(source: &str) -> Option<Bytes> {
     text(value).eq_ignore_ascii_case(source).then_some(value)
 }
 
-/// The `CFUUID` functions, over NSUUID. Allocators are ignored.
+/// The `CFUUID` functions, over NSUUID.
 fn export_core_foundation(e: &mut Exports) {
     fn create(m: &mut Machine, initializer: &str, argument: u64) -> Result<Id> {
         let uuid = cluster::instantiate(m, "NSUUID")?;

@@ -1,4 +1,4 @@
-// Data, character sets, scanners, regular expressions, attributed strings and UUIDs.
+// Data, character sets, scanners, regular expressions, attributed strings, UUIDs and their C functions.
 #include "text_check.h"
 
 static NSData *base64(NSString *text, NSDataBase64DecodingOptions options) {
@@ -104,7 +104,7 @@ static void attributed(void) {
     CHECK([copy isEqual:text]);
     [text removeAttribute:@"k" range:WHOLE(text)];
     NSRange range;
-    CHECK([text attributesAtIndex:0 effectiveRange:&range].count == 1 && range.location == 0 && ![copy isEqual:text]);
+    CHECK([text attributesAtIndex:0 effectiveRange:&range].count == 1 && range.length == 5 && ![copy isEqual:text]);
 }
 
 static void uuids(void) {
@@ -115,6 +115,34 @@ static void uuids(void) {
     CHECK_TEXT([[NSUUID alloc] initWithUUIDBytes:(const unsigned char *)"0123456789:;<=>?"].UUIDString, "30313233-3435-3637-3839-3A3B3C3D3E3F");
 }
 
+static void core_foundation(void) {
+    CFMutableStringRef text = CFStringCreateMutableCopy(NULL, 0, CFSTR(" café"));
+    CFStringAppendFormat(text, NULL, CFSTR(" %d"), 7);
+    CFStringTrimWhitespace(text);
+    UInt8 bytes[8];
+    CFIndex used;
+    CHECK(CFStringGetBytes(text, CFRangeMake(0, 6), kCFStringEncodingASCII, '_', false, bytes, 5, &used) == 5);
+    CHECK(used == 5 && memcmp(bytes, "caf_ ", 5) == 0 && CFStringFind(text, CFSTR("x"), 0).location == kCFNotFound);
+    CHECK(CFStringCompare(text, CFSTR("cafe\u0301 7"), 0) == 1 && CFStringCompare(text, CFSTR("cafe\u0301 7"), kCFCompareNonliteral) == 0);
+    CHECK(CFStringTransform(text, NULL, kCFStringTransformStripDiacritics, false));
+    CHECK_PARTS((NSArray *)CFBridgingRelease(CFStringCreateArrayBySeparatingStrings(NULL, text, CFSTR(" "))), "cafe|7");
+    CFRelease(text);
+    CHECK(CFStringConvertEncodingToNSStringEncoding(CFStringConvertIANACharSetNameToEncoding(CFSTR("UTF-8"))) == NSUTF8StringEncoding);
+
+    CFDataRef borrowed = CFDataCreateWithBytesNoCopy(NULL, bytes, 3, kCFAllocatorNull);
+    CFMutableDataRef data = CFDataCreateMutableCopy(NULL, 0, borrowed);
+    CHECK(CFDataGetBytePtr(borrowed) == bytes);
+    CFRelease(borrowed);
+    CFDataDeleteBytes(data, CFRangeMake(1, 1));
+    CHECK_BYTES(CFBridgingRelease(data), "6366");
+
+    CHECK(CFCharacterSetIsCharacterMember(CFCharacterSetGetPredefined(kCFCharacterSetDecomposable), 0xe9));
+    CFUUIDRef uuid = CFUUIDCreateFromUUIDBytes(NULL, (CFUUIDBytes){.byte0 = 0xab, .byte15 = 1});
+    CHECK_TEXT(CFBridgingRelease(CFUUIDCreateString(NULL, uuid)), "AB000000-0000-0000-0000-000000000001");
+    CHECK(CFUUIDGetUUIDBytes(uuid).byte15 == 1);
+    CFRelease(uuid);
+}
+
 int main(void) {
     @autoreleasepool {
         data();
@@ -122,5 +150,6 @@ int main(void) {
         expressions();
         attributed();
         uuids();
+        core_foundation();
     }
 }

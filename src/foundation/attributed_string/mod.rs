@@ -4,6 +4,7 @@ mod mutable;
 mod storage;
 
 use super::cluster::{self, call_until_stop, construct, misuse};
+use super::collection::are_equal;
 use super::dictionary::dictionary_get;
 use super::range::NSRange;
 use super::string::{self, description_utf16, new_string_utf16, string_length, string_slice};
@@ -87,10 +88,6 @@ fn runs(m: &mut Machine, this: Id, range: NSRange) -> Result<Vec<(NSRange, Id)>>
 fn all_runs(m: &mut Machine, this: Id) -> Result<Vec<(NSRange, Id)>> {
     let whole = NSRange::new(0, length(m, this)?);
     runs(m, this, whole)
-}
-
-fn are_equal(m: &mut Machine, a: Id, b: Id) -> Result<bool> {
-    Ok(a == b || objc::send(m, a, "isEqual:", (b,))?)
 }
 
 fn longest_run_at(

@@ -6,10 +6,11 @@ use super::{ATTRIBUTES_AT, REPLACE, SET_ATTRIBUTES, check_range};
 use crate::dyld::Exports;
 use crate::foundation::buffer::Buffer;
 use crate::foundation::cluster;
+use crate::foundation::collection::are_equal;
 use crate::foundation::dictionary::new_dictionary;
 use crate::foundation::range::NSRange;
 use crate::foundation::string::{owned_string, string_length, string_utf16};
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{Machine, Ptr, Result, Stop};
 use crate::objc::{self, Class, ClassBuilder, Id};
 
 const IMMUTABLE: &str = "NSConcreteAttributedString";
@@ -225,10 +226,7 @@ fn replace_runs(
         match new.last_mut() {
             None if run.end <= first_range.location => {}
             Some(last) if run.end <= last.end => {}
-            Some(last)
-                if is_near_edit
-                    && objc::send(m, last.attributes, "isEqual:", (run.attributes,))? =>
-            {
+            Some(last) if is_near_edit && are_equal(m, last.attributes, run.attributes)? => {
                 last.end = run.end
             }
             _ => new.push(Run {
@@ -239,7 +237,7 @@ fn replace_runs(
     }
     runs = storage(this).read(m)?.runs;
     if runs.len != count * RUN_SIZE {
-        return Err(crate::machine::Stop::abort(
+        return Err(Stop::abort(
             "an attributed string was edited during an edit",
         ));
     }

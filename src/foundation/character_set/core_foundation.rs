@@ -1,13 +1,12 @@
-//! The `CFCharacterSet` functions. Allocators are ignored: everything comes from malloc.
+//! The `CFCharacterSet` functions.
 
 use super::{Members, STANDARD_SETS, in_range, in_string, members, owned_set, standard_set};
 use crate::dyld::Exports;
+use crate::foundation::cf::Allocator;
 use crate::foundation::cluster;
 use crate::foundation::range::NSRange;
-use crate::machine::{Machine, Ptr, Stop};
+use crate::machine::{Machine, Stop};
 use crate::objc::{self, Id};
-
-type Allocator = Ptr<()>;
 
 const PREDEFINED_COUNT: usize = 15;
 

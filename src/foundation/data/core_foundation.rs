@@ -1,13 +1,12 @@
-//! The `CFData` functions. Allocators are ignored: everything comes from malloc.
+//! The `CFData` functions.
 
 use super::{get_bytes, guest_bytes, owned_data, storage};
 use crate::dyld::{self, Exports};
 use crate::foundation::buffer::Buffer;
+use crate::foundation::cf::Allocator;
 use crate::foundation::range::NSRange;
 use crate::machine::{Machine, Ptr};
 use crate::objc::{self, Id};
-
-type Allocator = Ptr<()>;
 
 const REPLACE: &str = "replaceBytesInRange:withBytes:length:";
 
@@ -21,11 +20,8 @@ pub fn exports(e: &mut Exports) {
     e.function(
         "CFDataCreateWithBytesNoCopy",
         |m: &mut Machine, _: Allocator, bytes: Ptr<u8>, len: u64, deallocator: Allocator| {
-            let null_allocator = dyld::find_system_symbol(m, "kCFAllocatorNull")?;
-            let keeps = null_allocator
-                .map(|address| m.mem.read(address))
-                .transpose()?
-                == Some(deallocator);
+            let null_allocator = dyld::system_symbol(m, "kCFAllocatorNull")?;
+            let keeps = deallocator == m.mem.read(null_allocator)?;
             let data = owned_data(m, &[], false)?;
             storage::adopt(
                 m,

@@ -1,4 +1,4 @@
-//! The `CFString` functions. Allocators are ignored: everything comes from malloc.
+//! The `CFString` functions.
 
 use super::bytes::{Destination, get_c_str};
 use super::compare::compare;
@@ -9,12 +9,11 @@ use super::{
 };
 use super::{string_constant, string_length, string_utf16, string_value, whole_range};
 use crate::dyld::Exports;
+use crate::foundation::cf::{self, Allocator};
 use crate::foundation::data::{data_bytes, guest_bytes, owned_data};
 use crate::foundation::range::NSRange;
 use crate::machine::{CStr, Machine, Ptr, Result, Stop, VaList, Variadic};
 use crate::objc::{self, Id};
-
-type Allocator = Ptr<()>;
 
 const INVALID_ENCODING: u32 = u32::MAX;
 const NONLITERAL: u64 = 16;
@@ -125,10 +124,7 @@ fn creation(e: &mut Exports) {
         e.function(
             name,
             move |m: &mut Machine, _: Allocator, source: Id, separator: Id| {
-                objc::with_pool(m, |m| {
-                    objc::send(m, source, selector, (separator,))
-                        .and_then(|made| objc::retain(m, made))
-                })
+                cf::create(m, |m| objc::send(m, source, selector, (separator,)))
             },
         );
     }

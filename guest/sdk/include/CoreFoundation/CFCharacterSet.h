@@ -1,0 +1,31 @@
+#pragma once
+#include <CoreFoundation/CFString.h>
+
+typedef const struct CF_BRIDGED_TYPE(NSCharacterSet) __CFCharacterSet *CFCharacterSetRef;
+typedef struct CF_BRIDGED_MUTABLE_TYPE(NSMutableCharacterSet) __CFCharacterSet *CFMutableCharacterSetRef;
+
+enum {
+    kCFCharacterSetControl = 1, kCFCharacterSetWhitespace, kCFCharacterSetWhitespaceAndNewline,
+    kCFCharacterSetDecimalDigit, kCFCharacterSetLetter, kCFCharacterSetLowercaseLetter, kCFCharacterSetUppercaseLetter,
+    kCFCharacterSetNonBase, kCFCharacterSetDecomposable, kCFCharacterSetAlphaNumeric, kCFCharacterSetPunctuation,
+    kCFCharacterSetIllegal, kCFCharacterSetCapitalizedLetter, kCFCharacterSetSymbol, kCFCharacterSetNewline
+};
+
+__BEGIN_DECLS
+CFCharacterSetRef CFCharacterSetGetPredefined(CFIndex set);
+CFCharacterSetRef CFCharacterSetCreateWithCharactersInString(CFAllocatorRef, CFStringRef);
+CFCharacterSetRef CFCharacterSetCreateWithCharactersInRange(CFAllocatorRef, CFRange);
+CFCharacterSetRef CFCharacterSetCreateInvertedSet(CFAllocatorRef, CFCharacterSetRef);
+CFCharacterSetRef CFCharacterSetCreateCopy(CFAllocatorRef, CFCharacterSetRef);
+CFMutableCharacterSetRef CFCharacterSetCreateMutable(CFAllocatorRef);
+CFMutableCharacterSetRef CFCharacterSetCreateMutableCopy(CFAllocatorRef, CFCharacterSetRef);
+Boolean CFCharacterSetIsCharacterMember(CFCharacterSetRef, UniChar);
+Boolean CFCharacterSetIsLongCharacterMember(CFCharacterSetRef, uint32_t);
+void CFCharacterSetAddCharactersInString(CFMutableCharacterSetRef, CFStringRef);
+void CFCharacterSetRemoveCharactersInString(CFMutableCharacterSetRef, CFStringRef);
+void CFCharacterSetAddCharactersInRange(CFMutableCharacterSetRef, CFRange);
+void CFCharacterSetRemoveCharactersInRange(CFMutableCharacterSetRef, CFRange);
+void CFCharacterSetUnion(CFMutableCharacterSetRef, CFCharacterSetRef);
+void CFCharacterSetIntersect(CFMutableCharacterSetRef, CFCharacterSetRef);
+void CFCharacterSetInvert(CFMutableCharacterSetRef);
+__END_DECLS
