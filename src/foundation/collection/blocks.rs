@@ -1,7 +1,8 @@
 //! Enumeration with a block.
 
 use super::{holding, invalid_argument, method_label};
-use crate::foundation::cluster::{block_function, call_until_stop};
+use crate::foundation::cluster::call_until_stop;
+use crate::libsystem::block;
 use crate::machine::{Machine, Result};
 use crate::objc::{ClassBuilder, Id};
 
@@ -42,7 +43,7 @@ impl Visitor {
         }
         Ok(Self {
             block,
-            function: block_function(m, block)?,
+            function: block::function(m, block.0)?,
             is_reversed: options & REVERSE != 0,
             goal,
         })

@@ -1,7 +1,7 @@
 //! Sorting by the guest's comparisons.
 
 use crate::foundation::array::array_items;
-use crate::foundation::cluster::block_function;
+use crate::libsystem::block;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, ClassBuilder, Id, Sel, send};
 
@@ -19,7 +19,7 @@ impl Comparator {
         m.count_host_call()?;
         match self {
             Self::Selector(selector) => objc::send_selector(m, first, selector, (second,)),
-            Self::Block(block) => m.call(block_function(m, block)?, (block, first, second)),
+            Self::Block(block) => m.call(block::function(m, block.0)?, (block, first, second)),
             Self::Function(function, context) => m.call(function, (first, second, context)),
             Self::Descriptors(descriptors) => {
                 for descriptor in array_items(m, descriptors)? {

@@ -8,7 +8,7 @@ use evaluate::Scope;
 
 use super::array::mutation::keep_if;
 use super::array::{array_items, new_array};
-use super::cluster::{block_function, construct, is_kind_of};
+use super::cluster::{construct, is_kind_of};
 use super::collection::cluster::{describe_abstract, describe_copy_as_retain, instantiate};
 use super::collection::description::text_of;
 use super::collection::{all, filtered, invalid_argument, release_all, storage};
@@ -20,6 +20,7 @@ use super::set::methods::keep_members;
 use super::set::{new_set, set_items};
 use super::string::{new_string, string_value};
 use crate::dyld::Exports;
+use crate::libsystem::block;
 use crate::machine::{Machine, Result, Stop, VaList, Variadic};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, extend_class, send};
 
@@ -239,7 +240,7 @@ fn describe_formatted(c: &mut ClassBuilder) {
 fn describe_block(c: &mut ClassBuilder) {
     describe_leaf(c, "NSBlockPredicate", |m, stored, object| {
         m.call(
-            block_function(m, stored.source)?,
+            block::function(m, stored.source.0)?,
             (stored.source, object, stored.bindings),
         )
     });
