@@ -8,20 +8,20 @@ use crate::macho::{Image, Platform};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Release {
-    /// objc4-646: OS X 10.10, iOS 8
+    /// objc4-646
     #[value(name = "646")]
     V646,
-    /// objc4-756.2: macOS 10.14.6 and 10.15, iOS 13
+    /// objc4-756.2
     #[value(name = "756", alias = "756.2")]
     V756,
-    /// objc4-781: macOS 10.15.4, iOS 13.4
+    /// objc4-781
     #[default]
     #[value(name = "781")]
     V781,
-    /// objc4-818.2: macOS 11, iOS 14
+    /// objc4-818.2
     #[value(name = "818", alias = "818.2")]
     V818,
-    /// objc4-951.1: macOS 26, iOS 26
+    /// objc4-951.1
     #[value(name = "951", alias = "951.1")]
     V951,
 }

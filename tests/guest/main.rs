@@ -153,6 +153,7 @@ fn normalize(output: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         let rules = [
             (r"0x0*[12][0-9a-f]{8}\b", "0xADDRESS"),
+            (r"(objemu: seed|\S --seed) \d+", "$1 N"),
             (r"(?m)^(  \d+ .*) \+ \d+", "$1 + N"),
             (r"(?m)(0xADDRESS .*) \+ \d+$", "$1 + N"),
             (r"(?m)^  \d{3,} +", "  N   "),
