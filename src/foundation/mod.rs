@@ -11,8 +11,10 @@ pub mod character_set;
 mod cluster;
 pub mod collection;
 pub mod data;
+pub mod date;
 pub mod dictionary;
 pub mod error;
+pub mod fields;
 mod forwarding;
 pub mod index_path;
 pub mod index_set;
@@ -32,6 +34,7 @@ pub mod set;
 pub mod sort_descriptor;
 pub mod string;
 mod uuid;
+pub mod url;
 pub mod value;
 
 use crate::dyld::Exports;
@@ -61,6 +64,7 @@ pub fn exports(e: &mut Exports) {
     pointer_collections::exports(e);
     sort_descriptor::exports(e);
     data::exports(e);
+    date::exports(e);
     dictionary::exports(e);
     error::exports(e);
     log::exports(e);
@@ -76,6 +80,7 @@ pub fn exports(e: &mut Exports) {
     string::exports(e);
     uuid::exports(e);
     forwarding::exports(e);
+    url::exports(e);
     value::exports(e);
 }
 

@@ -21,6 +21,7 @@
 #import <Foundation/NSCache.h>
 #import <Foundation/NSCharacterSet.h>
 #import <Foundation/NSData.h>
+#import <Foundation/NSDate.h>
 #import <Foundation/NSDictionary.h>
 #import <Foundation/NSEnumerator.h>
 #import <Foundation/NSError.h>
@@ -45,4 +46,5 @@
 #import <Foundation/NSSortDescriptor.h>
 #import <Foundation/NSString.h>
 #import <Foundation/NSUUID.h>
+#import <Foundation/NSURL.h>
 #import <Foundation/NSValue.h>

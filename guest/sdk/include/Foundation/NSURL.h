@@ -1,0 +1,57 @@
+#pragma once
+#import <Foundation/NSObject.h>
+
+@class NSArray<ObjectType>, NSData, NSDictionary<KeyType, ObjectType>, NSError, NSNumber;
+FOUNDATION_EXPORT NSString *const NSURLFileScheme;
+
+@interface NSURL : NSObject <NSCopying, NSSecureCoding>
++ (instancetype)URLWithString:(NSString *)string;
++ (instancetype)URLWithString:(NSString *)string relativeToURL:(NSURL *)base;
++ (instancetype)URLWithString:(NSString *)string encodingInvalidCharacters:(BOOL)escapes;
++ (NSURL *)URLWithDataRepresentation:(NSData *)data relativeToURL:(NSURL *)base;
+- (instancetype)initWithString:(NSString *)string;
+- (instancetype)initWithString:(NSString *)string relativeToURL:(NSURL *)base;
++ (NSURL *)fileURLWithPath:(NSString *)path;
++ (NSURL *)fileURLWithPath:(NSString *)path isDirectory:(BOOL)isDirectory;
++ (NSURL *)fileURLWithPath:(NSString *)path relativeToURL:(NSURL *)base;
++ (NSURL *)fileURLWithPath:(NSString *)path isDirectory:(BOOL)isDirectory relativeToURL:(NSURL *)base;
++ (NSURL *)fileURLWithFileSystemRepresentation:(const char *)path isDirectory:(BOOL)isDirectory relativeToURL:(NSURL *)base;
++ (NSURL *)fileURLWithPathComponents:(NSArray<NSString *> *)components;
+- (instancetype)initFileURLWithPath:(NSString *)path;
+- (instancetype)initFileURLWithPath:(NSString *)path isDirectory:(BOOL)isDirectory;
+@property(readonly, copy) NSString *absoluteString, *relativeString, *scheme, *resourceSpecifier, *user, *password;
+@property(readonly, copy) NSString *host, *path, *relativePath, *query, *fragment, *lastPathComponent, *pathExtension;
+@property(readonly, copy) NSNumber *port;
+@property(readonly, copy) NSData *dataRepresentation;
+@property(readonly, copy) NSArray<NSString *> *pathComponents;
+@property(readonly, copy) NSURL *baseURL, *absoluteURL, *standardizedURL, *filePathURL, *URLByStandardizingPath;
+@property(readonly, copy) NSURL *URLByDeletingLastPathComponent, *URLByDeletingPathExtension, *URLByResolvingSymlinksInPath;
+@property(readonly, getter=isFileURL) BOOL fileURL;
+@property(readonly) BOOL hasDirectoryPath;
+@property(readonly) const char *fileSystemRepresentation NS_RETURNS_INNER_POINTER;
+- (BOOL)getFileSystemRepresentation:(char *)buffer maxLength:(NSUInteger)length;
+- (NSURL *)URLByAppendingPathComponent:(NSString *)component;
+- (NSURL *)URLByAppendingPathComponent:(NSString *)component isDirectory:(BOOL)isDirectory;
+- (NSURL *)URLByAppendingPathExtension:(NSString *)extension;
+@end
+
+@interface NSURLQueryItem : NSObject <NSCopying>
++ (instancetype)queryItemWithName:(NSString *)name value:(NSString *)value;
+- (instancetype)initWithName:(NSString *)name value:(NSString *)value;
+@property(readonly) NSString *name, *value;
+@end
+
+@interface NSURLComponents : NSObject <NSCopying>
++ (instancetype)componentsWithString:(NSString *)string;
++ (instancetype)componentsWithURL:(NSURL *)url resolvingAgainstBaseURL:(BOOL)resolves;
+- (instancetype)initWithString:(NSString *)string;
+- (instancetype)initWithURL:(NSURL *)url resolvingAgainstBaseURL:(BOOL)resolves;
+- (NSURL *)URLRelativeToURL:(NSURL *)base;
+@property(readonly, copy) NSURL *URL;
+@property(readonly, copy) NSString *string;
+@property(copy) NSString *scheme, *user, *password, *host, *path, *query, *fragment;
+@property(copy) NSString *percentEncodedUser, *percentEncodedPassword, *percentEncodedHost, *percentEncodedPath;
+@property(copy) NSString *percentEncodedQuery, *percentEncodedFragment;
+@property(copy) NSNumber *port;
+@property(copy) NSArray<NSURLQueryItem *> *queryItems, *percentEncodedQueryItems;
+@end
