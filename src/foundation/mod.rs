@@ -26,6 +26,7 @@ pub mod number;
 pub mod ordered_set;
 pub mod pointer_collections;
 pub mod predicate;
+mod os_log;
 pub mod range;
 pub mod regex;
 mod runtime_names;
@@ -70,6 +71,7 @@ pub fn exports(e: &mut Exports) {
     log::exports(e);
     null::exports(e);
     number::exports(e);
+    os_log::exports(e);
     assertion_handler::exports(e);
     ns_exception::exports(e);
     range::exports(e);

@@ -1,9 +1,11 @@
 //! `<math.h>`, from the libm crate, which gives the same bits on every host.
 
+use std::num::FpCategory;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::dyld::Exports;
-use crate::machine::{HostFunction, Machine, Passed, Ptr, Shape, Value};
+use crate::machine::{HostFunction, Machine, Passed, Ptr, Result, Shape, Value};
 
 /// A sine and a cosine, which travel in two vector registers.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -18,7 +20,24 @@ impl<F: Value> Value for SineAndCosine<F> {
     const ENCODING: &'static str = "?";
 }
 
+/// Darwin's `FP_` constants.
+fn classify(category: FpCategory) -> Result<i32> {
+    Ok(match category {
+        FpCategory::Nan => 1,
+        FpCategory::Infinite => 2,
+        FpCategory::Zero => 3,
+        FpCategory::Normal => 4,
+        FpCategory::Subnormal => 5,
+    })
+}
+
 pub fn exports(e: &mut Exports) {
+    e.function("__fpclassifyd", |_: &mut Machine, x: f64| {
+        classify(x.classify())
+    });
+    e.function("__fpclassifyf", |_: &mut Machine, x: f32| {
+        classify(x.classify())
+    });
     unary(e, "sin", libm::sin, libm::sinf);
     unary(e, "cos", libm::cos, libm::cosf);
     unary(e, "tan", libm::tan, libm::tanf);
@@ -148,7 +167,7 @@ fn binary<D: Value, S: Value>(
 
 fn two_results<F: Passed, T: Pod>(
     function: fn(F) -> (F, T),
-) -> impl Fn(&mut Machine, F, Ptr<T>) -> crate::machine::Result<F> + Copy {
+) -> impl Fn(&mut Machine, F, Ptr<T>) -> Result<F> + Copy {
     move |m, x, out| {
         let (first, second) = function(x);
         out.write(m, second).map(|()| first)

@@ -4,6 +4,7 @@ mod availability;
 pub mod block;
 mod calendar;
 mod clock;
+mod common_crypto;
 mod ctype;
 pub mod cxxabi;
 pub mod descriptors;
@@ -102,6 +103,7 @@ pub fn exports(e: &mut Exports) {
     availability::exports(e);
     calendar::exports(e);
     clock::exports(e);
+    common_crypto::exports(e);
     ctype::exports(e);
     dirent::exports(e);
     files::exports(e);

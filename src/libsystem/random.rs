@@ -135,7 +135,7 @@ fn arc4random(m: &mut Machine) -> Result<u32> {
     Ok(entropy(m).u32(..))
 }
 
-fn fill(m: &mut Machine, to: u64, len: u64) -> Result<()> {
+pub fn fill(m: &mut Machine, to: u64, len: u64) -> Result<()> {
     let mut source = entropy(m).fork();
     source.fill(m.mem.bytes_mut(to, len)?);
     Ok(())
