@@ -15,6 +15,7 @@ pub mod date;
 pub mod dictionary;
 pub mod error;
 pub mod fields;
+mod formatting;
 mod forwarding;
 pub mod index_path;
 pub mod index_set;
@@ -81,6 +82,7 @@ pub fn exports(e: &mut Exports) {
     set::exports(e);
     string::exports(e);
     uuid::exports(e);
+    formatting::exports(e);
     forwarding::exports(e);
     url::exports(e);
     value::exports(e);

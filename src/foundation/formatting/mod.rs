@@ -1,0 +1,38 @@
+//! Locales, time zones, calendars and formatters. Text is in US English only.
+
+mod byte_count;
+mod calendar;
+mod civil;
+mod components;
+mod date_formatter;
+mod date_parser;
+mod date_pattern;
+mod digits;
+mod iso8601;
+mod locale;
+mod number_formatter;
+mod property;
+mod reckoning;
+mod time_zone;
+
+use super::cluster::primitive;
+use crate::dyld::Exports;
+use crate::objc::{Id, define_class};
+
+pub fn exports(e: &mut Exports) {
+    define_class(e, "NSFormatter", Some("NSObject"), |c| {
+        c.adopts("NSCopying");
+        c.method(
+            "stringForObjectValue:",
+            primitive::<Id>("stringForObjectValue:"),
+        );
+    });
+    byte_count::exports(e);
+    calendar::exports(e);
+    components::exports(e);
+    date_formatter::exports(e);
+    iso8601::exports(e);
+    locale::exports(e);
+    number_formatter::exports(e);
+    time_zone::exports(e);
+}
