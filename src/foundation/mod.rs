@@ -1,10 +1,12 @@
 //! Foundation, one file for each class.
 
+mod archive;
 pub mod array;
 mod assertion_handler;
 mod attributed_string;
 mod autorelease_pool;
 mod buffer;
+mod bundle;
 pub mod cache;
 pub mod cf;
 pub mod character_set;
@@ -14,20 +16,24 @@ pub mod data;
 pub mod date;
 pub mod dictionary;
 pub mod error;
+pub mod failure;
 pub mod fields;
+mod files;
 mod formatting;
 mod forwarding;
 pub mod index_path;
 pub mod index_set;
+mod json;
 pub mod key_value;
 pub mod log;
 mod ns_exception;
 pub mod null;
 pub mod number;
 pub mod ordered_set;
+mod os_log;
 pub mod pointer_collections;
 pub mod predicate;
-mod os_log;
+mod property_list;
 pub mod range;
 pub mod regex;
 mod runtime_names;
@@ -35,8 +41,9 @@ mod scanner;
 pub mod set;
 pub mod sort_descriptor;
 pub mod string;
-mod uuid;
 pub mod url;
+mod user_defaults;
+mod uuid;
 pub mod value;
 
 use crate::dyld::Exports;
@@ -51,11 +58,15 @@ pub fn exports(e: &mut Exports) {
         "/System/Library/Frameworks/Foundation.framework/Versions/C/Foundation",
         Role::Internal,
     );
+    archive::exports(e);
     array::exports(e);
     attributed_string::exports(e);
     autorelease_pool::exports(e);
+    bundle::exports(e);
     character_set::exports(e);
     collection::exports(e);
+    files::exports(e);
+    json::exports(e);
     key_value::exports(e);
     predicate::exports(e);
     cache::exports(e);
@@ -64,6 +75,7 @@ pub fn exports(e: &mut Exports) {
     index_set::exports(e);
     ordered_set::exports(e);
     pointer_collections::exports(e);
+    property_list::exports(e);
     sort_descriptor::exports(e);
     data::exports(e);
     date::exports(e);
@@ -81,6 +93,7 @@ pub fn exports(e: &mut Exports) {
     scanner::exports(e);
     set::exports(e);
     string::exports(e);
+    user_defaults::exports(e);
     uuid::exports(e);
     formatting::exports(e);
     forwarding::exports(e);

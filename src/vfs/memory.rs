@@ -59,7 +59,7 @@ struct Slot {
 pub struct Tree {
     slots: BTreeMap<Inode, Slot>,
     next_inode: Inode,
-    used: u64,
+    pub used: u64,
     pub now: u64,
 }
 

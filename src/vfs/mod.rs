@@ -90,6 +90,11 @@ impl FileSystem {
         self.tree.now = now;
     }
 
+    /// How many more bytes the tree in memory can take.
+    pub fn free_space(&self) -> u64 {
+        CAPACITY - self.tree.used
+    }
+
     pub fn working_folder(&self) -> &str {
         &self.working_folder
     }

@@ -1,8 +1,10 @@
 //! NSURL: a string, and the absolute URL that it is relative to.
 
 mod components;
+mod core_foundation;
 mod parts;
 mod paths;
+mod session;
 
 use super::cluster::{self, construct, discard, is_kind_of, misuse};
 use super::collection::are_equal;
@@ -39,6 +41,8 @@ pub fn exports(e: &mut Exports) {
     });
     string_constant(e, "NSURLFileScheme", "file");
     components::exports(e);
+    core_foundation::exports(e);
+    session::exports(e);
 }
 
 fn relative_parts(m: &mut Machine, url: Id) -> Result<Parts> {

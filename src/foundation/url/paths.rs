@@ -69,7 +69,7 @@ fn mark_folder(
     Ok(())
 }
 
-fn file_parts(
+pub fn file_parts(
     m: &mut Machine,
     path: &str,
     is_folder: Option<bool>,
@@ -104,6 +104,16 @@ fn init_file(m: &mut Machine, this: Id, path: Id, is_folder: Option<bool>, base:
     initialize(m, this, Some(parts), base)
 }
 
+/// Tells whether the path and its terminating zero fit.
+pub fn copy_path(m: &mut Machine, parts: &Parts, buffer: Ptr<u8>, room: u64) -> Result<bool> {
+    match parts.plain_path() {
+        Some(path) if (path.len() as u64) < room => {
+            m.mem.write_c_str(buffer.0, path.as_bytes()).map(|()| true)
+        }
+        _ => Ok(false),
+    }
+}
+
 pub fn describe(c: &mut ClassBuilder) {
     describe_file_creation(c);
     describe_editing(c);
@@ -125,13 +135,8 @@ pub fn describe(c: &mut ClassBuilder) {
     });
     c.method(
         "getFileSystemRepresentation:maxLength:",
-        |m: &mut Machine, this: Id, buffer: Ptr<u8>, room: u64| match absolute_parts(m, this)?
-            .plain_path()
-        {
-            Some(path) if (path.len() as u64) < room => {
-                m.mem.write_c_str(buffer.0, path.as_bytes()).map(|()| true)
-            }
-            _ => Ok(false),
+        |m: &mut Machine, this: Id, buffer: Ptr<u8>, room: u64| {
+            absolute_parts(m, this).and_then(|parts| copy_path(m, &parts, buffer, room))
         },
     );
     c.method("filePathURL", |m: &mut Machine, this: Id| {

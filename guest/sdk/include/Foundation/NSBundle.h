@@ -1,0 +1,36 @@
+#pragma once
+#import <Foundation/NSObject.h>
+
+@class NSArray<ObjectType>, NSDictionary<KeyType, ObjectType>, NSError, NSURL;
+
+@interface NSBundle : NSObject
+@property(class, readonly, strong) NSBundle *mainBundle;
+@property(class, readonly, copy) NSArray<NSBundle *> *allBundles, *allFrameworks;
++ (NSBundle *)bundleForClass:(Class)aClass;
++ (NSBundle *)bundleWithIdentifier:(NSString *)identifier;
++ (instancetype)bundleWithPath:(NSString *)path;
++ (instancetype)bundleWithURL:(NSURL *)url;
+@property(readonly, copy) NSString *bundleIdentifier, *bundlePath, *resourcePath, *executablePath;
+@property(readonly, copy) NSURL *bundleURL, *resourceURL, *executableURL;
+@property(readonly, copy) NSDictionary<NSString *, id> *infoDictionary, *localizedInfoDictionary;
+@property(readonly, copy) NSArray<NSString *> *localizations, *preferredLocalizations;
+@property(readonly, getter=isLoaded) BOOL loaded;
+@property(readonly) Class principalClass;
+- (BOOL)load;
+- (BOOL)loadAndReturnError:(NSError **)error;
+- (Class)classNamed:(NSString *)name;
+- (id)objectForInfoDictionaryKey:(NSString *)key;
+- (NSString *)pathForResource:(NSString *)name ofType:(NSString *)extension;
+- (NSString *)pathForResource:(NSString *)name ofType:(NSString *)extension inDirectory:(NSString *)subpath;
+- (NSArray<NSString *> *)pathsForResourcesOfType:(NSString *)extension inDirectory:(NSString *)subpath;
+- (NSURL *)URLForResource:(NSString *)name withExtension:(NSString *)extension;
+- (NSURL *)URLForResource:(NSString *)name withExtension:(NSString *)extension subdirectory:(NSString *)subpath;
+- (NSString *)localizedStringForKey:(NSString *)key value:(NSString *)value table:(NSString *)table NS_FORMAT_ARGUMENT(1);
+@end
+
+#define NSLocalizedStringWithDefaultValue(key, name, bundle, fallback, comment) \
+    [bundle localizedStringForKey:(key) value:(fallback) table:(name)]
+#define NSLocalizedStringFromTableInBundle(key, name, bundle, comment) \
+    NSLocalizedStringWithDefaultValue(key, name, bundle, @"", comment)
+#define NSLocalizedStringFromTable(key, name, comment) NSLocalizedStringFromTableInBundle(key, name, NSBundle.mainBundle, comment)
+#define NSLocalizedString(key, comment) NSLocalizedStringFromTable(key, nil, comment)

@@ -1,0 +1,140 @@
+#pragma once
+#import <Foundation/NSArray.h>
+#import <Foundation/NSData.h>
+#import <Foundation/NSDictionary.h>
+#import <Foundation/NSEnumerator.h>
+#import <Foundation/NSString.h>
+#import <Foundation/NSURL.h>
+
+@class NSDate;
+typedef NSString *NSFileAttributeKey, *NSFileAttributeType, *NSURLResourceKey;
+FOUNDATION_EXPORT NSString *const NSFileType, *const NSFileTypeDirectory, *const NSFileTypeRegular,
+    *const NSFileTypeSymbolicLink, *const NSFileSize, *const NSFileModificationDate, *const NSFileCreationDate,
+    *const NSFilePosixPermissions, *const NSFileOwnerAccountName, *const NSFileSystemFileNumber, *const NSFileSystemSize,
+    *const NSFileSystemFreeSize, *const NSFileProtectionKey, *const NSFileProtectionNone, *const NSFileProtectionComplete;
+FOUNDATION_EXPORT NSURLResourceKey const NSURLNameKey, NSURLPathKey, NSURLIsDirectoryKey, NSURLIsRegularFileKey,
+    NSURLIsSymbolicLinkKey, NSURLIsHiddenKey, NSURLIsReadableKey, NSURLIsWritableKey, NSURLFileSizeKey,
+    NSURLTotalFileAllocatedSizeKey, NSURLCreationDateKey, NSURLContentModificationDateKey, NSURLIsExcludedFromBackupKey;
+
+enum : NSInteger {
+    NSFileNoSuchFileError = 4, NSFileReadUnknownError = 256, NSFileReadNoPermissionError, NSFileReadInvalidFileNameError,
+    NSFileReadCorruptFileError, NSFileReadNoSuchFileError, NSFileReadInapplicableStringEncodingError,
+    NSFileReadUnsupportedSchemeError, NSFileWriteUnknownError = 512, NSFileWriteNoPermissionError,
+    NSFileWriteFileExistsError = 516, NSFileWriteOutOfSpaceError = 640, NSFileWriteVolumeReadOnlyError = 642,
+};
+typedef NS_ENUM(NSUInteger, NSSearchPathDirectory) {
+    NSApplicationDirectory = 1, NSLibraryDirectory = 5, NSDocumentDirectory = 9, NSDesktopDirectory = 12, NSCachesDirectory,
+    NSApplicationSupportDirectory, NSDownloadsDirectory, NSItemReplacementDirectory = 99,
+};
+typedef NS_OPTIONS(NSUInteger, NSSearchPathDomainMask) {
+    NSUserDomainMask = 1, NSLocalDomainMask = 2, NSNetworkDomainMask = 4, NSSystemDomainMask = 8, NSAllDomainsMask = 0xffff,
+};
+typedef NS_OPTIONS(NSUInteger, NSDirectoryEnumerationOptions) {
+    NSDirectoryEnumerationSkipsSubdirectoryDescendants = 1, NSDirectoryEnumerationSkipsPackageDescendants = 2,
+    NSDirectoryEnumerationSkipsHiddenFiles = 4,
+};
+typedef NS_OPTIONS(NSUInteger, NSDataReadingOptions) { NSDataReadingMappedIfSafe = 1, NSDataReadingUncached = 2 };
+typedef NS_OPTIONS(NSUInteger, NSDataWritingOptions) { NSDataWritingAtomic = 1, NSDataWritingWithoutOverwriting = 2 };
+
+FOUNDATION_EXPORT NSString *NSTemporaryDirectory(void), *NSHomeDirectory(void), *NSUserName(void);
+FOUNDATION_EXPORT NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSearchPathDirectory, NSSearchPathDomainMask, BOOL expandTilde);
+
+@interface NSDirectoryEnumerator<ObjectType> : NSEnumerator<ObjectType>
+@property(readonly, copy) NSDictionary<NSFileAttributeKey, id> *fileAttributes, *directoryAttributes;
+@property(readonly) NSUInteger level;
+- (void)skipDescendants;
+@end
+
+@interface NSFileManager : NSObject
+@property(class, readonly, strong) NSFileManager *defaultManager;
+@property(readonly, copy) NSString *currentDirectoryPath;
+@property(readonly, copy) NSURL *temporaryDirectory, *homeDirectoryForCurrentUser;
+- (BOOL)changeCurrentDirectoryPath:(NSString *)path;
+- (BOOL)fileExistsAtPath:(NSString *)path;
+- (BOOL)fileExistsAtPath:(NSString *)path isDirectory:(BOOL *)isDirectory;
+- (BOOL)isReadableFileAtPath:(NSString *)path;
+- (BOOL)isWritableFileAtPath:(NSString *)path;
+- (BOOL)isExecutableFileAtPath:(NSString *)path;
+- (BOOL)isDeletableFileAtPath:(NSString *)path;
+- (NSData *)contentsAtPath:(NSString *)path;
+- (BOOL)contentsEqualAtPath:(NSString *)first andPath:(NSString *)second;
+- (NSArray<NSString *> *)contentsOfDirectoryAtPath:(NSString *)path error:(NSError **)error;
+- (NSArray<NSURL *> *)contentsOfDirectoryAtURL:(NSURL *)url includingPropertiesForKeys:(NSArray *)keys
+                                       options:(NSDirectoryEnumerationOptions)options error:(NSError **)error;
+- (NSArray<NSString *> *)subpathsOfDirectoryAtPath:(NSString *)path error:(NSError **)error;
+- (NSDirectoryEnumerator<NSString *> *)enumeratorAtPath:(NSString *)path;
+- (NSDirectoryEnumerator<NSURL *> *)enumeratorAtURL:(NSURL *)url includingPropertiesForKeys:(NSArray *)keys
+                                            options:(NSDirectoryEnumerationOptions)options
+                                       errorHandler:(BOOL (^)(NSURL *url, NSError *error))handler;
+- (NSDictionary<NSFileAttributeKey, id> *)attributesOfItemAtPath:(NSString *)path error:(NSError **)error;
+- (NSDictionary<NSFileAttributeKey, id> *)attributesOfFileSystemForPath:(NSString *)path error:(NSError **)error;
+- (BOOL)setAttributes:(NSDictionary *)attributes ofItemAtPath:(NSString *)path error:(NSError **)error;
+- (BOOL)createFileAtPath:(NSString *)path contents:(NSData *)data attributes:(NSDictionary *)attributes;
+- (BOOL)createDirectoryAtPath:(NSString *)path withIntermediateDirectories:(BOOL)makesParents
+                   attributes:(NSDictionary *)attributes error:(NSError **)error;
+- (BOOL)createDirectoryAtURL:(NSURL *)url withIntermediateDirectories:(BOOL)makesParents
+                  attributes:(NSDictionary *)attributes error:(NSError **)error;
+- (BOOL)createSymbolicLinkAtPath:(NSString *)path withDestinationPath:(NSString *)target error:(NSError **)error;
+- (NSString *)destinationOfSymbolicLinkAtPath:(NSString *)path error:(NSError **)error;
+- (BOOL)copyItemAtPath:(NSString *)from toPath:(NSString *)to error:(NSError **)error;
+- (BOOL)copyItemAtURL:(NSURL *)from toURL:(NSURL *)to error:(NSError **)error;
+- (BOOL)moveItemAtPath:(NSString *)from toPath:(NSString *)to error:(NSError **)error;
+- (BOOL)moveItemAtURL:(NSURL *)from toURL:(NSURL *)to error:(NSError **)error;
+- (BOOL)replaceItemAtURL:(NSURL *)old withItemAtURL:(NSURL *)replacement backupItemName:(NSString *)backup
+                 options:(NSUInteger)options resultingItemURL:(NSURL **)result error:(NSError **)error;
+- (BOOL)removeItemAtPath:(NSString *)path error:(NSError **)error;
+- (BOOL)removeItemAtURL:(NSURL *)url error:(NSError **)error;
+- (NSArray<NSURL *> *)URLsForDirectory:(NSSearchPathDirectory)directory inDomains:(NSSearchPathDomainMask)domains;
+- (NSURL *)URLForDirectory:(NSSearchPathDirectory)directory inDomain:(NSSearchPathDomainMask)domain
+         appropriateForURL:(NSURL *)url create:(BOOL)creates error:(NSError **)error;
+@end
+
+@interface NSURL (NSResourceValues)
+- (BOOL)getResourceValue:(out id *)value forKey:(NSURLResourceKey)key error:(out NSError **)error;
+- (NSDictionary<NSURLResourceKey, id> *)resourceValuesForKeys:(NSArray<NSURLResourceKey> *)keys error:(NSError **)error;
+- (BOOL)setResourceValue:(id)value forKey:(NSURLResourceKey)key error:(NSError **)error;
+- (BOOL)checkResourceIsReachableAndReturnError:(NSError **)error;
+@end
+
+@interface NSData (NSFileContents)
++ (instancetype)dataWithContentsOfFile:(NSString *)path;
++ (instancetype)dataWithContentsOfURL:(NSURL *)url;
++ (instancetype)dataWithContentsOfFile:(NSString *)path options:(NSDataReadingOptions)options error:(NSError **)error;
++ (instancetype)dataWithContentsOfURL:(NSURL *)url options:(NSDataReadingOptions)options error:(NSError **)error;
+- (instancetype)initWithContentsOfFile:(NSString *)path;
+- (instancetype)initWithContentsOfURL:(NSURL *)url;
+- (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically;
+- (BOOL)writeToURL:(NSURL *)url atomically:(BOOL)atomically;
+- (BOOL)writeToFile:(NSString *)path options:(NSDataWritingOptions)options error:(NSError **)error;
+- (BOOL)writeToURL:(NSURL *)url options:(NSDataWritingOptions)options error:(NSError **)error;
+@end
+
+@interface NSString (NSFileContents)
++ (instancetype)stringWithContentsOfFile:(NSString *)path encoding:(NSStringEncoding)encoding error:(NSError **)error;
++ (instancetype)stringWithContentsOfURL:(NSURL *)url encoding:(NSStringEncoding)encoding error:(NSError **)error;
++ (instancetype)stringWithContentsOfFile:(NSString *)path usedEncoding:(NSStringEncoding *)encoding error:(NSError **)error;
+- (instancetype)initWithContentsOfFile:(NSString *)path encoding:(NSStringEncoding)encoding error:(NSError **)error;
+- (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically encoding:(NSStringEncoding)encoding error:(NSError **)error;
+- (BOOL)writeToURL:(NSURL *)url atomically:(BOOL)atomically encoding:(NSStringEncoding)encoding error:(NSError **)error;
+@end
+
+@interface NSArray (NSFileContents)
++ (instancetype)arrayWithContentsOfFile:(NSString *)path;
++ (instancetype)arrayWithContentsOfURL:(NSURL *)url;
+- (instancetype)initWithContentsOfFile:(NSString *)path;
+- (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically;
+- (BOOL)writeToURL:(NSURL *)url error:(NSError **)error;
+@end
+
+@interface NSDictionary (NSFileContents)
++ (instancetype)dictionaryWithContentsOfFile:(NSString *)path;
++ (instancetype)dictionaryWithContentsOfURL:(NSURL *)url;
+- (instancetype)initWithContentsOfFile:(NSString *)path;
+- (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically;
+- (BOOL)writeToURL:(NSURL *)url error:(NSError **)error;
+- (unsigned long long)fileSize;
+- (NSUInteger)filePosixPermissions;
+- (NSString *)fileType;
+- (NSDate *)fileModificationDate;
+- (NSDate *)fileCreationDate;
+@end

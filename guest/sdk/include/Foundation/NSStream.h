@@ -1,0 +1,35 @@
+#pragma once
+#import <Foundation/NSObject.h>
+
+@class NSData, NSError, NSURL;
+FOUNDATION_EXPORT NSString *const NSStreamDataWrittenToMemoryStreamKey, *const NSStreamFileCurrentOffsetKey;
+typedef NS_ENUM(NSUInteger, NSStreamStatus) {
+    NSStreamStatusNotOpen, NSStreamStatusOpening, NSStreamStatusOpen, NSStreamStatusReading, NSStreamStatusWriting,
+    NSStreamStatusAtEnd, NSStreamStatusClosed, NSStreamStatusError,
+};
+
+@interface NSStream : NSObject
+- (void)open;
+- (void)close;
+- (id)propertyForKey:(NSString *)key;
+- (BOOL)setProperty:(id)value forKey:(NSString *)key;
+@property(readonly) NSStreamStatus streamStatus;
+@property(readonly, copy) NSError *streamError;
+@end
+
+@interface NSInputStream : NSStream
++ (instancetype)inputStreamWithData:(NSData *)data;
++ (instancetype)inputStreamWithFileAtPath:(NSString *)path;
++ (instancetype)inputStreamWithURL:(NSURL *)url;
+- (instancetype)initWithData:(NSData *)data;
+- (NSInteger)read:(uint8_t *)buffer maxLength:(NSUInteger)length;
+@property(readonly) BOOL hasBytesAvailable;
+@end
+
+@interface NSOutputStream : NSStream
++ (instancetype)outputStreamToMemory;
++ (instancetype)outputStreamToFileAtPath:(NSString *)path append:(BOOL)appends;
++ (instancetype)outputStreamWithURL:(NSURL *)url append:(BOOL)appends;
+- (NSInteger)write:(const uint8_t *)bytes maxLength:(NSUInteger)length;
+@property(readonly) BOOL hasSpaceAvailable;
+@end
