@@ -84,6 +84,12 @@ static void bundles(NSFileManager *files) {
     TEXT([bundle localizedStringForKey:@"hi" value:nil table:nil], "Hello\n");
     TEXT([bundle localizedStringForKey:@"bye" value:@"" table:nil], "bye");
     CHECK(![bundle pathForResource:@"none" ofType:nil]);
+
+    // A framework that has lost its links.
+    [files createDirectoryAtPath:@"/tmp/F.framework/Versions/B/Resources" withIntermediateDirectories:YES attributes:nil error:NULL];
+    [bytes("B") writeToFile:@"/tmp/F.framework/Versions/Current" atomically:NO];
+    [@{@"CFBundleIdentifier": @"test.f"} writeToFile:@"/tmp/F.framework/Versions/B/Resources/Info.plist" atomically:NO];
+    TEXT([NSBundle bundleWithPath:@"/tmp/F.framework"].bundleIdentifier, "test.f");
 }
 
 int main(void) {

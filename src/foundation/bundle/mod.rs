@@ -111,12 +111,17 @@ fn path_of(m: &mut Machine, this: Id) -> Result<String> {
 /// The folder with the executable or `MacOS`, and with the other standard folders.
 fn contents_path(m: &mut Machine, this: Id) -> Result<String> {
     let root = path_of(m, this)?;
-    let candidates = ["Contents", "Versions/Current", "Versions/A"].map(|name| join(&root, name));
-    let is_linked = is_folder(m, &join(&root, "Resources")) && !is_folder(m, &candidates[0]);
-    Ok(candidates
-        .into_iter()
-        .find(|path| !is_linked && is_folder(m, path))
-        .unwrap_or(root))
+    let (contents, versions) = (join(&root, "Contents"), join(&root, "Versions"));
+    if is_folder(m, &contents) {
+        return Ok(contents);
+    }
+    if is_folder(m, &join(&root, "Resources")) {
+        return Ok(root);
+    }
+    // A framework whose links were lost in packaging. `Current` sorts after the letters in use.
+    let names = file_system(m).list(&versions).unwrap_or_default();
+    let mut newest_first = names.iter().rev().map(|name| join(&versions, name));
+    Ok(newest_first.find(|path| is_folder(m, path)).unwrap_or(root))
 }
 
 fn resource_path(m: &mut Machine, this: Id) -> Result<String> {

@@ -179,8 +179,11 @@ fn describe_copy(c: &mut ClassBuilder, selector: &'static str, class: &'static s
     });
 }
 
+/// A name and its value.
+type Header = (Id, Id);
+
 /// The headers, and the position of the one that has this name in any case.
-fn headers(m: &mut Machine, this: Id, name: Id) -> Result<(Vec<(Id, Id)>, Option<usize>)> {
+fn headers(m: &mut Machine, this: Id, name: Id) -> Result<(Vec<Header>, Option<usize>)> {
     let (name, entries) = (
         string_value(m, name)?,
         get(m, this, HEADERS).and_then(|all| dictionary_entries(m, all))?,
