@@ -72,6 +72,7 @@ pub use lookup::{answers, implementation_or_forward};
 pub use methods::replace_method;
 pub use names::{known_imp_name, object_name};
 pub use ns_object::describe_immortal;
+pub use pool::drain_thread;
 pub use pool::with_pool;
 pub use pool::{add as add_to_current_pool, pop as pop_pool, push as push_pool};
 pub use profile::Release;

@@ -27,6 +27,12 @@ pub fn exports(e: &mut Exports) {
     });
 }
 
+/// `dispatch_async_f`, for the libraries above.
+pub fn call_async(m: &mut Machine, queue: u64, function: u64, context: u64) -> Result<()> {
+    let job = prepare(m, queue, Work::Call { function, context }, false)?;
+    lanes::submit(m, job)
+}
+
 /// A job that may run after its caller has returned.
 pub fn prepare(m: &mut Machine, queue: u64, work: Work, is_barrier: bool) -> Result<Job> {
     queue::find(m, queue)?;
