@@ -14,6 +14,7 @@ mod cluster;
 pub mod collection;
 pub mod data;
 pub mod date;
+mod deadline;
 pub mod dictionary;
 pub mod error;
 pub mod failure;
@@ -25,22 +26,28 @@ pub mod index_path;
 pub mod index_set;
 mod json;
 pub mod key_value;
+mod lock;
 pub mod log;
+pub mod notification;
 mod ns_exception;
 pub mod null;
 pub mod number;
+mod operation;
 pub mod ordered_set;
 mod os_log;
 pub mod pointer_collections;
 pub mod predicate;
 mod property_list;
+mod process_info;
 pub mod range;
 pub mod regex;
+mod run_loop;
 mod runtime_names;
 mod scanner;
 pub mod set;
 pub mod sort_descriptor;
 pub mod string;
+mod thread;
 pub mod url;
 mod user_defaults;
 mod uuid;
@@ -81,7 +88,13 @@ pub fn exports(e: &mut Exports) {
     date::exports(e);
     dictionary::exports(e);
     error::exports(e);
+    lock::exports(e);
     log::exports(e);
+    notification::exports(e);
+    operation::exports(e);
+    process_info::exports(e);
+    run_loop::exports(e);
+    thread::exports(e);
     null::exports(e);
     number::exports(e);
     os_log::exports(e);
@@ -104,6 +117,7 @@ pub fn exports(e: &mut Exports) {
 /// Foundation's initializer, which runs after libobjc's and before any of the user's.
 pub fn start(m: &mut Machine) -> Result<()> {
     ns_exception::install(m)?;
+    thread::install(m);
     collection::enumerator::install(m)?;
     forwarding::install(m)
 }

@@ -80,6 +80,10 @@ typedef NS_ENUM(NSInteger, NSComparisonResult) { NSOrderedAscending = -1, NSOrde
 typedef NSComparisonResult (^NSComparator)(id first, id second);
 typedef NS_OPTIONS(NSUInteger, NSEnumerationOptions) { NSEnumerationConcurrent = 1, NSEnumerationReverse = 2 };
 typedef NS_OPTIONS(NSUInteger, NSSortOptions) { NSSortConcurrent = 1, NSSortStable = 16 };
+typedef NS_ENUM(NSInteger, NSQualityOfService) {
+    NSQualityOfServiceDefault = -1, NSQualityOfServiceBackground = 0x09, NSQualityOfServiceUtility = 0x11,
+    NSQualityOfServiceUserInitiated = 0x19, NSQualityOfServiceUserInteractive = 0x21
+};
 static const NSInteger NSNotFound = NSIntegerMax;
 
 __BEGIN_DECLS
