@@ -1,4 +1,4 @@
-// Locales, time zones, calendars and formatters. Another locale's conventions fail by name.
+// Locales, time zones, calendars, formatters and decimal numbers. Another locale's conventions fail by name.
 // exit: 127
 // order: passed | fr_FR
 #import <Foundation/Foundation.h>
@@ -130,12 +130,44 @@ static void numbers(void) {
     CHECK_TEXT([bytes stringFromByteCount:1234567], "1,235 KB");
 }
 
+static NSDecimalNumber *decimal(NSString *text) { return [NSDecimalNumber decimalNumberWithString:text]; }
+
+static NSDecimalNumberHandler *quiet(NSRoundingMode mode, short scale) {
+    return [NSDecimalNumberHandler decimalNumberHandlerWithRoundingMode:mode scale:scale raiseOnExactness:NO
+                                                        raiseOnOverflow:NO raiseOnUnderflow:NO raiseOnDivideByZero:NO];
+}
+
+static void decimals(void) {
+    CHECK_TEXT([decimal(@"0.1") decimalNumberByAdding:decimal(@"0.20")].stringValue, "0.3");
+    CHECK_TEXT([decimal(@"1e-3") decimalNumberBySubtracting:decimal(@"12")].stringValue, "-11.999");
+    CHECK_TEXT([NSDecimalNumber.zero decimalNumberBySubtracting:NSDecimalNumber.zero].stringValue, "0");
+    CHECK_TEXT([decimal(@"-99.99") decimalNumberByMultiplyingBy:decimal(@"9999")].stringValue, "-999800.01");
+    CHECK_TEXT([NSDecimalNumber.one decimalNumberByDividingBy:decimal(@"3")].stringValue, "0.33333333333333333333333333333333333333");
+    CHECK_TEXT([decimal(@"2") decimalNumberByRaisingToPower:100].stringValue, "1267650600228229401496703205376");
+    CHECK_TEXT([decimal(@"1.25") decimalNumberByRoundingAccordingToBehavior:quiet(NSRoundBankers, 1)].stringValue, "1.2");
+    CHECK_TEXT([decimal(@"1.25") decimalNumberByRoundingAccordingToBehavior:quiet(NSRoundPlain, 1)].stringValue, "1.3");
+    CHECK_TEXT([decimal(@"-1.21") decimalNumberByRoundingAccordingToBehavior:quiet(NSRoundDown, 1)].stringValue, "-1.3");
+    CHECK([decimal(@"9007199254740993") longLongValue] == 9007199254740993 && decimal(@"2.5x").doubleValue == 2.5);
+    CHECK([decimal(@"1.50") isEqual:@1.5] && [@1.5 isEqual:decimal(@"1.50")] && decimal(@"7").hash == (@7).hash);
+    CHECK([decimal(@"-2") compare:decimal(@"-10")] == NSOrderedDescending && [decimal(@"x") isEqual:NSDecimalNumber.notANumber]);
+    CHECK([[NSDecimalNumber numberWithInt:3] isKindOfClass:NSDecimalNumber.class]);
+    CHECK_TEXT([NSDecimalNumber.one decimalNumberByDividingBy:NSDecimalNumber.zero withBehavior:quiet(NSRoundPlain, 2)].stringValue, "NaN");
+    NSString *raised = nil;
+    @try {
+        [decimal(@"10") decimalNumberByRaisingToPower:200];
+    } @catch (NSException *exception) {
+        raised = exception.name;
+    }
+    CHECK([raised isEqual:NSDecimalNumberOverflowException]);
+}
+
 int main(void) {
     @autoreleasepool {
         locales_and_zones();
         calendars();
         dates();
         numbers();
+        decimals();
         puts("passed");
         fflush(stdout);
         NSDateFormatter *french = formatter(@"MMMM");

@@ -1,4 +1,4 @@
-//! Locales, time zones, calendars and formatters. Text is in US English only.
+//! Locales, time zones, calendars, formatters and decimal numbers. Text is in US English only.
 
 mod byte_count;
 mod calendar;
@@ -7,6 +7,8 @@ mod components;
 mod date_formatter;
 mod date_parser;
 mod date_pattern;
+mod decimal;
+mod decimal_number;
 mod digits;
 mod iso8601;
 mod locale;
@@ -31,6 +33,7 @@ pub fn exports(e: &mut Exports) {
     calendar::exports(e);
     components::exports(e);
     date_formatter::exports(e);
+    decimal_number::exports(e);
     iso8601::exports(e);
     locale::exports(e);
     number_formatter::exports(e);
