@@ -11,8 +11,13 @@ use super::log::{self, Env};
 use super::runtime::profile;
 use super::types::{Class, Protocol};
 use super::{host_class, host_protocols};
+use crate::dyld::LoadedImage;
 use crate::machine::layout::strip_signature;
 use crate::machine::{CStr, Machine, Ptr, Result};
+
+/// What unloaded protocols have left behind, kept for the next unload.
+#[derive(Clone, Default)]
+struct Remnants(IndexMap<Rc<str>, Protocol>);
 
 /// Every compiler emits a protocol's fields up to its flags.
 const OLDEST_SIZE: u64 = std::mem::offset_of!(ProtocolData, extended_method_types) as u64;
@@ -100,14 +105,34 @@ impl Class {
     }
 }
 
+/// Apple's runtime never forgets a protocol, and leaves an unloaded one dangling. Here each leaves
+/// a remnant with only its name, until an image defines it again.
+pub fn forget_image(m: &mut Machine, image: &LoadedImage) -> Result<()> {
+    let all = m.state::<Protocols>().cloned().unwrap_or_default().0;
+    for (name, protocol) in all.into_iter().filter(|(_, protocol)| image.contains(protocol.0)) {
+        let remnant = match m.state_mut::<Remnants>().0.get(&name) {
+            Some(&remnant) => remnant,
+            None => {
+                let (isa, size) = (protocol.data(m)?.isa, size_of::<ProtocolData>() as u32);
+                let name = m.static_c_str(name.as_bytes())?;
+                Protocol(m.static_value(ProtocolData { isa, name, size, ..ProtocolData::zeroed() })?)
+            }
+        };
+        m.state_mut::<Remnants>().0.insert(name.clone(), remnant);
+        m.state_mut::<Protocols>().0.insert(name, remnant);
+    }
+    Ok(())
+}
+
 /// `readProtocol`.
 pub fn read_protocol(m: &mut Machine, protocol: Protocol) -> Result<()> {
     let name = protocol.name(m)?;
-    let first = *m
-        .state_mut::<Protocols>()
-        .0
-        .entry(name.as_str().into())
-        .or_insert(protocol);
+    let is_remnant = m.state::<Remnants>().is_some_and(|remnants| remnants.0.get(name.as_str()).copied() == protocol_named(m, &name));
+    let first = m.state_mut::<Protocols>().0.entry(name.as_str().into()).or_insert(protocol);
+    if is_remnant {
+        *first = protocol;
+    }
+    let first = *first;
     let class = host_class::host_class(m, "Protocol")?;
     m.mem.patch(protocol.0, class)?;
     log::print(m, Env::PRINT_PROTOCOL_SETUP, |m| {

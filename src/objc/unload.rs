@@ -5,7 +5,7 @@ use super::image::{self, ReadImages};
 use super::layout::IvarData;
 use super::lists::{EntryList, ListKind};
 use super::log::{self, Env};
-use super::protocols::Protocols;
+
 use super::runtime::trace_phase;
 use super::types::Class;
 use super::{categories, hierarchy, load, names, registry};
@@ -32,9 +32,7 @@ pub fn unmap_image(m: &mut Machine, image: &LoadedImage) -> Result<()> {
     categories::forget_image(m, image);
     load::forget_image(m, image);
     names::forget_image(m, image);
-    m.state_mut::<Protocols>()
-        .0
-        .retain(|_, protocol| !image.contains(protocol.0));
+    super::protocols::forget_image(m, image)?;
     let mut classes = Vec::new();
     for listed in image::classes(m, image, "__objc_classlist")? {
         classes.extend(Some(registry::remap(m, listed)).filter(|class| !class.is_nil()));
