@@ -33,7 +33,7 @@ pub struct Options {
     /// Dylibs to load and initialize before the program, as `DYLD_INSERT_LIBRARIES` does.
     pub preload: Vec<PathBuf>,
     /// Keeps the dylibs that the command line compiled for `preload`.
-    pub(crate) preload_folders: Vec<Arc<TempDir>>,
+    pub(crate) _preload_folders: Vec<Arc<TempDir>>,
     /// The host's files and folders that the guest may see.
     pub mounts: Vec<Mount>,
     /// What `@available` and `NSProcessInfo` answer.

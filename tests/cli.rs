@@ -141,7 +141,18 @@ fn a_selector_cannot_steer_the_terminal() {
     ])
     .output()
     .unwrap();
-    assert!(!output.stderr.contains(&0x1b), "{}", text(&output.stderr));
+    // The guest's own log is its to write; the trace and the report are ours.
+    let errors = text(&output.stderr);
+    let (log, report) = errors.split_once("objemu: abort").unwrap();
+    let traced: Vec<_> = log
+        .lines()
+        .filter(|line| line.starts_with("send"))
+        .collect();
+    assert!(traced.iter().any(|line| line.contains("evil")), "{log}");
+    assert!(
+        !traced.concat().contains('\x1b') && !report.contains('\x1b'),
+        "{errors}"
+    );
     assert_fails(output, 134, "\\u{1b}[2Jevil\\n");
 }
 

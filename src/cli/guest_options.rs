@@ -95,7 +95,7 @@ impl GuestOptions {
                 .iter()
                 .map(|library| library.path.clone())
                 .collect(),
-            preload_folders: libraries
+            _preload_folders: libraries
                 .into_iter()
                 .filter_map(|library| library.folder.map(Arc::new))
                 .collect(),

@@ -21,10 +21,10 @@ mod system;
 mod thread_locals;
 mod unload;
 
-pub use headers::{Header, Owner, headers, owner_of, system_header};
+pub use headers::{Header, headers, owner_of};
 pub use images::{ImageId, LoadedImage, image_containing, images, main_image};
 pub use initializers::{ObjcCallbacks, register_objc, terminators};
-pub use launch::{ProgramVars, call_main, launch, program_vars, start};
+pub use launch::{call_main, launch, program_vars, start};
 pub use load::read_as;
 pub use lookup::find_export;
 pub use missing::{add_warning, missing_import_at, take_warnings};

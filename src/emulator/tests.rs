@@ -83,9 +83,9 @@ fn a_run_after_a_reset_gives_the_same_memory_and_trace() {
         if is_started {
             emulator.start().unwrap();
             assert_eq!(emulator.take_stdout(), b"loaded\n");
-            emulator.take_stderr();
         }
         emulator.checkpoint().unwrap();
+        emulator.take_stderr();
         let at_checkpoint = emulator.machine.mem.pages.digest();
         let first = run(&mut emulator);
         assert_eq!(first.0, 1);

@@ -16,8 +16,8 @@ mod value;
 pub use eval::evaluate;
 pub use hooks::{hook_function, hook_method, install_pending};
 pub use parse::{SyntaxError, parse};
-pub use print::{Printed, evaluate_and_print};
+pub use print::evaluate_and_print;
 pub use stubs::add_stub;
 pub use suggest::did_you_mean;
-pub use syntax::Expr;
+
 pub use value::{Object, Value, call, configure, release_dropped, to_value};

@@ -24,6 +24,7 @@ impl Machine {
                 self.thread_count() - 1
             )));
         }
+        self.flush_output()?;
         self.checkpoint = Some(Box::new(Checkpoint {
             registers: self.cpu.save()?,
             heap: self.heap.clone(),

@@ -55,7 +55,7 @@ fn add_trampolines(m: &mut Machine) -> Result<()> {
 fn slot_of(m: &Machine, imp: Imp) -> Option<Ptr<Id>> {
     m.state::<Trampolines>()?
         .slots
-        .get(&imp.from_guest())
+        .get(&imp.unsigned())
         .copied()
 }
 
@@ -87,6 +87,6 @@ fn remove_block(m: &mut Machine, imp: Imp) -> Result<bool> {
     slot.write(m, Id::NIL)?;
     m.state_mut::<Trampolines>()
         .unused
-        .push_back(imp.from_guest());
+        .push_back(imp.unsigned());
     block::release(m, block.0).map(|()| true)
 }

@@ -9,7 +9,7 @@ use crate::trace::method_name;
 /// `objc_setForwardHandler`. arm64 has no separate handler for methods that return a struct.
 pub fn set_forward_handler(m: &mut Machine, handler: Imp) -> Result<()> {
     m.mem
-        .write(runtime(m).messenger.forward_handler, handler.from_guest())
+        .write(runtime(m).messenger.forward_handler, handler.unsigned())
 }
 
 /// `-[Cat sleep]: unrecognized selector sent to instance 0x…`.

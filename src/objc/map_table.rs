@@ -206,14 +206,14 @@ fn find(m: &mut Machine, table: Table, key: u64) -> Result<(u32, Pair)> {
         data.prototype.read(m)?,
         m.state::<StringFunctions>().copied().unwrap_or_default(),
     );
-    let hash = match prototype.hash.from_guest() {
+    let hash = match prototype.hash.unsigned() {
         function if function == strings.hash => hash_string(m, CStr(key))?,
         function => m.call(function.0, (table, key))?,
     };
     for step in 0..=data.mask {
         let index = hash.wrapping_add(step) & data.mask;
         let pair = data.buckets.at(index.into()).read(m)?;
-        let is_place = match prototype.is_equal.from_guest() {
+        let is_place = match prototype.is_equal.unsigned() {
             _ if pair.key == NOT_A_KEY || pair.key == key => true,
             function if function == strings.is_equal => {
                 strings_match(m, CStr(pair.key), CStr(key))?

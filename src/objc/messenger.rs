@@ -235,12 +235,12 @@ impl Links {
         self.load_bucket(code);
         dynasm!(code.ops; .arch aarch64; b.eq <hit; cbz x9, ->uncached; sub x13, x13, 16);
         match layout.probe_end {
-            ProbeEnd::MissAtStartBucket => {
+            ProbeEnd::MissAtStart => {
                 dynasm!(code.ops; .arch aarch64; cmp x13, x12; b.hi <wrapped)
             }
             _ => dynasm!(code.ops; .arch aarch64; cmp x13, x10; b.hs <wrapped),
         }
-        code.branch(if layout.probe_end == ProbeEnd::CorruptAtFirstBucket {
+        code.branch(if layout.probe_end == ProbeEnd::CorruptAtFirst {
             self.corrupt_cache
         } else {
             uncached

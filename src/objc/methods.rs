@@ -20,7 +20,7 @@ const FIXED_UP: u32 = 3;
 struct Replacements(imbl::HashMap<Method, Imp>);
 
 impl Imp {
-    pub fn from_guest(self) -> Self {
+    pub fn unsigned(self) -> Self {
         Self(strip_signature(self.0))
     }
 
@@ -73,7 +73,7 @@ impl Method {
             return Ok(self
                 .pointer::<Imp>(offset_of!(MethodData, imp))
                 .read(m)?
-                .from_guest());
+                .unsigned());
         }
         match m
             .state::<Replacements>()

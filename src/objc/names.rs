@@ -72,13 +72,11 @@ fn index_list(m: &mut Machine, list: u64, owner: &str, is_meta: bool) -> Result<
         let (imp, selector) = (method.imp(m)?, method.selector(m)?.name(m)?);
         let name: Rc<str> = method_name(owner, is_meta, &selector).into();
         let known = m.state_mut::<Implementations>();
-        if known.by_imp.contains_key(&imp) {
+        if *known.by_imp.entry(imp).or_insert_with(|| name.clone()) != name {
             known
                 .by_imp_and_name
                 .entry((imp, selector.into()))
                 .or_insert(name);
-        } else {
-            known.by_imp.insert(imp, name);
         }
     }
     Ok(())

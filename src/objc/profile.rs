@@ -70,12 +70,13 @@ pub enum ImpEncoding {
     },
 }
 
-/// What ends a probe that has wrapped round without a match or an empty bucket.
+/// What ends a probe that has wrapped round without a match or an empty bucket: reaching the
+/// first bucket, or the one at which it started.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ProbeEnd {
-    CorruptAtFirstBucket,
-    MissAtFirstBucket,
-    MissAtStartBucket,
+    CorruptAtFirst,
+    MissAtFirst,
+    MissAtStart,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -162,7 +163,6 @@ pub struct Wording {
 /// A release, on the main image's platform.
 #[derive(Debug, Clone, Copy)]
 pub struct Profile {
-    pub release: Release,
     pub isa: IsaLayout,
     pub traits: TraitStorage,
     pub cache: CacheLayout,
@@ -205,7 +205,6 @@ pub struct Profile {
 }
 
 const V646: Profile = Profile {
-    release: Release::V646,
     isa: IsaLayout {
         class_mask: 0x1_ffff_fff8,
         magic_mask: 0x3fe_0000_0001,
@@ -223,7 +222,7 @@ const V646: Profile = Profile {
         selector_comes_first: true,
         imp_encoding: ImpEncoding::Raw,
         hash_mixes_selector: false,
-        probe_end: ProbeEnd::CorruptAtFirstBucket,
+        probe_end: ProbeEnd::CorruptAtFirst,
         first_capacity: 4,
         fills_densely: false,
         max_capacity: 1 << 31,
@@ -266,7 +265,6 @@ const V646: Profile = Profile {
 };
 
 const V756: Profile = Profile {
-    release: Release::V756,
     isa: IsaLayout {
         class_mask: 0xf_ffff_fff8,
         magic_mask: 0x3f0_0000_0001,
@@ -276,7 +274,7 @@ const V756: Profile = Profile {
     traits: TraitStorage::Rw,
     cache: CacheLayout {
         selector_comes_first: false,
-        probe_end: ProbeEnd::MissAtFirstBucket,
+        probe_end: ProbeEnd::MissAtFirst,
         ..V646.cache
     },
     flushing: Flushing::Everything,
@@ -300,7 +298,6 @@ const V756: Profile = Profile {
 };
 
 pub const V781: Profile = Profile {
-    release: Release::V781,
     traits: TraitStorage::Cache(28),
     cache: CacheLayout {
         packs_mask: true,
@@ -323,13 +320,12 @@ pub const V781: Profile = Profile {
 };
 
 const V818: Profile = Profile {
-    release: Release::V818,
     isa: IsaLayout {
         deallocating: 0,
         ..V781.isa
     },
     cache: CacheLayout {
-        probe_end: ProbeEnd::MissAtStartBucket,
+        probe_end: ProbeEnd::MissAtStart,
         first_capacity: 2,
         fills_densely: true,
         ..V781.cache
@@ -348,7 +344,6 @@ const V818: Profile = Profile {
 };
 
 const V951: Profile = Profile {
-    release: Release::V951,
     traits: TraitStorage::Cache(30),
     cache: CacheLayout {
         occupied_offset: 28,

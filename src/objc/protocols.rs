@@ -109,13 +109,21 @@ impl Class {
 /// a remnant with only its name, until an image defines it again.
 pub fn forget_image(m: &mut Machine, image: &LoadedImage) -> Result<()> {
     let all = m.state::<Protocols>().cloned().unwrap_or_default().0;
-    for (name, protocol) in all.into_iter().filter(|(_, protocol)| image.contains(protocol.0)) {
+    for (name, protocol) in all
+        .into_iter()
+        .filter(|(_, protocol)| image.contains(protocol.0))
+    {
         let remnant = match m.state_mut::<Remnants>().0.get(&name) {
             Some(&remnant) => remnant,
             None => {
                 let (isa, size) = (protocol.data(m)?.isa, size_of::<ProtocolData>() as u32);
                 let name = m.static_c_str(name.as_bytes())?;
-                Protocol(m.static_value(ProtocolData { isa, name, size, ..ProtocolData::zeroed() })?)
+                Protocol(m.static_value(ProtocolData {
+                    isa,
+                    name,
+                    size,
+                    ..ProtocolData::zeroed()
+                })?)
             }
         };
         m.state_mut::<Remnants>().0.insert(name.clone(), remnant);
@@ -127,8 +135,14 @@ pub fn forget_image(m: &mut Machine, image: &LoadedImage) -> Result<()> {
 /// `readProtocol`.
 pub fn read_protocol(m: &mut Machine, protocol: Protocol) -> Result<()> {
     let name = protocol.name(m)?;
-    let is_remnant = m.state::<Remnants>().is_some_and(|remnants| remnants.0.get(name.as_str()).copied() == protocol_named(m, &name));
-    let first = m.state_mut::<Protocols>().0.entry(name.as_str().into()).or_insert(protocol);
+    let is_remnant = m
+        .state::<Remnants>()
+        .is_some_and(|remnants| remnants.0.get(name.as_str()).copied() == protocol_named(m, &name));
+    let first = m
+        .state_mut::<Protocols>()
+        .0
+        .entry(name.as_str().into())
+        .or_insert(protocol);
     if is_remnant {
         *first = protocol;
     }

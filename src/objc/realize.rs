@@ -41,7 +41,7 @@ fn call_swift_initializer(m: &mut Machine, class: Class) -> Result<Class> {
         return Ok(registry::remap(m, class));
     }
     let initializer: Imp = class.ro_address(m)?.at(1).field(0).read(m)?;
-    let realized = m.call(initializer.from_guest().0, (class, 0u64))?;
+    let realized = m.call(initializer.unsigned().0, (class, 0u64))?;
     if realized != class {
         registry::add_remapped(m, class, realized);
     }
@@ -51,7 +51,7 @@ fn call_swift_initializer(m: &mut Machine, class: Class) -> Result<Class> {
 /// Gives the class that a Swift stub stands for.
 pub fn initialize_stub(m: &mut Machine, stub: Class) -> Result<Class> {
     let initializer = Ptr::<Imp>::new(stub.0).at(1).read(m)?;
-    m.call(initializer.from_guest().0, (stub, 0u64))
+    m.call(initializer.unsigned().0, (stub, 0u64))
 }
 
 /// Like [`realize`], but calls no Swift initializer, not even a superclass's.

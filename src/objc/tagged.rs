@@ -54,7 +54,11 @@ pub fn exports(e: &mut Exports) {
 
 /// Each variable, with its value in the high layouts and in the split one.
 const DESCRIPTIONS: [(&str, u64, u64); 11] = [
-    ("objc_debug_constant_cfstring_tag_bits", 0, MARKER | 7 | (FIRST_UNOBFUSCATED - FIRST_EXTENDED) << 55),
+    (
+        "objc_debug_constant_cfstring_tag_bits",
+        0,
+        MARKER | 7 | (FIRST_UNOBFUSCATED - FIRST_EXTENDED) << 55,
+    ),
     ("objc_debug_taggedpointer_mask", MARKER, MARKER),
     ("objc_debug_taggedpointer_slot_shift", 60, 0),
     ("objc_debug_taggedpointer_slot_mask", 15, 7),

@@ -154,7 +154,7 @@ fn normalize(output: &str) -> String {
         let rules = [
             (r"0x0*[12][0-9a-f]{8}\b", "0xADDRESS"),
             (r"(objemu: seed|\S --seed) \d+", "$1 N"),
-            (r"(?m)^(  \d+ .*) \+ \d+", "$1 + N"),
+            (r"(?m)^((objemu: )?  \d+ .*) \+ \d+", "$1 + N"),
             (r"(?m)(0xADDRESS .*) \+ \d+$", "$1 + N"),
             (r"(?m)^  \d{3,} +", "  N   "),
             (r"(?m)^(  \d+ .*  x)\d{3,}$", "${1}N"),

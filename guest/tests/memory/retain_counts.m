@@ -1,8 +1,8 @@
 // Counts live in the isa, spill to the side table and come back; dealloc is sent once, at the end.
 // cc: --no-arc
 // link: chained
+// run: --runtime 646
 // run: --runtime 781
-
 // run: --runtime 951
 // run: --runtime 951 --env OBJC_DISABLE_NONPOINTER_ISA=YES -- raw
 #import "peek.h"

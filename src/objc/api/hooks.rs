@@ -38,7 +38,7 @@ pub fn exports(e: &mut Exports) {
     e.function(
         "_objc_setBadAllocHandler",
         |m: &mut Machine, handler: Imp| {
-            *m.state_mut() = BadAllocHandler(handler.from_guest());
+            *m.state_mut() = BadAllocHandler(handler.unsigned());
             Ok(())
         },
     );
@@ -47,7 +47,7 @@ pub fn exports(e: &mut Exports) {
         |m: &mut Machine, handler: Imp| {
             m.state_mut::<Hooks>()
                 .class_copy_fixup
-                .push(handler.from_guest());
+                .push(handler.unsigned());
             Ok(())
         },
     );
@@ -68,7 +68,7 @@ fn chained<S>(
     e.function(
         name,
         move |m: &mut Machine, new: Imp, previous: Ptr<Imp>| {
-            let old = match std::mem::replace(slot(m.state_mut()), new.from_guest()) {
+            let old = match std::mem::replace(slot(m.state_mut()), new.unsigned()) {
                 Imp::NIL => Imp(m.add_function("_objc_defaultHook", last)?),
                 old => old,
             };
@@ -83,10 +83,8 @@ fn add_load_image_function(m: &mut Machine, function: Imp) -> Result<()> {
         .iter()
         .map(|header| header.address)
         .collect();
-    announce_images(m, &[function.from_guest()], &headers)?;
-    m.state_mut::<Hooks>()
-        .load_image
-        .push(function.from_guest());
+    announce_images(m, &[function.unsigned()], &headers)?;
+    m.state_mut::<Hooks>().load_image.push(function.unsigned());
     Ok(())
 }
 
@@ -101,7 +99,7 @@ fn add_will_initialize_function(m: &mut Machine, function: Imp, context: u64) ->
             begun.push(class);
         }
     }
-    let function = function.from_guest().0;
+    let function = function.unsigned().0;
     m.state_mut::<WillInitialize>().0.push((function, context));
     begun
         .into_iter()
@@ -109,7 +107,7 @@ fn add_will_initialize_function(m: &mut Machine, function: Imp, context: u64) ->
 }
 
 pub fn set_enumeration_mutation_handler(m: &mut Machine, handler: Imp) -> Result<()> {
-    m.state_mut::<Hooks>().enumeration_mutation = handler.from_guest();
+    m.state_mut::<Hooks>().enumeration_mutation = handler.unsigned();
     Ok(())
 }
 

@@ -48,9 +48,9 @@ pub fn exports(e: &mut Exports) {
                 m,
                 method,
                 "_method_setImplementationRawUnsafe",
-                imp.from_guest(),
+                imp.unsigned(),
             )?;
-            method.store_imp(m, imp.from_guest())
+            method.store_imp(m, imp.unsigned())
         },
     );
     e.function("method_getDescription", description);
@@ -151,8 +151,8 @@ fn set_implementation(m: &mut Machine, method: Method, imp: Imp) -> Result<Imp> 
     if method.is_nil() || imp.is_nil() {
         return Ok(Imp::NIL);
     }
-    trace_new_implementation(m, method, CHANGE, imp.from_guest())?;
-    methods::set_implementation(m, None, method, imp.from_guest(), CHANGE)?.for_guest(m)
+    trace_new_implementation(m, method, CHANGE, imp.unsigned())?;
+    methods::set_implementation(m, None, method, imp.unsigned(), CHANGE)?.for_guest(m)
 }
 
 fn exchange_implementations(m: &mut Machine, first: Method, second: Method) -> Result<()> {
@@ -176,7 +176,7 @@ fn install(
 ) -> Result<Vec<(Sel, Imp)>> {
     let (mut added, mut existing) = (Vec::new(), Vec::new());
     for &MethodData { name, types, imp } in wanted {
-        let (imp, own) = (imp.from_guest(), class.own_method(m, name)?);
+        let (imp, own) = (imp.unsigned(), class.own_method(m, name)?);
         if own.is_none() || replaces && !imp.is_nil() {
             trace_method(m, class, change, name, imp)?;
         }

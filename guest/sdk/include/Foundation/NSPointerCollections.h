@@ -1,7 +1,8 @@
 #pragma once
 #import <Foundation/NSDictionary.h>
 
-typedef NS_OPTIONS(NSUInteger, NSPointerFunctionsOptions) {
+typedef NSUInteger NSPointerFunctionsOptions;
+enum : NSUInteger {
     NSPointerFunctionsStrongMemory = 0,
     NSPointerFunctionsOpaqueMemory = 2,
     NSPointerFunctionsWeakMemory = 5,

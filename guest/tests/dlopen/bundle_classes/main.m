@@ -1,5 +1,5 @@
 // A bundle's classes go away with it, after its terminators, and come back afresh. The selectors
-// that it brought stay.
+// that it brought stay, and so do the names of its protocols.
 // build: --bundle plugin.m -o $OUT/plugin.bundle
 // run: --trace=map,unmap,load,initialize
 // order: +[Plugin load] | initialize | Plugin works | terminator | unmap | +[Plugin load] | initialize | Plugin works | unmap
@@ -13,7 +13,10 @@ int main(void) {
         void *bundle = dlopen("plugin.bundle", RTLD_NOW);
         SEL work = sel_registerName("work");
         ((void (*)(Class, SEL))objc_msgSend)(objc_getClass("Plugin"), work);
+        Protocol *base = objc_getProtocol("NSObject");
+        CHECK(protocol_conformsToProtocol(objc_getProtocol("Working"), base));
         CHECK(dlclose(bundle) == 0);
+        CHECK_STRING(protocol_getName(objc_getProtocol("Working")), "Working");
         CHECK(!objc_getClass("Plugin") && !objc_getClass("Unused"));
         CHECK_STRING(sel_getName(work), "work");
         CHECK(sel_registerName("work") == work);

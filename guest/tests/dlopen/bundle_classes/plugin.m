@@ -2,7 +2,10 @@
 #import <objc/runtime.h>
 #import <stdio.h>
 
-@interface Plugin : NSObject
+@protocol Working <NSObject>
+@end
+
+@interface Plugin : NSObject <Working>
 @end
 @implementation Plugin
 + (void)load {
