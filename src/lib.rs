@@ -10,7 +10,6 @@
 //! ```
 
 #![deny(missing_docs, unsafe_code)]
-#![allow(dead_code, unused_imports)]
 
 mod bundle;
 #[doc(hidden)]

@@ -93,13 +93,6 @@ fn find_value(m: &Machine, name: &[u8]) -> Result<CStr> {
     Ok(CStr::NULL)
 }
 
-pub fn getenv(m: &Machine, name: impl AsRef<[u8]>) -> Result<Option<Vec<u8>>> {
-    match find_value(m, name.as_ref())? {
-        CStr::NULL => Ok(None),
-        value => Ok(Some(value.bytes(m)?.to_vec())),
-    }
-}
-
 /// Puts `replacement` where `name` is defined, or at the end.
 fn replace(m: &mut Machine, name: &[u8], mut replacement: Option<CStr>) -> Fallible<i32> {
     let mut entries = Vec::new();

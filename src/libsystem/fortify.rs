@@ -1,6 +1,6 @@
 //! What compilers call to guard buffers and stacks.
 
-use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
+use dynasmrt::{DynasmLabelApi, dynasm};
 
 use super::string::{self, strlen, strnlen};
 use crate::dyld::Exports;

@@ -60,13 +60,13 @@ use crate::machine::{Machine, Result, Role, Stop};
 pub use crate::vfs::EPOCH;
 pub use availability::{OsVersion, os_version};
 pub use clock::{uptime, wall_clock};
-pub use environment::{environment, getenv, program_name};
+pub use environment::{environment, program_name};
 pub use errno::set_errno;
-pub use exit::{at_exit_first, exit, finalize_image};
+pub use exit::{at_exit_first, exit};
 pub use files::{create_unique, file_system, mount_files};
 pub use pipe::create as new_pipe;
 pub use random::entropy;
-pub use sort::merge_sort;
+
 pub use statics::interned;
 pub use strerror::error_text;
 pub use system_info::{HOST_NAME, MEMORY_SIZE, PROCESSOR_COUNT, USER_NAME};

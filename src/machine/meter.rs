@@ -159,6 +159,7 @@ impl Machine {
     }
 
     /// How many host functions the guest has called.
+    #[cfg(test)]
     pub fn host_calls(&self) -> u64 {
         self.meter.host_calls
     }

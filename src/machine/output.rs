@@ -19,8 +19,6 @@ pub enum Sink {
     /// Among what the guest writes there.
     Stderr(Writer),
     File(Writer, Box<dyn Write>),
-    /// Kept, with the guest's output as events among them.
-    Memory(Vec<Record>),
 }
 
 enum Item {
@@ -30,7 +28,7 @@ enum Item {
 
 pub struct Tracer {
     filter: Filter,
-    pub sink: Sink,
+    sink: Sink,
     held: VecDeque<Item>,
     held_bytes: usize,
     /// How many items have left `held`.
@@ -90,19 +88,15 @@ impl Tracer {
     }
 
     fn write(&mut self, record: Record, console: &mut Console) -> Result<()> {
-        match &mut self.sink {
-            Sink::Stderr(writer) | Sink::File(writer, _) => writer.write(record, &mut self.text),
-            Sink::Memory(records) => records.push(record),
-        }
+        let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut self.sink;
+        writer.write(record, &mut self.text);
         self.write_text(console)
     }
 
     fn write_output(&mut self, stream: Stream, bytes: &[u8], console: &mut Console) -> Result<()> {
         self.held_bytes -= bytes.len();
-        match &mut self.sink {
-            Sink::Stderr(writer) => writer.flush(&mut self.text),
-            Sink::File(..) => {}
-            Sink::Memory(records) => records.push(Record::output(stream, bytes)),
+        if let Sink::Stderr(writer) = &mut self.sink {
+            writer.flush(&mut self.text);
         }
         self.write_text(console)?;
         console.write(stream, bytes)
@@ -122,9 +116,8 @@ impl Tracer {
 
     fn flush(&mut self, console: &mut Console) -> Result<()> {
         self.release(true, console)?;
-        if let Sink::Stderr(writer) | Sink::File(writer, _) = &mut self.sink {
-            writer.flush(&mut self.text);
-        }
+        let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut self.sink;
+        writer.flush(&mut self.text);
         self.write_text(console)?;
         match &mut self.sink {
             Sink::File(_, file) => file

@@ -1,6 +1,6 @@
 //! `imp_implementationWithBlock`: trampolines that call a block as a method.
 
-use dynasmrt::{DynasmApi, dynasm};
+use dynasmrt::dynasm;
 
 use super::types::{Id, Imp};
 use crate::dyld::Exports;

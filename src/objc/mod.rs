@@ -70,7 +70,7 @@ pub use instance::{create_instance, dispose};
 pub use lookup::responds_to;
 pub use lookup::{answers, implementation_or_forward};
 pub use methods::replace_method;
-pub use names::{known_imp_name, object_name};
+pub use names::known_imp_name;
 pub use ns_object::describe_immortal;
 pub use pool::drain_thread;
 pub use pool::with_pool;

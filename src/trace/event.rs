@@ -21,8 +21,7 @@ pub enum CacheResult {
     Nil,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
     Stdout,
     Stderr,
@@ -167,27 +166,10 @@ pub enum Event {
         step: String,
         id: u32,
     },
-    /// Only in traces kept in memory.
-    Output {
-        stream: Stream,
-        text: String,
-    },
 }
 
 fn is_false(value: &bool) -> bool {
     !value
-}
-
-impl Record {
-    pub fn output(stream: Stream, bytes: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(bytes).into_owned();
-        Self {
-            event: Event::Output { stream, text },
-            depth: 0,
-            thread: 0,
-            internal: false,
-        }
-    }
 }
 
 impl Event {
@@ -241,7 +223,6 @@ impl Event {
             Self::Memory { .. } => "memory",
             Self::Exception { .. } => "exception",
             Self::Thread { .. } => "thread",
-            Self::Output { .. } => "output",
         }
     }
 

@@ -158,7 +158,6 @@ fn details(event: &Event) -> String {
         Event::Memory { step, object } => format!("{step} {object}"),
         Event::Exception { step, exception } => format!("{step} {exception}"),
         Event::Thread { step, id } => format!("{step} {id}"),
-        Event::Output { text, .. } => text.strip_suffix('\n').unwrap_or(text).to_owned(),
     }
 }
 

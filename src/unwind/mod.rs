@@ -17,10 +17,8 @@ use crate::machine::Stop;
 
 pub use api::exports;
 pub use frame::{Frame, Walk};
-pub use lsda::{Action, CallSite, Lsda};
-pub use phases::{
-    Caught, Exception, Handles, Phase, Reason, catch, delete_exception, raise_exception,
-};
+pub use lsda::{Action, Lsda};
+pub use phases::{Exception, Handles, Phase, Reason, catch, delete_exception, raise_exception};
 pub use registers::Registers;
 pub use transfer::long_jump;
 

@@ -96,7 +96,6 @@ fn assert_call_prints(name: &str, expression: &str, expected: &str) {
 }
 
 #[test]
-#[ignore = "needs NSURL and CFBundle"]
 fn libraries_load_and_answer() {
     for binary in binaries().filter(|binary| binary.name != "DetoxSync") {
         assert_call_prints(binary.name, "[NSObject class]", "NSObject");
@@ -104,20 +103,17 @@ fn libraries_load_and_answer() {
 }
 
 #[test]
-#[ignore = "needs -[NSString substringToIndex:]"]
 fn sparkle_compares_versions() {
     let call = r#"[[SUStandardVersionComparator defaultComparator] compareVersion:@"1.0b9" toVersion:@"1.0b10"]"#;
     assert_call_prints("Sparkle", call, "-1");
 }
 
 #[test]
-#[ignore = "needs -[NSString dataUsingEncoding:]"]
 fn wintertc_encodes_base64() {
     assert_call_prints("NSCWinterTC", r#"[NSString btoa:@"hello"]"#, "aGVsbG8=");
 }
 
 #[test]
-#[ignore = "needs -[NSString dataUsingEncoding:] and CommonCrypto"]
 fn wintertc_hashes() {
     assert_call_prints(
         "NSCWinterTC",
@@ -127,14 +123,12 @@ fn wintertc_hashes() {
 }
 
 #[test]
-#[ignore = "needs -[NSString dataUsingEncoding:]"]
 fn sdwebimage_recognizes_webp() {
     let call = r#"[NSData sd_imageFormatForImageData:[@"RIFF0000WEBP" dataUsingEncoding:4]]"#;
     assert_call_prints("SDWebImage", call, "4");
 }
 
 #[test]
-#[ignore = "needs NSProcessInfo"]
 fn autoupdate_rejects_its_arguments() {
     let (status, _, errors) = objemu("run", &fetch("Autoupdate"), &[]);
     assert_eq!(status, 1, "{errors}");

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{invalid_argument, method_label, read_objects, release_all, storage, with_buffer};
 use crate::dyld::{self, Exports};
-use crate::machine::{Machine, Ptr, Result, Stop, Variadic};
+use crate::machine::{Machine, Ptr, Result, Variadic};
 use crate::objc::{self, Class, ClassBuilder, Id, send};
 
 #[derive(Clone, Default)]
