@@ -113,6 +113,11 @@ pub fn forget_image(m: &mut Machine, image: &LoadedImage) -> Result<()> {
         .into_iter()
         .filter(|(_, protocol)| image.contains(protocol.0))
     {
+        // This one is libobjc's, and is made afresh when no image has it.
+        if &*name == "NSObject" {
+            m.state_mut::<Protocols>().0.shift_remove(&name);
+            continue;
+        }
         let remnant = match m.state_mut::<Remnants>().0.get(&name) {
             Some(&remnant) => remnant,
             None => {

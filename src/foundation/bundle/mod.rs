@@ -61,9 +61,24 @@ fn bundle_at(m: &mut Machine, path: &str) -> Result<Id> {
     Ok(bundle)
 }
 
-/// Nil unless the path or URL names a folder.
+/// The executable of a system framework's folder. The guest has no such files, but a device has.
+fn system_executable(path: &str) -> Option<String> {
+    let folder = path.trim_end_matches('/');
+    let (parent, name) = folder.strip_suffix(".framework")?.rsplit_once('/')?;
+    matches!(
+        parent,
+        "/System/Library/Frameworks" | "/System/Library/PrivateFrameworks"
+    )
+    .then(|| format!("{folder}/{name}"))
+}
+
+/// Nil unless the path or URL names a folder. Like a missing dylib, a system framework that objemu
+/// lacks is there but empty.
 fn existing_bundle(m: &mut Machine, place: Id) -> Result<Id> {
     let path = reporting(m, Ptr::NULL, |m| location(m, Action::Read, place))?;
+    if system_executable(&path).is_some() {
+        return bundle_at(m, path.trim_end_matches('/'));
+    }
     match file_system(m).canonical(&path) {
         Ok(path) if is_folder(m, &path) => bundle_at(m, &path),
         _ => Ok(Id::NIL),
@@ -329,7 +344,7 @@ fn is_loaded(m: &mut Machine, this: Id) -> Result<bool> {
 
 /// `None` when there is no executable, or dyld refuses it.
 fn open(m: &mut Machine, this: Id) -> Result<Option<dyld::Handle>> {
-    let Some(path) = executable_path(m, this)? else {
+    let Some(path) = system_executable(&path_of(m, this)?).or(executable_path(m, this)?) else {
         return Ok(None);
     };
     let caller = dyld::main_image(m)?.base;

@@ -20,7 +20,7 @@
 /* In C++, `a | b` does not convert back to the enumeration. */
 #define NS_OPTIONS(type, name) type name; enum : type
 #else
-#define NS_OPTIONS(type, name) enum __attribute__((flag_enum)) name : type name; enum name : type
+#define NS_OPTIONS(type, name) enum name : type name; enum name : type
 #endif
 
 #define NS_ASSUME_NONNULL_BEGIN _Pragma("clang assume_nonnull begin")

@@ -1,8 +1,7 @@
 #pragma once
 #import <Foundation/NSDictionary.h>
 
-typedef NSUInteger NSPointerFunctionsOptions;
-enum : NSUInteger {
+typedef NS_OPTIONS(NSUInteger, NSPointerFunctionsOptions) {
     NSPointerFunctionsStrongMemory = 0,
     NSPointerFunctionsOpaqueMemory = 2,
     NSPointerFunctionsWeakMemory = 5,

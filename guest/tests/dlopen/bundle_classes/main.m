@@ -13,8 +13,9 @@ int main(void) {
         void *bundle = dlopen("plugin.bundle", RTLD_NOW);
         SEL work = sel_registerName("work");
         ((void (*)(Class, SEL))objc_msgSend)(objc_getClass("Plugin"), work);
-        Protocol *base = objc_getProtocol("NSObject");
-        CHECK(protocol_conformsToProtocol(objc_getProtocol("Working"), base));
+        @autoreleasepool {
+            CHECK(protocol_conformsToProtocol(objc_getProtocol("Working"), objc_getProtocol("NSObject")));
+        }
         CHECK(dlclose(bundle) == 0);
         CHECK_STRING(protocol_getName(objc_getProtocol("Working")), "Working");
         CHECK(!objc_getClass("Plugin") && !objc_getClass("Unused"));
