@@ -24,10 +24,18 @@ impl Memory {
         Ok(self.pages.slice_mut(range))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read<T: Pod>(&self, address: u64) -> Result<T> {
-        let bytes = self.bytes(address, size_of::<T>() as u64)?;
+        let bytes = match self.pages.readable_in_one_page(address, size_of::<T>()) {
+            Some(bytes) => bytes,
+            None => self.bytes_across_pages(address, size_of::<T>())?,
+        };
         Ok(bytemuck::pod_read_unaligned(bytes))
+    }
+
+    #[cold]
+    fn bytes_across_pages(&self, address: u64, len: usize) -> Result<&[u8]> {
+        self.bytes(address, len as u64)
     }
 
     #[inline]

@@ -87,6 +87,14 @@ impl Pages {
             .map_err(|bad| Stop::bad_access(access, bad))
     }
 
+    /// The common case of [`Self::locate`] for a read, small enough to inline everywhere.
+    #[inline(always)]
+    pub(super) fn readable_in_one_page(&self, address: u64, len: usize) -> Option<&[u8]> {
+        let start = offset_of(address);
+        let is_readable = self.flags.get(start / PAGE)? & Protection::READ.bits() != 0;
+        (is_readable && start % PAGE + len <= PAGE).then(|| &self.backing[start..start + len])
+    }
+
     /// Like [`Self::locate`], but any mapped page will do.
     pub(super) fn locate_mapped(&self, address: u64, len: u64) -> Result<Range<usize>> {
         self.locate_with(address, len, MAPPED)
