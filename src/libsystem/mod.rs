@@ -69,6 +69,7 @@ pub use random::entropy;
 
 pub use statics::interned;
 pub use strerror::error_text;
+pub use strftime::{MONTHS, WEEKDAYS};
 pub use system_info::{HOST_NAME, MEMORY_SIZE, PROCESSOR_COUNT, USER_NAME};
 
 /// The guest's process identifier.

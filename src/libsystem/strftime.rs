@@ -5,7 +5,7 @@ use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result};
 
 const MAX_LEN: u64 = 64 << 20;
-const WEEKDAYS: [&str; 7] = [
+pub const WEEKDAYS: [&str; 7] = [
     "Sunday",
     "Monday",
     "Tuesday",
@@ -14,7 +14,7 @@ const WEEKDAYS: [&str; 7] = [
     "Friday",
     "Saturday",
 ];
-const MONTHS: [&str; 12] = [
+pub const MONTHS: [&str; 12] = [
     "January",
     "February",
     "March",

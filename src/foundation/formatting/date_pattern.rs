@@ -5,31 +5,8 @@ use super::components as unit;
 use super::property::Property;
 use super::reckoning::Reckoning;
 use super::time_zone::{Observance, observance, offset_parts, short_gmt};
+use crate::libsystem::{MONTHS, WEEKDAYS};
 use crate::machine::{Result, Stop};
-
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-const WEEKDAYS: [&str; 7] = [
-    "Sunday",
-    "Monday",
-    "Tuesday",
-    "Wednesday",
-    "Thursday",
-    "Friday",
-    "Saturday",
-];
 
 #[derive(Clone, Copy)]
 pub enum Token {
