@@ -121,6 +121,13 @@ pub fn images(m: &Machine) -> impl DoubleEndedIterator<Item = &Rc<LoadedImage>> 
     entries(m).map(|entry| &entry.image)
 }
 
+/// Whether any image links a system framework, and with it Foundation.
+pub fn links_a_framework(m: &Machine) -> bool {
+    images(m)
+        .flat_map(|image| &image.file.dependencies)
+        .any(|dependency| dependency.path.starts_with("/System/"))
+}
+
 pub fn main_image(m: &Machine) -> Result<Rc<LoadedImage>> {
     images(m)
         .next()

@@ -22,7 +22,7 @@ mod thread_locals;
 mod unload;
 
 pub use headers::{Header, headers, owner_of};
-pub use images::{ImageId, LoadedImage, image_containing, images, main_image};
+pub use images::{ImageId, LoadedImage, image_containing, images, links_a_framework, main_image};
 pub use initializers::{ObjcCallbacks, register_objc, terminators};
 pub use launch::{call_main, launch, program_vars, start};
 pub use load::read_as;

@@ -104,15 +104,9 @@ impl Message {
     }
 }
 
-/// A process that links no framework has no CoreFoundation to install this handler.
-fn links_a_framework(m: &Machine) -> bool {
-    dyld::images(m)
-        .flat_map(|image| &image.file.dependencies)
-        .any(|dependency| dependency.path.starts_with("/System/"))
-}
-
 fn forward(m: &mut Machine, receiver: Id, selector: Sel) -> Result<Next> {
-    if !links_a_framework(m) {
+    // Such a process has no CoreFoundation to install this handler.
+    if !dyld::links_a_framework(m) {
         return objc::default_handler(m, receiver, selector).map(|()| Next::Return);
     }
     let class = receiver.class(m)?;

@@ -46,7 +46,13 @@ pub fn realized_classes(m: &mut Machine) -> Result<Vec<Class>> {
 
 fn realize_everything(m: &mut Machine) -> Result<()> {
     let mut classes = host_class::stand_ins(m);
-    for name in host_class::host_class_names(&dyld::system_exports(m)) {
+    let exports = dyld::system_exports(m);
+    let has_frameworks = dyld::links_a_framework(m);
+    let is_linked = |name: &&str| {
+        let library = exports.library_of(&format!("OBJC_CLASS_$_{name}"));
+        has_frameworks || library.is_some_and(|path| path.starts_with("/usr/lib/"))
+    };
+    for name in host_class::host_class_names(&exports).filter(is_linked) {
         classes.extend(registry::class_named(m, name)?.filter(|class| class.is_host()));
     }
     for class in classes {
