@@ -1,4 +1,5 @@
 #pragma once
+#include <dispatch/dispatch.h>
 #include <CoreFoundation/CFBase.h>
 #include <CoreFoundation/CFCharacterSet.h>
 #include <CoreFoundation/CFCollections.h>
