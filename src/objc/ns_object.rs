@@ -27,6 +27,10 @@ pub fn exports(e: &mut Exports) {
     );
 
     e.function("objc_noop_imp", this);
+    e.function(
+        "_objc_deallocOnMainThreadHelper",
+        |m: &mut Machine, this: Id| tail_send::<()>(m, this, "dealloc", &[]),
+    );
     e.function("_objc_rootInit", this);
     e.function("_objc_rootHash", hash);
     e.function("_objc_rootZone", zone);
