@@ -10,8 +10,6 @@ use crate::machine::{CStr, Machine, Result, Stop};
 use crate::trace::Stream;
 
 const MAX_HANDLERS: usize = 1 << 20;
-/// Where a block keeps its function.
-pub const BLOCK_INVOKE_OFFSET: u64 = 16;
 
 type HostHandler = fn(&mut Machine) -> Result<()>;
 

@@ -1,6 +1,6 @@
 //! `qsort` and `bsearch`.
 
-use super::exit::BLOCK_INVOKE_OFFSET;
+use super::block;
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Stop};
 
@@ -22,7 +22,7 @@ impl Comparator {
     }
 
     fn block(m: &Machine, block: u64) -> Result<Self> {
-        let function = m.mem.read(block.wrapping_add(BLOCK_INVOKE_OFFSET))?;
+        let function = block::function(m, block)?;
         Ok(Self {
             function,
             context: Some(block),
