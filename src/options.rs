@@ -42,6 +42,10 @@ pub struct Options {
     pub stubs: Vec<String>,
     /// Globs for the +load methods, constructors or whole images whose initializers do not run.
     pub skip_init: Vec<String>,
+    /// Holds every send against the reference model, and stops at the first disagreement.
+    pub check: bool,
+    /// Checks every access to the heap for overflows and for use after free.
+    pub sanitize: bool,
     /// What to trace, if anything.
     pub trace: Option<TraceOptions>,
     /// Keeps the guest's output for [`crate::Emulator::take_stdout`] and

@@ -51,6 +51,14 @@ pub struct GuestOptions {
     #[arg(long, value_name = "SECS", value_parser = seconds)]
     timeout: Option<Duration>,
 
+    /// Hold every send against the reference model
+    #[arg(long)]
+    check: bool,
+
+    /// Check every heap access for overflows and for use after free
+    #[arg(long)]
+    sanitize: bool,
+
     /// Set a variable in the guest's environment, which holds nothing of the host's
     #[arg(long, value_name = "K=V", value_parser = assignment)]
     env: Vec<(String, String)>,
@@ -104,6 +112,8 @@ impl GuestOptions {
             seed: self.seed,
             budget: self.budget,
             timeout: self.timeout,
+            check: self.check,
+            sanitize: self.sanitize,
             env: self.env,
             mounts: self.mount,
             stubs: self.stub,

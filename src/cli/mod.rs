@@ -2,12 +2,17 @@
 
 mod call;
 mod cc;
+mod diff;
 mod explain;
+mod fuzz;
 mod guest_options;
 mod inspect;
 mod program;
+mod replay;
+mod report;
 mod run;
 mod seeds;
+mod snap;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -27,6 +32,11 @@ enum Command {
     Explain(explain::Explain),
     Cc(cc::Cc),
     Call(call::Call),
+    Snap(snap::Snap),
+    Diff(diff::Diff),
+    Report(report::Report),
+    Fuzz(fuzz::Fuzz),
+    Replay(replay::Replay),
 }
 
 /// A message for the user, and the status to exit with.
@@ -92,6 +102,11 @@ pub fn main() -> ExitCode {
         Command::Explain(command) => command.execute(),
         Command::Cc(command) => command.execute(),
         Command::Call(command) => command.execute(),
+        Command::Snap(command) => command.execute(),
+        Command::Diff(command) => command.execute(),
+        Command::Report(command) => command.execute(),
+        Command::Fuzz(command) => command.execute(),
+        Command::Replay(command) => command.execute(),
     };
     let status = outcome.unwrap_or_else(|failure| {
         say(format_args!("objemu: {}", failure.message));

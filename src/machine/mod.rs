@@ -47,7 +47,7 @@ pub use pages::Protection;
 pub use pointer::{CStr, Ptr};
 pub use recovery::Registers;
 pub use scheduler::{Wait, Woken};
-pub use stop::{Fault, FaultKind, Result, Stop};
+pub use stop::{Defect, Fault, FaultKind, Result, Stop};
 pub use stubs::{Body, RETURN_TO_HOST, Role, function_body, method_body};
 pub use threads::{MAIN_STACK_SIZE, THREAD_STACK_SIZE, ThreadId};
 pub use values::{Argument, Arguments, Passed, VaList, Value, Variadic};

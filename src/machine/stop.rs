@@ -72,9 +72,24 @@ impl FaultKind {
     }
 }
 
+/// The bug behind a fault, where objemu knows more than its kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Defect {
+    HeapOverflow,
+    UseAfterFree,
+    DoubleFree,
+    /// Freeing what is not the start of a heap block.
+    InvalidFree,
+    MessageToFreedObject,
+    UncaughtException,
+}
+
 #[derive(Debug)]
 pub struct Fault {
     pub kind: FaultKind,
+    pub defect: Option<Defect>,
+    /// The heap block that a defect is about.
+    pub block: Option<std::ops::Range<u64>>,
     pub message: String,
     /// The address that a bad access touched.
     pub address: Option<u64>,
@@ -88,10 +103,20 @@ impl Stop {
     pub fn fault(kind: FaultKind, message: impl Into<String>) -> Self {
         Self::Fault(Box::new(Fault {
             kind,
+            defect: None,
+            block: None,
             message: message.into(),
             address: None,
             backtraces: Vec::new(),
         }))
+    }
+
+    /// Names the bug behind this fault.
+    pub fn caused_by(mut self, defect: Defect) -> Self {
+        if let Self::Fault(fault) = &mut self {
+            fault.defect = Some(defect);
+        }
+        self
     }
 
     /// The guest did something for which a device kills it.
@@ -125,6 +150,8 @@ impl Stop {
         };
         Self::Fault(Box::new(Fault {
             kind: FaultKind::BadAccess,
+            defect: None,
+            block: None,
             message: format!("{verb} {address:#x}"),
             address: Some(address),
             backtraces: Vec::new(),

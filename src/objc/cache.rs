@@ -105,12 +105,7 @@ impl Cache {
 
     /// The bucket that holds `selector` or would take it; `None` if all are taken by others.
     pub fn probe(&self, m: &Machine, selector: Sel) -> Result<Option<u32>> {
-        let hash = if self.layout.hash_mixes_selector {
-            selector.0 ^ selector.0 >> 7
-        } else {
-            selector.0
-        };
-        let start = hash as u32 & self.mask;
+        let start = self.home(selector);
         for index in (0..=start)
             .rev()
             .chain((start..self.mask).rev().map(|index| index + 1))
@@ -121,6 +116,16 @@ impl Cache {
             }
         }
         Ok(None)
+    }
+
+    /// The bucket where the search for `selector` begins.
+    fn home(&self, selector: Sel) -> u32 {
+        let hash = if self.layout.hash_mixes_selector {
+            selector.0 ^ selector.0 >> 7
+        } else {
+            selector.0
+        };
+        hash as u32 & self.mask
     }
 
     /// What a bucket holds, unless it is empty.
@@ -293,6 +298,7 @@ pub fn fill(m: &mut Machine, class: Class, selector: Sel, imp: Imp, receiver: Id
             selector: selector.name(m)?,
             imp: imp_name(m, imp, selector),
             bucket: index,
+            home: cache.home(selector),
             occupied: cache.occupied,
             capacity: cache.capacity(),
             host: class.is_host(),

@@ -110,6 +110,9 @@ pub enum Event {
         selector: String,
         imp: String,
         bucket: u32,
+        /// Where the selector hashes to. It differs from `bucket` after a collision.
+        #[serde(default)]
+        home: u32,
         occupied: u32,
         capacity: u32,
         #[serde(default, skip_serializing_if = "is_false")]

@@ -2,7 +2,8 @@
 
 mod event;
 mod filter;
-mod text;
+pub mod reader;
+pub mod text;
 mod writer;
 
 pub use event::{CacheResult, Event, Record, Stream, method_name};

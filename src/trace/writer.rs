@@ -6,7 +6,7 @@ use super::event::Record;
 use super::text;
 
 /// Raised only by a change that a reader of the previous version would misread.
-const JSONL_VERSION: u32 = 1;
+pub(super) const JSONL_VERSION: u32 = 1;
 
 /// How a trace is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]

@@ -1,4 +1,8 @@
-//! The emulated CPU. This is the only file that names Unicorn.
+//! The emulated CPU. This is the only folder that names Unicorn.
+
+mod feedback;
+mod step;
+mod watch;
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
@@ -31,7 +35,7 @@ const SCR_EL3: SystemRegister = (6, 1, 1, 0);
 
 /// Why the CPU stopped by itself.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Trap {
+pub(in crate::machine) enum Trap {
     Access(Access, u64),
     /// A QEMU exception number.
     Exception(u32),
@@ -56,7 +60,7 @@ fn failed(error: uc_error) -> Stop {
 }
 
 impl Cpu {
-    pub(super) fn new(pages: &mut Pages) -> Result<Self> {
+    pub(in crate::machine) fn new(pages: &mut Pages) -> Result<Self> {
         // SAFETY: null asks for the packed version only.
         let version =
             unsafe { unicorn_engine::uc_version(std::ptr::null_mut(), std::ptr::null_mut()) };
@@ -119,7 +123,7 @@ impl Cpu {
     }
 
     /// IA, IB, DA, DB and GA.
-    pub(super) fn set_pointer_keys(&mut self, keys: [u128; 5]) -> Result<()> {
+    pub(in crate::machine) fn set_pointer_keys(&mut self, keys: [u128; 5]) -> Result<()> {
         let halves = keys
             .into_iter()
             .flat_map(|key| [key as u64, (key >> 64) as u64]);
@@ -184,13 +188,13 @@ impl Cpu {
     }
 
     /// Reports each block to [`Machine::on_block`]. Code translated earlier must be forgotten.
-    pub(super) fn hook_blocks(&mut self) -> Result<()> {
+    pub(in crate::machine) fn hook_blocks(&mut self) -> Result<()> {
         self.hook(HookType::BLOCK, on_block as *mut c_void, None)
             .map_err(failed)
     }
 
     /// Drops what the CPU remembers of mappings and code that have changed.
-    pub(super) fn catch_up(&mut self, pages: &mut Pages) -> Result<()> {
+    pub(in crate::machine) fn catch_up(&mut self, pages: &mut Pages) -> Result<()> {
         self.link.forgetting_code.set(true);
         for range in pages.stale_code.drain(..) {
             pages.tlb_is_stale = true;
@@ -206,12 +210,12 @@ impl Cpu {
     }
 
     /// Makes the CPU stop before these addresses, in the code that it translates from now on.
-    pub(super) fn stop_at(&mut self, addresses: &[u64]) -> Result<()> {
+    pub(in crate::machine) fn stop_at(&mut self, addresses: &[u64]) -> Result<()> {
         self.unicorn.ctl_set_exits(addresses).map_err(failed)
     }
 
     /// Runs from `pc` until a hook stops the CPU or it traps. Never call this inside a hook.
-    pub(super) fn run(machine: &mut Machine, pc: u64) -> Option<Trap> {
+    pub(in crate::machine) fn run(machine: &mut Machine, pc: u64) -> Option<Trap> {
         let (engine, link) = (machine.cpu.engine, machine.cpu.link.clone());
         link.trap.set(None);
         link.machine.set(machine);
@@ -227,15 +231,15 @@ impl Cpu {
         }
     }
 
-    pub(super) fn save(&self) -> Result<Context> {
+    pub(in crate::machine) fn save(&self) -> Result<Context> {
         self.unicorn.context_init().map_err(failed)
     }
 
-    pub(super) fn save_into(&self, context: &mut Context) -> Result<()> {
+    pub(in crate::machine) fn save_into(&self, context: &mut Context) -> Result<()> {
         self.unicorn.context_save(context).map_err(failed)
     }
 
-    pub(super) fn restore(&mut self, context: &Context) -> Result<()> {
+    pub(in crate::machine) fn restore(&mut self, context: &Context) -> Result<()> {
         self.unicorn.context_restore(context).map_err(failed)
     }
 
@@ -283,11 +287,11 @@ impl Cpu {
         self.set(RegisterARM64::SP as c_int, value);
     }
 
-    pub(super) fn pc(&self) -> u64 {
+    pub(in crate::machine) fn pc(&self) -> u64 {
         self.get(RegisterARM64::PC as c_int)
     }
 
-    pub(super) fn set_thread_pointer(&mut self, address: u64) {
+    pub(in crate::machine) fn set_thread_pointer(&mut self, address: u64) {
         self.set(RegisterARM64::TPIDRRO_EL0 as c_int, address);
     }
 }

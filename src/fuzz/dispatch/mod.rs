@@ -1,0 +1,1 @@
+//! Fuzzes the emulated messenger against the reference model.

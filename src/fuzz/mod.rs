@@ -1,0 +1,3 @@
+//! Fuzzes a binary's selectors, or the runtime's own dispatch.
+
+pub mod dispatch;

@@ -1,0 +1,1 @@
+//! Hooks that report blocks and comparisons to a fuzzer.

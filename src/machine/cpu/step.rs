@@ -1,0 +1,1 @@
+//! Hooks that stop before single instructions.

@@ -1,0 +1,1 @@
+//! Hooks that show the guest's heap accesses to the sanitizer.
