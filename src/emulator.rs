@@ -10,7 +10,9 @@ use std::path::Path;
 
 use crate::crash::{self, Error};
 use crate::dyld::{self, Exports};
-use crate::machine::{self, Console, Limits, MAIN_STACK_SIZE, Machine, Sink, Stop, Tracer};
+use crate::machine::{
+    self, Console, Limits, MAIN_STACK_SIZE, Machine, Observer, Sink, Stop, Tracer,
+};
 use crate::options::{Options, TraceOptions};
 use crate::toolchain::StubLibrary;
 use crate::trace::{Filter, Stream, Writer};
@@ -59,11 +61,23 @@ impl Emulator {
     /// Maps a Mach-O file, or that of a `.framework`, `.xcframework`, `.app`, `.bundle` or `.ipa`,
     /// and the libraries that it needs. No guest code runs yet.
     pub fn load(path: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
-        let input = bundle::open(path.as_ref())
+        Self::load_observed(path.as_ref(), options, None)
+    }
+
+    /// Like [`Self::load`]. The observer hears of nothing unless `options` ask for a trace.
+    pub(crate) fn load_observed(
+        path: &Path,
+        options: Options,
+        observer: Option<Box<dyn Observer>>,
+    ) -> Result<Self, Error> {
+        let input = bundle::open(path)
             .map_err(|message| Error::before_start(Stop::cannot_load(message)))?;
         let path = &input.binary;
         let file = dyld::read_as(path, &input.name).map_err(Error::before_start)?;
         let mut machine = new_machine(&options, file.stack_size).map_err(Error::before_start)?;
+        if let Some(tracer) = &mut machine.tracer {
+            tracer.observer = observer;
+        }
         let arguments: Vec<_> = options
             .args
             .iter()

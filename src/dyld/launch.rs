@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::images::{ImageId, Origin, PROGRAM, entries, main_image};
 use super::{initializers, load};
-use crate::machine::{CStr, Machine, Ptr, Result, Stop};
+use crate::machine::{CStr, Machine, Note, Ptr, Result, Stop};
 use crate::macho::Image;
 
 /// What `main` and each initializer are given.
@@ -80,6 +80,7 @@ pub fn call_main(m: &mut Machine) -> Result<i32> {
         .entry
         .ok_or_else(|| Stop::internal("the program has no entry point"))?;
     let vars = program_vars(m);
+    m.observe(|_| Ok(Note::Main))?;
     m.call(
         image.base + entry,
         (vars.argc, vars.argv, vars.envp, vars.apple),

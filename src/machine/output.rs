@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::io::Write;
 
 use super::console::{Console, write_failed};
-use super::{Machine, Result};
+use super::{Machine, Note, Observer, Result};
 use crate::trace::{Event, Filter, Record, Stream, Writer};
 
 /// Past this many items or bytes, a send is written without its method.
@@ -24,11 +24,13 @@ pub enum Sink {
 enum Item {
     Record { record: Record, is_pending: bool },
     Output(Stream, Vec<u8>),
+    Note { note: Note, depth: u32, thread: u32 },
 }
 
 pub struct Tracer {
     filter: Filter,
     sink: Sink,
+    pub observer: Option<Box<dyn Observer>>,
     held: VecDeque<Item>,
     held_bytes: usize,
     /// How many items have left `held`.
@@ -44,6 +46,7 @@ impl Tracer {
         Self {
             filter,
             sink,
+            observer: None,
             held: VecDeque::new(),
             held_bytes: 0,
             released: 0,
@@ -52,7 +55,12 @@ impl Tracer {
     }
 
     fn push(&mut self, item: Item, console: &mut Console) -> Result<()> {
-        if let Item::Output(_, bytes) = &item {
+        if let Item::Output(_, bytes)
+        | Item::Note {
+            note: Note::Output(_, bytes),
+            ..
+        } = &item
+        {
             self.held_bytes += bytes.len();
         }
         self.held.push_back(item);
@@ -76,7 +84,18 @@ impl Tracer {
                 break;
             };
             self.released += 1;
+            if let (Some(observer), Item::Record { record, .. }) = (&mut self.observer, &item) {
+                observer.record(record, self.filter.allows(record));
+                if !observer.shares_trace() {
+                    continue;
+                }
+            }
             match item {
+                Item::Note {
+                    note,
+                    depth,
+                    thread,
+                } => self.pass_on(note, depth, thread),
                 Item::Record { record, .. } if self.filter.allows(&record) => {
                     self.write(record, console)?
                 }
@@ -85,6 +104,15 @@ impl Tracer {
             }
         }
         Ok(())
+    }
+
+    fn pass_on(&mut self, note: Note, depth: u32, thread: u32) {
+        if let Note::Output(_, bytes) = &note {
+            self.held_bytes -= bytes.len();
+        }
+        if let Some(observer) = &mut self.observer {
+            observer.note(note, depth, thread);
+        }
     }
 
     fn write(&mut self, record: Record, console: &mut Console) -> Result<()> {
@@ -207,9 +235,36 @@ impl Machine {
         }
     }
 
+    /// Tells the observer, if there is one, what `describe` builds.
+    #[inline]
+    pub fn observe(&mut self, describe: impl FnOnce(&mut Self) -> Result<Note>) -> Result<()> {
+        if self
+            .tracer
+            .as_ref()
+            .is_none_or(|tracer| tracer.observer.is_none())
+        {
+            return Ok(());
+        }
+        let note = describe(self)?;
+        let (depth, thread) = (self.thread.scope.depth(), self.thread.id.0);
+        self.tracer.as_mut().map_or(Ok(()), |tracer| {
+            tracer.push(
+                Item::Note {
+                    note,
+                    depth,
+                    thread,
+                },
+                &mut self.console,
+            )
+        })
+    }
+
     /// Writes to the guest's standard output or error.
     pub fn write_output(&mut self, stream: Stream, bytes: &[u8]) -> Result<()> {
         match &mut self.tracer {
+            Some(Tracer {
+                observer: Some(_), ..
+            }) => self.observe(|_| Ok(Note::Output(stream, bytes.to_vec()))),
             Some(tracer) => tracer.push(Item::Output(stream, bytes.to_vec()), &mut self.console),
             None => self.console.write(stream, bytes),
         }

@@ -6,7 +6,7 @@ use super::profile::{CacheLayout, ImpEncoding};
 use super::runtime::{profile, runtime};
 use super::types::{Class, Id, Imp, Sel};
 use crate::machine::layout::strip_signature;
-use crate::machine::{Machine, Ptr, Result, Stop};
+use crate::machine::{Machine, Note, Ptr, Result, Stop};
 use crate::trace::Event;
 
 pub const CACHE_OFFSET: u64 = 16;
@@ -243,6 +243,7 @@ impl Cache {
     /// Gives up the table, as the class is going away.
     pub fn discard(&mut self, m: &mut Machine) -> Result<()> {
         let old = *self;
+        m.observe(|_| Ok(Note::Disposal { class: old.class.0 }))?;
         self.replace_table(m, runtime(m).empty_cache, 0)?;
         // No send can be in progress to a class that is going away, so its table need not wait.
         let tables = m.state_mut::<Tables>();
@@ -271,7 +272,7 @@ pub fn fill(m: &mut Machine, class: Class, selector: Sel, imp: Imp, receiver: Id
         let doubled = capacity
             .saturating_mul(2)
             .clamp(layout.first_capacity, layout.max_capacity);
-        m.trace(|m| {
+        trace_change(m, class, m.is_internal(), Vec::new(), |m| {
             Ok(Event::Grow {
                 class: class.name(m)?,
                 meta: class.is_meta(m)?,
@@ -291,7 +292,7 @@ pub fn fill(m: &mut Machine, class: Class, selector: Sel, imp: Imp, receiver: Id
     cache.occupied += u32::from(cache.entry(m, index)?.is_none());
     cache.store(m)?;
     cache.set_entry(m, index, selector, imp)?;
-    m.trace(|m| {
+    trace_change(m, class, m.is_internal(), Vec::new(), |m| {
         Ok(Event::Fill {
             class: class.name(m)?,
             meta: class.is_meta(m)?,
@@ -302,6 +303,25 @@ pub fn fill(m: &mut Machine, class: Class, selector: Sel, imp: Imp, receiver: Id
             occupied: cache.occupied,
             capacity: cache.capacity(),
             host: class.is_host(),
+        })
+    })
+}
+
+/// `stale` has the buckets of a flush that does not empty the table.
+pub fn trace_change(
+    m: &mut Machine,
+    class: Class,
+    is_internal: bool,
+    stale: Vec<u32>,
+    describe: impl Fn(&mut Machine) -> Result<Event>,
+) -> Result<()> {
+    m.trace_as(is_internal, &describe)?;
+    m.observe(|m| {
+        let (class, event) = (class.0, describe(m)?);
+        Ok(Note::Cache {
+            class,
+            event,
+            stale,
         })
     })
 }

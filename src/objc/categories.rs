@@ -7,7 +7,7 @@ use super::runtime::profile;
 use super::types::{Class, Imp};
 use super::{methods, registry};
 use crate::dyld::{self, LoadedImage};
-use crate::machine::{Machine, Result};
+use crate::machine::{Machine, Note, Result};
 use crate::trace::Event;
 
 const KINDS: [ListKind; 3] = [ListKind::Methods, ListKind::Properties, ListKind::Protocols];
@@ -183,6 +183,10 @@ fn attach(m: &mut Machine, class: Class, categories: &[Category], exists: bool) 
             category.list(ListKind::Methods, is_meta),
             category.is_from_bundle,
         )?;
+        m.observe(|m| {
+            let category = category.name(m)?;
+            Ok(Note::CategoryList { list, category })
+        })?;
         method_lists.extend((list != 0).then_some(list));
     }
     methods::attach_lists(m, class, &method_lists, exists.then_some("category"))?;

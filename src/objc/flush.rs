@@ -9,8 +9,9 @@ use super::types::{Class, Imp, Sel};
 use crate::machine::{Machine, Result};
 use crate::trace::Event;
 
-fn trace_flush(m: &mut Machine, class: Class, cause: &str) -> Result<()> {
-    m.trace_as(m.is_internal() || class.is_internal(m), |m| {
+fn trace_flush(m: &mut Machine, class: Class, cause: &str, stale: Vec<u32>) -> Result<()> {
+    let is_internal = m.is_internal() || class.is_internal(m);
+    cache::trace_change(m, class, is_internal, stale, |m| {
         Ok(Event::Flush {
             class: class.name(m)?,
             meta: class.is_meta(m)?,
@@ -26,7 +27,7 @@ fn erase(m: &mut Machine, class: Class, cause: &str) -> Result<()> {
     if cache.occupied == 0 || cache.capacity() == 0 {
         return Ok(());
     }
-    trace_flush(m, class, cause)?;
+    trace_flush(m, class, cause, Vec::new())?;
     match profile(m).flushing {
         Flushing::Buckets => cache.reallocate(m, cache.capacity()),
         _ => cache.make_empty(m),
@@ -41,21 +42,20 @@ fn erase_buckets(
     is_stale: impl Fn(Sel, Imp) -> bool,
 ) -> Result<()> {
     let (cache, miss) = (Cache::of(m, class)?, Imp(runtime(m).messenger.uncached));
-    let mut has_erased = false;
+    let mut stale = Vec::new();
     for index in 0..cache.capacity() {
         if let Some((selector, imp)) = cache.entry(m, index)?
             && imp != miss
             && is_stale(selector, imp)
         {
             cache.set_entry(m, index, selector, miss)?;
-            has_erased = true;
+            stale.push(index);
         }
     }
-    if has_erased {
-        trace_flush(m, class, cause)
-    } else {
-        Ok(())
+    if stale.is_empty() {
+        return Ok(());
     }
+    trace_flush(m, class, cause, stale)
 }
 
 /// Empties the caches of a realized class and its subclasses, or with `None` of every class.

@@ -47,6 +47,7 @@ mod registry;
 mod runtime;
 mod selectors;
 mod send;
+pub mod survey;
 mod swift_names;
 mod sync;
 mod tagged;
