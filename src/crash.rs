@@ -69,6 +69,15 @@ impl Error {
                 &frames(m, backtrace),
             );
         }
+        for (verb, origin) in [
+            ("freed", &fault.freed_at),
+            ("allocated", &fault.allocated_at),
+        ] {
+            if let Some(origin) = origin {
+                let title = format!("{verb} by thread {}", origin.thread.0);
+                write_section(&mut details, &title, &frames(m, origin));
+            }
+        }
         let title = if m.tracing() {
             "last sends"
         } else {

@@ -214,6 +214,9 @@ fn new_machine(options: &Options, stack_size: u64) -> machine::Result<Box<Machin
         .as_ref()
         .map(|trace| new_tracer(trace, options.runtime))
         .transpose()?;
+    if options.sanitize {
+        machine.sanitize(objc::explain_freed_use)?;
+    }
     machine.set_symbolicator(crash::frames);
     *machine.state_mut() = options.os_version;
     dyld::install_system(&mut machine, system_libraries());

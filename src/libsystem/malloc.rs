@@ -20,10 +20,10 @@ pub fn exports(e: &mut Exports) {
     }
     e.function("reallocf", reallocf);
     e.function("malloc_size", |m: &mut Machine, block| {
-        Ok(m.block_size(block))
+        Ok(m.usable_size(block))
     });
-    e.function("malloc_good_size", |_: &mut Machine, size| {
-        Ok(Machine::good_size(size))
+    e.function("malloc_good_size", |m: &mut Machine, size| {
+        Ok(m.good_size(size))
     });
 }
 

@@ -102,15 +102,15 @@ fn default_zone(m: &mut Machine) -> Result<Ptr<Zone>> {
     }
     let introspection = Introspection {
         enumerator: m.add_function("zone_enumerator", enumerate)?,
-        good_size: m.add_function("zone_good_size", |_: &mut Machine, _: u64, size| {
-            Ok(Machine::good_size(size))
+        good_size: m.add_function("zone_good_size", |m: &mut Machine, _: u64, size| {
+            Ok(m.good_size(size))
         })?,
         statistics: m.add_function("zone_statistics", statistics)?,
         ..Zeroable::zeroed()
     };
     let zone = Zone {
         size: m.add_function("zone_size", |m: &mut Machine, _: u64, block| {
-            Ok(m.block_size(block))
+            Ok(m.usable_size(block))
         })?,
         malloc: m.add_function("zone_malloc", |m: &mut Machine, _: u64, size| {
             malloc(m, size)

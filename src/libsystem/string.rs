@@ -66,9 +66,10 @@ pub fn copy_truncated(m: &mut Machine, to: u64, size: u64, text: &[u8]) -> Resul
     }
 }
 
-/// How many of `len` bytes at `address` lie in its page.
-pub fn within_page(address: u64, len: u64) -> u64 {
-    len.min(PAGE_SIZE - address % PAGE_SIZE)
+/// How many of `len` bytes at `address`, which are at least one, can be read if the first can.
+pub fn safe_step(m: &Machine, address: u64, len: u64) -> u64 {
+    let within_page = len.min(PAGE_SIZE - address % PAGE_SIZE);
+    m.mem.unpoisoned_len(address, within_page).max(1)
 }
 
 pub fn memmove(m: &mut Machine, to: u64, from: u64, len: u64) -> Result<u64> {
@@ -124,7 +125,7 @@ fn compare(
     /// Keeps the cost near that of the common prefix.
     const STEP: u64 = 256;
     while len > 0 {
-        let step = within_page(b, within_page(a, len.min(STEP)));
+        let step = safe_step(m, b, safe_step(m, a, len.min(STEP)));
         let piece = |address| match is_text {
             true => m.mem.c_str_within(address, step),
             false => m.mem.bytes(address, step),
@@ -143,6 +144,11 @@ fn compare(
 }
 
 fn memcmp(m: &mut Machine, a: u64, b: u64, len: u64) -> Result<i32> {
+    // Unlike a string, an operand must be whole even where the comparison would end early.
+    if m.is_sanitizing() {
+        m.mem.bytes(a, len)?;
+        m.mem.bytes(b, len)?;
+    }
     compare(m, (a, b), len, false, |byte| byte)
 }
 

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::statics;
-use super::string::within_page;
+use super::string::safe_step;
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result};
 
@@ -40,13 +40,13 @@ fn search(
     limit: u64,
     find: impl Fn(&[u8]) -> Option<usize>,
 ) -> Result<std::result::Result<usize, usize>> {
-    let mut window = within_page(text.0, FIRST_WINDOW);
+    let mut window = safe_step(m, text.0, FIRST_WINDOW);
     loop {
         let bytes = m.mem.c_str_within(text.0, window.min(limit))?;
         match find(bytes) {
             Some(index) => return Ok(Ok(index)),
             None if (bytes.len() as u64) < window => return Ok(Err(bytes.len())),
-            None => window *= 2,
+            None => window += m.mem.unpoisoned_len(text.0 + window, window).max(1),
         }
     }
 }
@@ -60,7 +60,7 @@ pub fn span(m: &Machine, text: CStr, test: impl Fn(u8) -> bool) -> Result<u64> {
 
 pub fn memchr(m: &mut Machine, mut address: u64, byte: u8, mut len: u64) -> Result<u64> {
     while len > 0 {
-        let step = within_page(address, len);
+        let step = safe_step(m, address, len);
         if let Some(index) = memchr::memchr(byte, m.mem.bytes(address, step)?) {
             return Ok(address + index as u64);
         }

@@ -74,6 +74,18 @@ impl Machine {
         Backtrace::capture(self, self.thread.id, self.thread.host_function)
     }
 
+    /// The addresses of [`Self::backtrace`], read only as far as they are taken.
+    #[inline]
+    pub(super) fn innermost_frames(&self) -> impl Iterator<Item = u64> {
+        let records =
+            std::iter::successors(Some([self.cpu.x(FP), self.cpu.x(LR)]), |&[frame, _]| {
+                self.mem.read(frame).ok()
+            });
+        let callers = records.map_while(|[frame, address]| code_address(self, address, frame));
+        let function = Some(self.thread.host_function).filter(|&function| function != 0);
+        function.into_iter().chain(callers)
+    }
+
     /// Completes a fault that has just arisen at `pc`.
     #[cold]
     pub(super) fn with_backtrace(&self, stop: Stop, pc: u64) -> Stop {
@@ -91,6 +103,7 @@ impl Machine {
             complete => return complete,
         };
         if let Stop::Fault(fault) = &mut stop {
+            self.explain_defect(fault, pc);
             fault
                 .backtraces
                 .push(Backtrace::capture(self, self.thread.id, pc));

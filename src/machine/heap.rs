@@ -1,15 +1,16 @@
 //! The guest's heap: size classes, free lists, and records kept apart from the blocks, so that no
 //! guest overflow can mislead the allocator.
 
-use super::layout::{HEAP, HEAP_RECORDS, PAGE_SIZE, SYSTEM_CODE, SYSTEM_DATA};
+use super::layout::{CHECKED_HEAP, HEAP, HEAP_RECORDS, PAGE_SIZE, SYSTEM_CODE, SYSTEM_DATA};
 use super::pages::offset_of;
-use super::{CStr, Machine, Protection, Result, Stop};
+use super::sanitizer::Sanitizer;
+use super::{CStr, Defect, Machine, Protection, Result, Stop};
 
-const GRANULE: u64 = 16;
+pub(super) const GRANULE: u64 = 16;
 /// Sizes up to here round to a granule, as in Darwin's tiny region; larger ones to a quarter of
 /// their power of two.
 const TINY_LIMIT: u64 = 1024;
-const SIZE_CLASSES: usize = 160;
+pub(super) const SIZE_CLASSES: usize = 160;
 
 /// Each granule has a 32-bit record: zero inside a block, else one of these and a number.
 /// The number is the size that was asked for.
@@ -25,6 +26,8 @@ pub(super) struct Heap {
     free: [u32; SIZE_CLASSES],
     system_data_top: u64,
     system_code_top: u64,
+    /// When there is one, it hands out every block but those of [`Machine::alloc_unchecked`].
+    pub sanitizer: Option<Sanitizer>,
 }
 
 impl Heap {
@@ -35,12 +38,13 @@ impl Heap {
             free: [0; SIZE_CLASSES],
             system_data_top: SYSTEM_DATA.start,
             system_code_top: SYSTEM_CODE.start,
+            sanitizer: None,
         }
     }
 }
 
 /// The class of a request, and the size of that class's blocks.
-fn size_class(size: u64) -> (usize, u64) {
+pub(super) fn size_class(size: u64) -> (usize, u64) {
     if size <= TINY_LIMIT {
         let granules = size.div_ceil(GRANULE).max(1);
         return (granules as usize, granules * GRANULE);
@@ -74,6 +78,13 @@ impl Machine {
         if size > HEAP.end - HEAP.start {
             return None;
         }
+        match self.is_sanitizing() {
+            true => self.checked_alloc(size, alignment),
+            false => self.plain_alloc(size, alignment),
+        }
+    }
+
+    fn plain_alloc(&mut self, size: u64, alignment: u64) -> Option<u64> {
         let (class, block_size) = size_class(size);
         let latest = self.heap.free[class].checked_sub(1);
         let block = match latest.map(|granule| HEAP.start + u64::from(granule) * GRANULE) {
@@ -90,7 +101,11 @@ impl Machine {
 
     fn grow_heap(&mut self, size: u64, alignment: u64) -> Option<u64> {
         let block = self.heap.top.checked_next_multiple_of(alignment)?;
-        let top = block.checked_add(size).filter(|&top| top <= HEAP.end)?;
+        let end = match self.is_sanitizing() {
+            true => CHECKED_HEAP.start - PAGE_SIZE,
+            false => HEAP.end,
+        };
+        let top = block.checked_add(size).filter(|&top| top <= end)?;
         let mapped = self.heap.top.next_multiple_of(PAGE_SIZE);
         if top > mapped {
             self.mem
@@ -112,6 +127,21 @@ impl Machine {
         Ok(block)
     }
 
+    /// Like [`Self::alloc`], for what only the runtime touches, and often: the sanitizer leaves it be.
+    pub fn alloc_unchecked(&mut self, size: u64) -> Result<u64> {
+        let is_small = size < CHECKED_HEAP.start - HEAP.start;
+        match is_small.then(|| self.plain_alloc(size, GRANULE)).flatten() {
+            Some(block) => self.mem.fill(block, size, 0).map(|()| block),
+            None => self.alloc(size),
+        }
+    }
+
+    /// Whether it is for the sanitizer to say what `address` is.
+    #[inline]
+    fn is_left_to_sanitizer(&self, address: u64) -> bool {
+        self.is_sanitizing() && !(HEAP.start..self.heap.top).contains(&address)
+    }
+
     pub fn alloc_bytes(&mut self, bytes: &[u8]) -> Result<u64> {
         let block = self.alloc(bytes.len() as u64)?;
         self.mem.write_bytes(block, bytes)?;
@@ -129,6 +159,9 @@ impl Machine {
         if block == 0 {
             return Ok(());
         }
+        if self.is_left_to_sanitizer(block) {
+            return self.checked_free(block);
+        }
         let (class, block_size) = size_class(self.live_size(block, "freed")?);
         self.set_heap_record(block, FREED | self.heap.free[class]);
         self.heap.free[class] = ((block - HEAP.start) / GRANULE) as u32 + 1;
@@ -141,11 +174,23 @@ impl Machine {
         if block == 0 {
             return Ok(self.try_alloc(size, GRANULE));
         }
+        if self.is_left_to_sanitizer(block) {
+            return self.checked_realloc(block, size);
+        }
         let old_size = size_class(self.live_size(block, "reallocated")?).1;
         if size <= old_size && size_class(size).1 == old_size {
             self.set_heap_record(block, LIVE | size as u32);
             return Ok(Some(block));
         }
+        self.move_block(block, old_size, size)
+    }
+
+    pub(super) fn move_block(
+        &mut self,
+        block: u64,
+        old_size: u64,
+        size: u64,
+    ) -> Result<Option<u64>> {
         let Some(moved) = self.try_alloc(size, GRANULE) else {
             return Ok(None);
         };
@@ -159,15 +204,20 @@ impl Machine {
             record if record & LIVE != 0 => Ok(u64::from(record & !LIVE)),
             0 => Err(Stop::abort(format!(
                 "malloc: pointer being {verb} was not allocated: {block:#x}"
-            ))),
+            ))
+            .caused_by(Defect::InvalidFree)),
             _ => Err(Stop::abort(format!(
                 "malloc: double free: pointer being {verb} was already freed: {block:#x}"
-            ))),
+            ))
+            .caused_by(Defect::DoubleFree)),
         }
     }
 
     /// The usable size of a live block, or zero for any other address.
     pub fn block_size(&self, block: u64) -> u64 {
+        if self.is_left_to_sanitizer(block) {
+            return self.checked_size(block).map_or(0, |size| size.max(1));
+        }
         match self.heap_record(block) {
             record if record & LIVE != 0 => size_class(u64::from(record & !LIVE)).1,
             _ => 0,
@@ -175,8 +225,8 @@ impl Machine {
     }
 
     /// The usable size of the block that a request for `size` bytes gets.
-    pub fn good_size(size: u64) -> u64 {
-        if size > HEAP.end - HEAP.start {
+    pub fn good_size(&self, size: u64) -> u64 {
+        if self.is_sanitizing() || size > HEAP.end - HEAP.start {
             return size;
         }
         size_class(size).1
@@ -185,17 +235,19 @@ impl Machine {
     /// Whether `block` was allocated, and has been freed and not reused since.
     pub fn is_freed(&self, block: u64) -> bool {
         self.heap_record(block) & (LIVE | FREED) == FREED
+            || self.first_word_of_freed(block).is_some()
     }
 
     /// The usable size of all live blocks.
     pub fn heap_in_use(&self) -> u64 {
-        self.heap.in_use
+        self.heap.in_use + self.heap.sanitizer.as_ref().map_or(0, Sanitizer::in_use)
     }
 
     /// The address and usable size of each live block.
     pub fn live_blocks(&self) -> impl Iterator<Item = (u64, u64)> {
         (HEAP.start..self.heap.top)
             .step_by(GRANULE as usize)
+            .chain(self.checked_blocks())
             .map(|block| (block, self.block_size(block)))
             .filter(|&(_, size)| size != 0)
     }

@@ -20,8 +20,12 @@ pub const SYSTEM_DATA: Range<u64> = 0x1_712c_0000..0x1_7c00_0000;
 /// Never mapped: each unknown data import gets one page, so that a fault can name it.
 pub const MISSING_DATA: Range<u64> = 0x2_4000_0000..0x3_0000_0000;
 pub const HEAP: Range<u64> = 0x1_8030_0000..0x2_0000_0000;
+/// The part of the heap that the sanitizer hands out. What lies below it is for method caches.
+pub const CHECKED_HEAP: Range<u64> = 0x1_8834_0000..HEAP.end;
 /// The heap's records. Covered by checkpoints, but out of the guest's reach.
 pub const HEAP_RECORDS: Range<u64> = 0x2_0000_0000..0x2_2000_0000;
+/// The sanitizer's shadow bytes, in place of records that it has no use for.
+pub const SHADOW: Range<u64> = 0x2_1000_0000..HEAP_RECORDS.end;
 
 /// The range that host memory backs.
 pub const BACKED: Range<u64> = IMAGES.start..HEAP_RECORDS.end;
@@ -29,6 +33,12 @@ pub const BACKED: Range<u64> = IMAGES.start..HEAP_RECORDS.end;
 /// Whether code at `address` is the user's rather than objemu's.
 pub fn is_user_code(address: u64) -> bool {
     !(STUBS.start..SYSTEM_CODE.end).contains(&address)
+}
+
+/// Data accesses ignore the top byte of an address.
+#[inline]
+pub fn untagged(address: u64) -> u64 {
+    address & (u64::MAX >> 8)
 }
 
 /// A code pointer without its pointer-authentication signature.

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::layout::PAGE_SIZE;
+use super::layout::{PAGE_SIZE, untagged};
 use super::pages::Pages;
 use super::stop::{Access, Result};
 
@@ -28,13 +28,13 @@ impl Memory {
     pub fn read<T: Pod>(&self, address: u64) -> Result<T> {
         let bytes = match self.pages.readable_in_one_page(address, size_of::<T>()) {
             Some(bytes) => bytes,
-            None => self.bytes_across_pages(address, size_of::<T>())?,
+            None => self.bytes_slowly(address, size_of::<T>())?,
         };
         Ok(bytemuck::pod_read_unaligned(bytes))
     }
 
     #[cold]
-    fn bytes_across_pages(&self, address: u64, len: usize) -> Result<&[u8]> {
+    fn bytes_slowly(&self, address: u64, len: usize) -> Result<&[u8]> {
         self.bytes(address, len as u64)
     }
 
@@ -98,9 +98,8 @@ impl Memory {
         while len < limit {
             let next = address.wrapping_add(len);
             let step = (PAGE_SIZE - next % PAGE_SIZE).min(limit - len);
-            let chunk = self
-                .pages
-                .slice(self.pages.locate(next, step, Access::Read)?);
+            let chunk = self.pages.locate_unchecked(next, step, Access::Read)?;
+            let chunk = self.pages.slice(chunk);
             if let Ok(text) = std::ffi::CStr::from_bytes_until_nul(chunk) {
                 len += text.count_bytes() as u64;
                 if len < limit {
@@ -111,6 +110,15 @@ impl Memory {
             len += step;
         }
         self.bytes(address, limit)
+    }
+
+    /// How many of `len` bytes come before the first that the sanitizer forbids. For functions that
+    /// read ahead of what they need.
+    #[inline]
+    pub fn unpoisoned_len(&self, address: u64, len: u64) -> u64 {
+        self.pages
+            .poison_within(address, len)
+            .map_or(len, |bad| bad - untagged(address))
     }
 
     /// A C string as text, with invalid UTF-8 replaced.

@@ -40,6 +40,10 @@ impl Machine {
         else {
             return Err(stop);
         };
+        // A device would raise no signal for what the sanitizer finds.
+        if fault.defect.is_some() {
+            return Err(stop);
+        }
         let host_function = std::mem::replace(&mut self.thread.host_function, stub);
         let saved = self.cpu.save()?;
         let mut registers = Registers {

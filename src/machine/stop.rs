@@ -90,6 +90,9 @@ pub struct Fault {
     pub defect: Option<Defect>,
     /// The heap block that a defect is about.
     pub block: Option<std::ops::Range<u64>>,
+    /// Where the sanitizer saw that block allocated, and freed.
+    pub allocated_at: Option<Backtrace>,
+    pub freed_at: Option<Backtrace>,
     pub message: String,
     /// The address that a bad access touched.
     pub address: Option<u64>,
@@ -105,6 +108,8 @@ impl Stop {
             kind,
             defect: None,
             block: None,
+            allocated_at: None,
+            freed_at: None,
             message: message.into(),
             address: None,
             backtraces: Vec::new(),
@@ -152,6 +157,8 @@ impl Stop {
             kind: FaultKind::BadAccess,
             defect: None,
             block: None,
+            allocated_at: None,
+            freed_at: None,
             message: format!("{verb} {address:#x}"),
             address: Some(address),
             backtraces: Vec::new(),

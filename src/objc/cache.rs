@@ -211,7 +211,7 @@ impl Cache {
     }
 
     pub fn reallocate(&mut self, m: &mut Machine, capacity: u32) -> Result<()> {
-        let buckets = m.alloc(u64::from(capacity) * BUCKET_SIZE)?;
+        let buckets = m.alloc_unchecked(u64::from(capacity) * BUCKET_SIZE)?;
         if log::is_set(m, Env::PRINT_CACHE_SETUP) {
             let tables = m.state_mut::<Tables>();
             tables.counts[capacity.ilog2() as usize] += 1;

@@ -54,6 +54,7 @@ mod tagged;
 mod types;
 mod unload;
 mod weak;
+mod zombies;
 
 use crate::dyld::Exports;
 use crate::machine::Role;
@@ -87,6 +88,7 @@ pub use send::messenger_address;
 pub use send::{recent_sends, send, send_selector, send_super, tail_send};
 pub use types::{Class, Id, Imp, Method, Protocol, Sel};
 pub use weak::{load_weak_retained, store_weak};
+pub use zombies::explain_freed_use;
 
 pub fn exports(e: &mut Exports) {
     e.library(read_images::LIBOBJC_PATH, Role::Ordinary);

@@ -13,7 +13,7 @@ use unicorn_engine::{
     RegisterARM64CP, TlbEntry, TlbType, Unicorn, uc_engine, uc_error,
 };
 
-use super::layout::{BACKED, PAGE_SIZE, STUBS};
+use super::layout::{BACKED, PAGE_SIZE, STUBS, untagged};
 use super::pages::Pages;
 use super::stop::{Access, Result, Stop};
 use super::{Machine, Protection};
@@ -37,6 +37,8 @@ const SCR_EL3: SystemRegister = (6, 1, 1, 0);
 #[derive(Debug, Clone, Copy)]
 pub(in crate::machine) enum Trap {
     Access(Access, u64),
+    /// A load or store may have touched what the sanitizer has poisoned.
+    Poison,
     /// A QEMU exception number.
     Exception(u32),
 }
@@ -226,7 +228,7 @@ impl Cpu {
             uc_error::OK => link
                 .trap
                 .get()
-                .filter(|trap| matches!(trap, Trap::Exception(_))),
+                .filter(|trap| !matches!(trap, Trap::Access(..))),
             _ => Some(link.trap.get().unwrap_or(Trap::Exception(0))),
         }
     }
@@ -342,17 +344,19 @@ extern "C" fn on_tlb_fill(
         MemType::FETCH => Access::Execute,
         _ => Access::Read,
     };
-    let untagged = page & (u64::MAX >> 8);
+    let untagged = untagged(page);
+    let mut paddr = untagged;
     let granted = if link.forgetting_code.get() {
         Some(Protection::READ_EXECUTE)
     } else if access == Access::Execute && untagged != page {
         None
     } else {
         // SAFETY: apart from forgetting code, Unicorn fills its TLB only inside `Cpu::run`.
-        unsafe { &mut *link.machine.get() }
-            .mem
-            .pages
-            .grant(page, access)
+        let pages = &mut unsafe { &mut *link.machine.get() }.mem.pages;
+        if pages.is_checked(page) {
+            paddr += watch::DEVICE_OFFSET;
+        }
+        pages.grant(page, access)
     };
     let Some(mut granted) = granted else {
         link.trap.set(Some(Trap::Access(access, page)));
@@ -363,11 +367,6 @@ extern "C" fn on_tlb_fill(
     }
     let perms = Prot(granted.bits().into());
     // SAFETY: Unicorn passes room for one entry.
-    unsafe {
-        entry.write(TlbEntry {
-            paddr: untagged,
-            perms,
-        })
-    };
+    unsafe { entry.write(TlbEntry { paddr, perms }) };
     true
 }

@@ -1,17 +1,16 @@
-//! The page table, and the journal that takes pages back to a checkpoint.
+//! The page table.
 
 use std::ops::Range;
 
 use bitflags::bitflags;
 use memmap2::{MmapMut, MmapOptions};
 
-use super::layout::{BACKED, PAGE_SIZE};
+use super::layout::{BACKED, PAGE_SIZE, untagged};
 use super::stop::{Access, Result, Stop};
 
-const PAGE: usize = PAGE_SIZE as usize;
+mod journal;
 
-/// A reset leaves this many pages writable, so that the next run takes no fault to dirty them.
-const KEPT_DIRTY_PAGES: usize = 32;
+const PAGE: usize = PAGE_SIZE as usize;
 
 bitflags! {
     /// What the guest may do with a page. The values are those of `PROT_*`.
@@ -31,20 +30,17 @@ const MAPPED: u8 = 8;
 const WRITTEN: u8 = 16;
 /// The journal has the page as it was at the checkpoint.
 const SAVED: u8 = 32;
-
-struct SavedPage {
-    index: usize,
-    flags: u8,
-    /// `None` when the page was all zeros.
-    contents: Option<Box<[u8]>>,
-}
+/// The CPU may write to the page unseen, so a reset restores all of it.
+const ALL_DIRTY: u8 = 64;
+/// The sanitizer decides on each access to the page.
+const CHECKED: u8 = 128;
 
 pub struct Pages {
     backing: MmapMut,
     flags: Vec<u8>,
-    /// The flags that a page needs before it is written to.
+    /// The flags with which a page can be written to and nothing need be noted.
     ready: u8,
-    journal: Vec<SavedPage>,
+    journal: journal::Journal,
     /// The CPU may hold permissions that no longer apply.
     pub(super) tlb_is_stale: bool,
     /// The CPU may hold translations of code that has changed.
@@ -65,7 +61,7 @@ impl Pages {
             backing,
             flags: vec![0; size / PAGE],
             ready: WRITTEN,
-            journal: Vec::new(),
+            journal: journal::Journal::new(size / PAGE),
             tlb_is_stale: false,
             stale_code: Vec::new(),
         })
@@ -78,27 +74,80 @@ impl Pages {
     /// The offsets into the backing of a range whose pages all allow `access`.
     #[inline]
     pub(super) fn locate(&self, address: u64, len: u64, access: Access) -> Result<Range<usize>> {
-        let needed = match access {
-            Access::Read => Protection::READ,
-            Access::Write => Protection::WRITE,
-            Access::Execute => Protection::EXECUTE,
-        };
-        self.locate_with(address, len, needed.bits())
+        self.locate_checked(address, len, needed_for(access), access)
+    }
+
+    /// Like [`Self::locate`], but the sanitizer has no say.
+    #[inline]
+    pub(super) fn locate_unchecked(
+        &self,
+        address: u64,
+        len: u64,
+        access: Access,
+    ) -> Result<Range<usize>> {
+        self.locate_with(address, len, needed_for(access), 0)
             .map_err(|bad| Stop::bad_access(access, bad))
+    }
+
+    /// Checked pages fail the usual test, so that other pages pay nothing for the sanitizer.
+    #[inline]
+    fn locate_checked(
+        &self,
+        address: u64,
+        len: u64,
+        needed: u8,
+        access: Access,
+    ) -> Result<Range<usize>> {
+        self.locate_with(address, len, needed, CHECKED)
+            .or_else(|_| self.ask_sanitizer(address, len, needed, access))
+    }
+
+    #[inline(never)]
+    fn ask_sanitizer(
+        &self,
+        address: u64,
+        len: u64,
+        needed: u8,
+        access: Access,
+    ) -> Result<Range<usize>> {
+        if let Some(bad) = self.poison_within(address, len) {
+            return Err(self.poisoned_access(access, untagged(address), len, bad));
+        }
+        self.locate_with(address, len, needed, 0)
+            .map_err(|bad| Stop::bad_access(access, bad))
+    }
+
+    /// The first poisoned byte of a range that starts in a checked page.
+    #[inline]
+    pub(super) fn poison_within(&self, address: u64, len: u64) -> Option<u64> {
+        self.is_checked(address)
+            .then(|| self.first_poisoned(untagged(address), len))?
+    }
+
+    #[inline]
+    pub(super) fn is_checked(&self, address: u64) -> bool {
+        let flags = self.flags.get(offset_of(address) / PAGE);
+        flags.is_some_and(|flags| flags & CHECKED != 0)
+    }
+
+    /// Maps an unused region, all at once so that no reset has to unmap a part and flush the TLB.
+    pub(super) fn map_checked(&mut self, region: Range<u64>) {
+        let pages = self.pages_within(region.start, region.end - region.start);
+        self.flags[pages].fill(CHECKED | MAPPED | Protection::READ_WRITE.bits());
     }
 
     /// The common case of [`Self::locate`] for a read, small enough to inline everywhere.
     #[inline(always)]
     pub(super) fn readable_in_one_page(&self, address: u64, len: usize) -> Option<&[u8]> {
         let start = offset_of(address);
-        let is_readable = self.flags.get(start / PAGE)? & Protection::READ.bits() != 0;
+        let read = Protection::READ.bits();
+        let is_readable = self.flags.get(start / PAGE)? & (read | CHECKED) == read;
         (is_readable && start % PAGE + len <= PAGE).then(|| &self.backing[start..start + len])
     }
 
     /// Like [`Self::locate`], but any mapped page will do.
     pub(super) fn locate_mapped(&self, address: u64, len: u64) -> Result<Range<usize>> {
-        self.locate_with(address, len, MAPPED)
-            .map_err(|bad| Stop::bad_access(Access::Write, bad))
+        self.locate_checked(address, len, MAPPED, Access::Write)
     }
 
     #[inline]
@@ -107,6 +156,7 @@ impl Pages {
         address: u64,
         len: u64,
         needed: u8,
+        refused: u8,
     ) -> std::result::Result<Range<usize>, u64> {
         if len == 0 {
             return Ok(0..0);
@@ -115,7 +165,11 @@ impl Pages {
         let end = start.saturating_add(len as usize);
         let mut page = start / PAGE;
         loop {
-            if self.flags.get(page).is_none_or(|flags| flags & needed == 0) {
+            if self
+                .flags
+                .get(page)
+                .is_none_or(|flags| flags & (needed | refused) != needed)
+            {
                 return Err(address.wrapping_add((page * PAGE).saturating_sub(start) as u64));
             }
             page += 1;
@@ -155,28 +209,12 @@ impl Pages {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn prepare_host_write(&mut self, page: usize, range: &Range<usize>) {
-        self.mark_written(page);
-        self.forget_code(page, overlap(page, range));
-    }
-
-    fn mark_written(&mut self, page: usize) {
-        self.save(page);
+        let written = overlap(page, range);
+        self.note_write(page, &written);
         self.flags[page] |= WRITTEN;
-    }
-
-    fn save(&mut self, index: usize) {
-        let flags = self.flags[index];
-        if self.ready & SAVED != 0 && flags & SAVED == 0 {
-            let contents = (flags & WRITTEN != 0).then(|| self.backing[bytes_of(index)].into());
-            self.journal.push(SavedPage {
-                index,
-                flags,
-                contents,
-            });
-            self.flags[index] |= SAVED;
-        }
+        self.forget_code(page, written);
     }
 
     fn forget_code(&mut self, page: usize, range: Range<usize>) {
@@ -188,11 +226,16 @@ impl Pages {
 
     /// What the CPU may do with a page from now on. Writing is granted only once it is recorded.
     pub(super) fn grant(&mut self, address: u64, access: Access) -> Option<Protection> {
-        let page = self.locate(address, 1, access).ok()?.start / PAGE;
-        if access == Access::Write {
-            self.mark_written(page);
-        }
+        let page = self.locate_unchecked(address, 1, access).ok()?.start / PAGE;
         let mut granted = Protection::from_bits_truncate(self.flags[page]);
+        // The host does the CPU's stores to a checked page, and records them like its own.
+        if self.flags[page] & CHECKED != 0 {
+            return Some(granted - Protection::EXECUTE);
+        }
+        if access == Access::Write {
+            self.save(page);
+            self.flags[page] |= self.ready;
+        }
         if self.flags[page] & self.ready != self.ready {
             granted -= Protection::WRITE;
         }
@@ -267,43 +310,6 @@ impl Pages {
         }
     }
 
-    pub(super) fn checkpoint(&mut self) {
-        for saved in self.journal.drain(..) {
-            self.flags[saved.index] &= !SAVED;
-        }
-        self.ready = WRITTEN | SAVED;
-        self.tlb_is_stale = true;
-    }
-
-    pub(super) fn reset(&mut self) {
-        let mut journal = std::mem::take(&mut self.journal);
-        for saved in &journal {
-            self.restore(saved);
-        }
-        let stays_dirty = journal.len() <= KEPT_DIRTY_PAGES;
-        journal.retain(|saved| {
-            let flags = &mut self.flags[saved.index];
-            let keep = stays_dirty && *flags & Protection::EXECUTE.bits() == 0;
-            if !keep {
-                *flags = saved.flags;
-                self.tlb_is_stale = true;
-            }
-            keep
-        });
-        self.journal = journal;
-    }
-
-    fn restore(&mut self, saved: &SavedPage) {
-        let bytes = bytes_of(saved.index);
-        self.forget_code(saved.index, bytes.clone());
-        match &saved.contents {
-            Some(contents) => self.backing[bytes].copy_from_slice(contents),
-            None if self.flags[saved.index] & WRITTEN != 0 => self.backing[bytes].fill(0),
-            None => {}
-        }
-        self.set_mapping(saved.index, saved.flags & (MAPPED | PROTECTION));
-    }
-
     /// A digest of every page's protection and contents.
     #[cfg(test)]
     pub fn digest(&self) -> u64 {
@@ -320,10 +326,19 @@ impl Pages {
     }
 }
 
-/// Data accesses ignore the top byte of an address. Addresses below the backing wrap out of range.
+#[inline]
+fn needed_for(access: Access) -> u8 {
+    match access {
+        Access::Read => Protection::READ.bits(),
+        Access::Write => Protection::WRITE.bits(),
+        Access::Execute => Protection::EXECUTE.bits(),
+    }
+}
+
+/// Addresses below the backing wrap out of range.
 #[inline]
 pub(super) fn offset_of(address: u64) -> usize {
-    (address & (u64::MAX >> 8)).wrapping_sub(BACKED.start) as usize
+    untagged(address).wrapping_sub(BACKED.start) as usize
 }
 
 #[inline]

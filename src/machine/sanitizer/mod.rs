@@ -1,0 +1,85 @@
+//! Finds overflows of heap blocks, and uses of freed ones. docs/sanitizer.md has the design.
+//!
+//! Shadow bytes and headers lie in journaled memory, and the rest is a part of the heap's state, so
+//! a checkpoint covers all of it.
+
+mod allocator;
+mod guest_access;
+mod header;
+mod report;
+mod shadow;
+
+use super::layout::CHECKED_HEAP;
+use super::pages::offset_of;
+use super::{Defect, Fault, Machine, Result};
+use shadow::Mark;
+
+/// Says more of a use after free that arose at a program counter, such as which message it was.
+pub type FreedUseExplainer = fn(&Machine, &mut Fault, u64);
+
+#[derive(Clone)]
+pub(super) struct Sanitizer {
+    allocator: allocator::Allocator,
+    explain: FreedUseExplainer,
+    suspicion: Option<Box<guest_access::Suspicion>>,
+    /// An unaligned load that is running again may read this many poisoned pieces at this address.
+    excused_pieces: u32,
+    excused_address: u64,
+}
+
+impl Sanitizer {
+    pub fn in_use(&self) -> u64 {
+        self.allocator.in_use
+    }
+}
+
+impl Machine {
+    /// Checks every block that is allocated from now on. Call it once, before any checkpoint.
+    pub fn sanitize(&mut self, explain: FreedUseExplainer) -> Result<()> {
+        self.cpu.watch_checked_heap()?;
+        self.mem.pages.map_checked(CHECKED_HEAP);
+        self.heap.sanitizer = Some(Sanitizer {
+            allocator: allocator::Allocator::new(),
+            explain,
+            suspicion: None,
+            excused_pieces: 0,
+            excused_address: 0,
+        });
+        Ok(())
+    }
+
+    #[inline]
+    pub fn is_sanitizing(&self) -> bool {
+        self.heap.sanitizer.is_some()
+    }
+
+    /// The size that was asked for, if a live block of the checked heap starts at `block`.
+    pub(super) fn checked_size(&self, block: u64) -> Option<u64> {
+        let is_live = self.mem.pages.mark(block) == Some(Mark::Live);
+        is_live.then(|| self.mem.pages.header(block).size.into())
+    }
+
+    /// [`Self::block_size`] for the guest, which may then use all of it. Only an empty block, whose
+    /// size must not read as zero, grows for that.
+    pub fn usable_size(&mut self, block: u64) -> u64 {
+        if self.is_sanitizing() && self.checked_size(block) == Some(0) {
+            self.resize_in_place(block, 1);
+        }
+        self.block_size(block)
+    }
+
+    /// What the first word of a freed block held, while the block has not been reused.
+    pub fn first_word_of_freed(&self, block: u64) -> Option<u64> {
+        let start = offset_of(block);
+        (self.is_sanitizing() && self.mem.pages.mark(block) == Some(Mark::Freed))
+            .then(|| bytemuck::pod_read_unaligned(self.mem.pages.slice(start..start + 8)))
+    }
+
+    /// The registers are still those of the fault.
+    pub(super) fn explain_defect(&self, fault: &mut Fault, pc: u64) {
+        if let (Some(Defect::UseAfterFree), Some(sanitizer)) = (fault.defect, &self.heap.sanitizer)
+        {
+            (sanitizer.explain)(self, fault, pc);
+        }
+    }
+}
