@@ -151,6 +151,7 @@ impl Send {
                 .then(|| object_name(m, self.receiver)),
             is_super,
             host: self.class.is_host(),
+            args: Vec::new(),
         }
     }
 }

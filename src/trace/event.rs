@@ -96,6 +96,30 @@ pub enum Event {
         /// The class is objemu's, so what its cache holds may change with objemu's version.
         #[serde(default, skip_serializing_if = "is_false")]
         host: bool,
+        /// What follows `self` and `_cmd`, when that was asked for and the method's types are known.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        args: Vec<String>,
+    },
+    /// The method that a send reached has returned a value.
+    Return {
+        class: String,
+        meta: bool,
+        selector: String,
+        imp: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        object: Option<String>,
+        value: String,
+    },
+    /// One of the messenger's instructions, and the send that it serves.
+    Asm {
+        class: String,
+        meta: bool,
+        selector: String,
+        imp: Option<String>,
+        function: String,
+        offset: u32,
+        instruction: String,
+        effect: String,
     },
     /// `_objc_msgSend_uncached` calls `lookUpImpOrForward`.
     Uncached {
@@ -189,6 +213,8 @@ impl Event {
         "load",
         "initialize",
         "send",
+        "return",
+        "asm",
         "uncached",
         "fill",
         "grow",
@@ -216,6 +242,8 @@ impl Event {
             Self::Load { .. } => "load",
             Self::Initialize { .. } => "initialize",
             Self::Send { .. } => "send",
+            Self::Return { .. } => "return",
+            Self::Asm { .. } => "asm",
             Self::Uncached { .. } => "uncached",
             Self::Fill { .. } => "fill",
             Self::Grow { .. } => "grow",
@@ -255,6 +283,18 @@ impl Event {
                 selector,
                 ..
             }
+            | Self::Return {
+                class,
+                meta,
+                selector,
+                ..
+            }
+            | Self::Asm {
+                class,
+                meta,
+                selector,
+                ..
+            }
             | Self::Uncached {
                 class,
                 meta,
@@ -286,9 +326,11 @@ impl Event {
     pub fn imp(&self) -> Option<&str> {
         match self {
             Self::Load { imp, .. } | Self::Fill { imp, .. } => Some(imp),
-            Self::Initialize { imp, .. } | Self::Send { imp, .. } | Self::Resolve { imp, .. } => {
-                imp.as_deref()
-            }
+            Self::Initialize { imp, .. }
+            | Self::Send { imp, .. }
+            | Self::Return { imp, .. }
+            | Self::Asm { imp, .. }
+            | Self::Resolve { imp, .. } => imp.as_deref(),
             _ => None,
         }
     }

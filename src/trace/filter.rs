@@ -9,6 +9,8 @@ pub struct Filter {
     /// Empty for all.
     kinds: Vec<&'static str>,
     internal: bool,
+    values: bool,
+    instructions: bool,
     only: Vec<Pattern>,
     skip: Vec<Pattern>,
 }
@@ -56,7 +58,8 @@ impl Pattern {
 }
 
 impl Filter {
-    /// `kinds` is a comma-separated list of event names, `all` and `internal`.
+    /// `kinds` is a comma-separated list of event names and `all`. `internal`, `args` and `asm` add
+    /// to whatever the rest of the list chooses.
     pub fn new(kinds: &str, only: &[String], skip: &[String]) -> Result<Self, String> {
         let patterns = |texts: &[String]| texts.iter().map(|text| Pattern::new(text)).collect();
         let mut filter = Self {
@@ -73,13 +76,19 @@ impl Filter {
             match kind {
                 "all" => filter.kinds.extend(Event::KINDS),
                 "internal" => filter.internal = true,
+                "args" => filter.values = true,
+                "asm" => filter.instructions = true,
+                "return" => {
+                    filter.values = true;
+                    filter.kinds.push("return");
+                }
                 _ => filter.kinds.push(
                     Event::KINDS
                         .iter()
                         .find(|known| **known == kind)
                         .ok_or_else(|| {
                             format!(
-                                "unknown trace kind '{kind}'; the kinds are all, internal, {}",
+                                "unknown trace kind '{kind}'; the kinds are all, internal, args, {}",
                                 Event::KINDS.join(", ")
                             )
                         })?,
@@ -93,10 +102,28 @@ impl Filter {
         self.internal
     }
 
+    /// Whether arguments and results are decoded.
+    pub fn shows_values(&self) -> bool {
+        self.values
+    }
+
+    pub fn shows_instructions(&self) -> bool {
+        self.instructions
+    }
+
+    fn shows_kind(&self, event: &Event) -> bool {
+        let is_listed = |kind| self.kinds.is_empty() || self.kinds.contains(&kind);
+        match event {
+            Event::Asm { .. } => self.instructions,
+            Event::Return { .. } => self.values && (is_listed("send") || is_listed("return")),
+            _ => is_listed(event.kind()),
+        }
+    }
+
     pub fn allows(&self, record: &Record) -> bool {
         let event = &record.event;
         (self.internal || !record.internal)
-            && (self.kinds.is_empty() || self.kinds.contains(&event.kind()))
+            && self.shows_kind(event)
             && (self.only.is_empty() || self.only.iter().any(|pattern| pattern.matches(event)))
             && !self.skip.iter().any(|pattern| pattern.matches(event))
     }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use anstyle::{AnsiColor, Style};
+
 use super::event::{CacheResult, Event, Record, method_name};
 
 /// Deeper events show their depth as a number, so that a line's length stays bounded.
@@ -9,25 +11,83 @@ const MAX_INDENT: u32 = 40;
 
 /// One line, without its end.
 pub fn line(record: &Record) -> String {
-    let thread = match record.thread {
-        0 => String::new(),
-        id => format!("[{id}] "),
+    styled_line(record, Style::new())
+}
+
+/// Like [`line`], for a terminal.
+pub(super) fn coloured_line(record: &Record) -> String {
+    let colour = match record.event {
+        Event::Send {
+            cache: CacheResult::Hit,
+            ..
+        }
+        | Event::Return { .. } => AnsiColor::Green,
+        Event::Send {
+            cache: CacheResult::Miss,
+            ..
+        } => AnsiColor::Yellow,
+        Event::Load { .. } | Event::Initialize { .. } | Event::Constructor { .. } => {
+            AnsiColor::Magenta
+        }
+        Event::Uncached { .. } | Event::Fill { .. } | Event::Grow { .. } | Event::Flush { .. } => {
+            AnsiColor::Cyan
+        }
+        Event::Resolve { .. }
+        | Event::Forward { .. }
+        | Event::Modify { .. }
+        | Event::Exception { .. } => AnsiColor::Red,
+        Event::Send { .. } | Event::Asm { .. } => AnsiColor::BrightBlack,
+        _ => AnsiColor::Blue,
     };
-    let indent = 2 * record.depth.min(MAX_INDENT) as usize;
-    let depth = match record.depth {
-        0..=MAX_INDENT => String::new(),
-        depth => format!("({depth}) "),
-    };
-    let details = details(&record.event);
-    format!(
-        "{thread}{:indent$}{depth}{:<11} {}",
-        "",
-        record.event.kind(),
-        printable(&details)
+    styled_line(record, colour.on_default())
+}
+
+fn styled_line(record: &Record, style: Style) -> String {
+    let (kind, details) = (record.event.kind(), details(&record.event));
+    lay_out(
+        record.thread,
+        record.depth,
+        kind,
+        style,
+        &printable(&details),
     )
 }
 
-fn details(event: &Event) -> String {
+pub(super) fn lay_out(thread: u32, depth: u32, kind: &str, style: Style, details: &str) -> String {
+    let thread = match thread {
+        0 => String::new(),
+        id => format!("[{id}] "),
+    };
+    let indent = 2 * depth.min(MAX_INDENT) as usize;
+    let depth = match depth {
+        0..=MAX_INDENT => String::new(),
+        depth => format!("({depth}) "),
+    };
+    format!(
+        "{thread}{:indent$}{depth}{style}{kind:<11}{style:#} {details}",
+        ""
+    )
+}
+
+/// `priceOf:@"tea" count:3`.
+fn with_arguments(selector: &str, arguments: &[String]) -> String {
+    if arguments.is_empty() {
+        return selector.to_owned();
+    }
+    let mut arguments = arguments.iter();
+    let parts: Vec<_> = selector
+        .split_inclusive(':')
+        .map(|part| match part.ends_with(':') {
+            true => format!("{part}{}", arguments.next().map_or("?", String::as_str)),
+            false => part.to_owned(),
+        })
+        .collect();
+    arguments.fold(parts.join(" "), |message, extra| {
+        format!("{message}, {extra}")
+    })
+}
+
+pub(super) fn details(event: &Event) -> String {
     let side = |class: &str, meta: bool| format!("{class}{}", if meta { " (meta)" } else { "" });
     let leads_to = |imp: &Option<String>| {
         imp.as_ref()
@@ -80,10 +140,15 @@ fn details(event: &Event) -> String {
             imp,
             object,
             is_super,
+            args,
             ..
         } => format!(
             "{}{}  {}{}",
-            method_name(object.as_ref().unwrap_or(class), *meta, selector),
+            method_name(
+                object.as_ref().unwrap_or(class),
+                *meta,
+                &with_arguments(selector, args)
+            ),
             if *is_super {
                 format!("  super {class}")
             } else {
@@ -96,6 +161,30 @@ fn details(event: &Event) -> String {
             },
             leads_to(imp),
         ),
+        Event::Return {
+            class,
+            meta,
+            selector,
+            object,
+            value,
+            ..
+        } => {
+            let method = method_name(object.as_ref().unwrap_or(class), *meta, selector);
+            format!("{method} = {value}")
+        }
+        Event::Asm {
+            function,
+            offset,
+            instruction,
+            effect,
+            ..
+        } => {
+            let place = format!("{function}+{offset}");
+            match effect.as_str() {
+                "" => format!("{place:<26} {instruction}"),
+                _ => format!("{place:<26} {instruction:<30} ; {effect}"),
+            }
+        }
         Event::Uncached { flags, .. } => {
             let names = [(1, "INITIALIZE"), (2, "RESOLVER")];
             let set: Vec<_> = names
