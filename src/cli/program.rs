@@ -19,6 +19,19 @@ impl Program {
         Self::build(files, options.into_build())
     }
 
+    /// Sources get debug information, which is kept in `folder`.
+    pub fn prepare_for_debugger(
+        files: Vec<PathBuf>,
+        options: CompileOptions,
+        folder: &Path,
+    ) -> Result<Self, Failure> {
+        let build = Build {
+            debug_folder: Some(folder.to_owned()),
+            ..options.into_build()
+        };
+        Self::build(files, build)
+    }
+
     /// A dylib, or one source file to compile into a dylib.
     pub fn prepare_library(file: PathBuf) -> Result<Self, Failure> {
         Self::build(

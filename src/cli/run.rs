@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use super::cc::CompileOptions;
 use super::guest_options::GuestOptions;
 use super::program::Program;
-use super::{Failure, seeds, warn};
+use super::{Failure, say, seeds, warn};
+use crate::debugger::Listener;
 use crate::{Emulator, Options};
 
 /// Run a program. Its standard streams and exit status are ours.
@@ -16,6 +17,7 @@ use crate::{Emulator, Options};
   objemu run --trace cat.m
   objemu run --only '-[Cat *]' Cat.m Cat+White.m main.m
   objemu run --seeds 0..1000 race.m
+  objemu run --gdb 0 cat.m
   objemu run --env OBJC_PRINT_LOAD_METHODS=YES ./program -- its arguments")]
 pub struct Run {
     /// A Mach-O file, or source files (.m .mm .c .s) in link order
@@ -30,6 +32,10 @@ pub struct Run {
     #[arg(long, value_name = "A..B", conflicts_with = "seed", value_parser = seeds::parse_range)]
     seeds: Option<RangeInclusive<u64>>,
 
+    /// Wait for lldb on this port of 127.0.0.1; 0 picks a free one
+    #[arg(long, value_name = "PORT", conflicts_with_all = ["seeds", "timeout"])]
+    gdb: Option<u16>,
+
     #[command(flatten)]
     guest: GuestOptions,
 
@@ -39,7 +45,13 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<i32, Failure> {
-        let program = Program::prepare(self.program, self.compile)?;
+        let listener = self.gdb.map(listen).transpose()?;
+        let program = match &listener {
+            Some(listener) => {
+                Program::prepare_for_debugger(self.program, self.compile, listener.folder())?
+            }
+            None => Program::prepare(self.program, self.compile)?,
+        };
         let options = Options {
             args: self.args,
             ..self.guest.into_options()?
@@ -49,8 +61,25 @@ impl Run {
         }
         let mut emulator = Emulator::load(&program.path, options)?;
         warn(emulator.take_warnings());
-        let outcome = emulator.run();
+        let outcome = match listener {
+            Some(listener) => {
+                say(format_args!(
+                    "objemu: waiting for a debugger on {0}; run: lldb -o 'gdb-remote {0}'",
+                    listener.address
+                ));
+                listener.run(&mut emulator, |warning| warn(vec![warning]))
+            }
+            None => emulator.run(),
+        };
         warn(emulator.take_warnings());
         Ok(outcome?)
     }
+}
+
+fn listen(port: u16) -> Result<Listener, Failure> {
+    Listener::bind(port).map_err(|error| {
+        Failure::usage(format!(
+            "cannot wait for a debugger on port {port}: {error}"
+        ))
+    })
 }

@@ -1,1 +1,80 @@
-//! Serves a guest to a debugger.
+//! Serves a guest to a debugger, over the GDB remote protocol.
+//!
+//! The protocol runs on a thread of its own (`server`), which sends work to the guest's thread.
+//! That does the work while it is halted (`control`).
+
+mod control;
+mod halted;
+mod libraries;
+mod lldb;
+mod server;
+mod symbol_file;
+mod target;
+mod wire;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::channel;
+
+use tempfile::TempDir;
+
+use crate::{Emulator, Error};
+use control::Control;
+use libraries::Libraries;
+use server::{Event, Server};
+use target::Guest;
+
+/// A port at which a debugger is expected.
+pub struct Listener {
+    socket: TcpListener,
+    pub address: SocketAddr,
+    folder: TempDir,
+}
+
+impl Listener {
+    /// Listens on the loopback address only. Port 0 picks a free one.
+    pub fn bind(port: u16) -> io::Result<Self> {
+        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        Ok(Self {
+            address: socket.local_addr()?,
+            socket,
+            folder: tempfile::tempdir()?,
+        })
+    }
+
+    /// For files that the debugger reads. It lasts as long as the run.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// As [`Emulator::run`], but waits for a debugger before the guest's first instruction.
+    /// `warn` hears of connections that fail.
+    pub fn run(self, emulator: &mut Emulator, warn: fn(String)) -> Result<i32, Error> {
+        let (events, inbox) = channel();
+        let (orders, orders_inbox) = channel();
+        let interrupt = Arc::new(AtomicBool::new(false));
+        let libraries = Libraries::new(self.folder().to_owned());
+        let control = Control::new(events.clone(), orders_inbox, interrupt.clone(), libraries);
+        let supervised = emulator.machine.supervise(Box::new(control));
+        supervised.map_err(Error::before_start)?;
+        let server = Server {
+            guest: Guest::new(orders),
+            events: inbox,
+            interrupt,
+            warn,
+        };
+        let server = std::thread::spawn(move || server.serve(self.socket));
+        let outcome = emulator.run();
+        let status = match &outcome {
+            Ok(status) => *status,
+            Err(error) => error.kind().exit_status(),
+        };
+        // Neither fails unless the debugger has gone, and then nobody is left to tell.
+        let _ = events.send(Event::Ended(status as u8));
+        let _ = server.join();
+        outcome
+    }
+}

@@ -190,7 +190,7 @@ impl Machine {
             pc = match outcome {
                 Ok(Next::Return) => self.cpu.x(LR),
                 Ok(Next::Jump(target)) => target,
-                Err(stop) => return Err(self.with_backtrace(stop, self.thread.host_function)),
+                Err(stop) => self.leave_guest(stop)?,
             };
         }
     }

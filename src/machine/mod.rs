@@ -31,6 +31,7 @@ mod scope;
 mod state;
 mod stop;
 mod stubs;
+mod supervisor;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -53,6 +54,7 @@ pub use recovery::Registers;
 pub use scheduler::{Wait, Woken};
 pub use stop::{Defect, Fault, FaultKind, Result, Stop};
 pub use stubs::{Body, RETURN_TO_HOST, Role, function_body, method_body};
+pub use supervisor::{Parked, Supervisor};
 pub use threads::{MAIN_STACK_SIZE, THREAD_STACK_SIZE, ThreadId};
 pub use values::{Argument, Arguments, Passed, VaList, Value, Variadic};
 
@@ -75,6 +77,7 @@ pub struct Machine {
     thread: Box<threads::Thread>,
     scheduler: scheduler::Scheduler,
     unwind_handler: Option<calls::UnwindHandler>,
+    supervisor: Option<Box<dyn Supervisor>>,
     checkpoint: Option<Box<checkpoint::Checkpoint>>,
 }
 
@@ -99,6 +102,7 @@ impl Machine {
             thread,
             scheduler: scheduler::Scheduler::default(),
             unwind_handler: None,
+            supervisor: None,
             checkpoint: None,
         });
         // The first stub is `RETURN_TO_HOST`, which is told by its address and never run.

@@ -46,7 +46,7 @@ pub(super) struct Scheduler {
     timed_out: BTreeSet<ThreadId>,
     arrivals: u64,
     /// What host code asked for inside a hook, when the CPU must stop first.
-    deferred: Option<Request>,
+    pub deferred: Option<Request>,
 }
 
 impl Machine {
@@ -228,6 +228,7 @@ impl Machine {
             )
         };
         let lines: Vec<String> = self.scheduler.waits.iter().map(describe).collect();
+        self.show_deadlock(&lines.join("; "));
         let mut backtraces = Vec::new();
         if !current_has_finished {
             backtraces.push(Backtrace::capture(

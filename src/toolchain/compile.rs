@@ -61,6 +61,7 @@ impl Compiler<'_> {
             &self.flags.target,
         ]);
         clang.args(["-O0", "-fno-omit-frame-pointer", "-fblocks", "-fexceptions"]);
+        clang.args(self.build.debug_folder.as_ref().map(|_| "-g"));
         if language.starts_with("objective-c") {
             clang.args(["-fobjc-exceptions", "-fobjc-weak"]);
             clang.args(self.build.arc.then_some("-fobjc-arc"));

@@ -74,6 +74,8 @@ pub struct Build {
     pub defines: Vec<String>,
     /// Compiler and linker flags, as the clang driver takes them. They override the defaults.
     pub extra_args: Vec<String>,
+    /// Compiles with debug information, which stays in object files in this folder.
+    pub debug_folder: Option<PathBuf>,
 }
 
 impl Default for Build {
@@ -86,6 +88,7 @@ impl Default for Build {
             include_dirs: Vec::new(),
             defines: Vec::new(),
             extra_args: Vec::new(),
+            debug_folder: None,
         }
     }
 }
@@ -123,7 +126,8 @@ impl Build {
         let (objects, runs): (Vec<_>, Vec<_>) = (self.sources.par_iter().zip(inputs).enumerate())
             .map(|(index, (source, input))| match input {
                 Input::Source(language) => {
-                    let object = scratch.path().join(format!("{index}.o"));
+                    let folder = self.debug_folder.as_deref().unwrap_or(scratch.path());
+                    let object = folder.join(format!("{index}.o"));
                     let run = compiler.compile(source, language, &object);
                     (object, Some(run))
                 }

@@ -55,6 +55,7 @@ pub struct Cpu {
     unicorn: Unicorn<'static, ()>,
     engine: *mut uc_engine,
     link: std::rc::Rc<Link>,
+    stub_hook: usize,
 }
 
 fn failed(error: uc_error) -> Stop {
@@ -75,6 +76,7 @@ impl Cpu {
         let mut cpu = Self {
             engine: unicorn.get_handle(),
             unicorn,
+            stub_hook: 0,
             link: std::rc::Rc::new(Link {
                 machine: Cell::new(std::ptr::null_mut()),
                 trap: Cell::new(None),
@@ -104,7 +106,7 @@ impl Cpu {
         }?;
 
         self.hook(HookType::TLB_FILL, on_tlb_fill as *mut c_void, None)?;
-        self.hook(HookType::CODE, on_stub as *mut c_void, Some(STUBS))?;
+        self.stub_hook = self.add_hook(HookType::CODE, on_stub as *mut c_void, Some(STUBS))?;
         self.hook(HookType::INTR, on_exception as *mut c_void, None)?;
 
         // Run at EL0, as a process does, with floating point and cache maintenance allowed there.
@@ -171,6 +173,16 @@ impl Cpu {
         callback: *mut c_void,
         range: Option<Range<u64>>,
     ) -> std::result::Result<(), uc_error> {
+        self.add_hook(kind, callback, range).map(drop)
+    }
+
+    /// Gives the hook's id.
+    fn add_hook(
+        &mut self,
+        kind: HookType,
+        callback: *mut c_void,
+        range: Option<Range<u64>>,
+    ) -> std::result::Result<usize, uc_error> {
         let (first, last) = range.map_or((1, 0), |range| (range.start, range.end - 1));
         let link = std::rc::Rc::as_ptr(&self.link).cast_mut().cast();
         let mut id = 0;
@@ -186,7 +198,7 @@ impl Cpu {
                 last,
             )
         }
-        .and(Ok(()))
+        .and(Ok(id))
     }
 
     /// Reports each block to [`Machine::on_block`]. Code translated earlier must be forgotten.

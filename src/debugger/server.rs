@@ -1,0 +1,157 @@
+//! Speaks to one debugger, with gdbstub's state machine.
+
+use std::error::Error;
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use gdbstub::common::Signal;
+use gdbstub::conn::Connection;
+use gdbstub::stub::state_machine::GdbStubStateMachine as State;
+use gdbstub::stub::{DisconnectReason, GdbStub, MultiThreadStopReason};
+
+use super::control::{Halt, Order, Reason};
+use super::lldb;
+use super::target::{Guest, tid_of};
+use super::wire::{self, INTERRUPT, PACKET_SIZE, Wire};
+
+/// How often the socket is looked at while the guest runs.
+const POLL: Duration = Duration::from_millis(20);
+
+type Stub = State<'static, Guest, Wire>;
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+pub enum Event {
+    Halted(Halt),
+    Ended(u8),
+}
+
+pub struct Server {
+    pub guest: Guest,
+    pub events: Receiver<Event>,
+    pub interrupt: Arc<AtomicBool>,
+    pub warn: fn(String),
+}
+
+impl Server {
+    /// When this returns, the guest runs on by itself.
+    pub fn serve(mut self, listener: TcpListener) {
+        if !matches!(self.events.recv(), Ok(Event::Halted(_))) {
+            return;
+        }
+        // Until the guest has been resumed, a connection that fails has used nothing up.
+        let mut listener = Some(listener);
+        while let Some(Ok((stream, _))) = listener.as_ref().map(TcpListener::accept) {
+            let Err(error) = self.converse(stream, &mut listener) else {
+                return;
+            };
+            let sequel = match listener {
+                Some(_) => "waiting for another",
+                None => "the guest runs on",
+            };
+            (self.warn)(format!("lost the debugger ({error}); {sequel}"));
+            if listener.is_some() {
+                let _ = self.guest.ask(|halted| halted.breakpoints.clear());
+            }
+        }
+    }
+
+    fn converse(&mut self, stream: TcpStream, listener: &mut Option<TcpListener>) -> Result<()> {
+        stream.set_nodelay(true)?;
+        let mut input = BufReader::new(stream.try_clone()?);
+        let mut stub = GdbStub::builder(Wire::new(stream))
+            .packet_buffer_size(PACKET_SIZE)
+            .build()?
+            .run_state_machine(&mut self.guest)?;
+        loop {
+            stub = match stub {
+                State::Idle(_) => self.receive(stub, &wire::read_message(&mut input)?)?,
+                State::Running(mut running) => {
+                    *listener = None;
+                    // The acknowledgement of the packet that resumes.
+                    running.borrow_conn().flush()?;
+                    let plan = self.guest.plan.clone();
+                    self.guest.orders.send(Order::Resume(plan)).ok();
+                    let reason = match self.wait_for_guest(&mut input)? {
+                        Event::Ended(status) => MultiThreadStopReason::Exited(status),
+                        Event::Halted(halt) => {
+                            running.borrow_conn().extra_fields = lldb::stop_fields(&halt);
+                            stop_reason(&halt)
+                        }
+                    };
+                    running.report_stop(&mut self.guest, reason)?
+                }
+                // The guest is halted already.
+                State::CtrlCInterrupt(interrupted) => interrupted
+                    .interrupt_handled(&mut self.guest, None::<MultiThreadStopReason<u64>>)?,
+                State::Disconnected(mut disconnected) => {
+                    if disconnected.get_reason() == DisconnectReason::Kill {
+                        self.guest.orders.send(Order::Kill).ok();
+                    }
+                    // The debugger need not wait for the last reply.
+                    disconnected.borrow_conn().flush().ok();
+                    return Ok(());
+                }
+            };
+        }
+    }
+
+    fn receive(&mut self, mut stub: Stub, message: &[u8]) -> Result<Stub> {
+        let packet = wire::body_of(message).unwrap_or_default();
+        if let State::Idle(idle) = &mut stub {
+            let wire = idle.borrow_conn();
+            wire.acknowledges &= packet != "QStartNoAckMode";
+            if let Some(answer) = lldb::answer(&self.guest, packet)? {
+                wire.reply(&answer)?;
+                return Ok(stub);
+            }
+            if let Some(last_words) = lldb::last_words(packet) {
+                wire.reply(&last_words)?;
+            }
+        }
+        for &byte in message {
+            if let State::Idle(idle) = stub {
+                stub = idle.incoming_data(&mut self.guest, byte)?;
+            }
+        }
+        Ok(stub)
+    }
+
+    /// All that a debugger may send meanwhile is an interrupt.
+    fn wait_for_guest(&self, input: &mut BufReader<TcpStream>) -> Result<Event> {
+        loop {
+            match self.events.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                event => return Ok(event?),
+            }
+            input.get_ref().set_nonblocking(true)?;
+            match input.fill_buf() {
+                Ok([]) => return Err(wire::CLOSED.into()),
+                Ok(bytes) => {
+                    (self.interrupt).fetch_or(bytes.contains(&INTERRUPT), Ordering::Relaxed);
+                    let count = bytes.len();
+                    input.consume(count);
+                }
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                Err(error) => return Err(error.into()),
+            }
+            input.get_ref().set_nonblocking(false)?;
+        }
+    }
+}
+
+fn stop_reason(halt: &Halt) -> MultiThreadStopReason<u64> {
+    let tid = tid_of(halt.thread);
+    let signal = match halt.reason {
+        Reason::Breakpoint => return MultiThreadStopReason::SwBreak(tid),
+        Reason::Start | Reason::Step => Signal::SIGTRAP,
+        Reason::Interrupt => Signal::SIGINT,
+        // With no signal, the debugger resumes by itself.
+        Reason::NewCode => Signal::SIGZERO,
+        Reason::Described(signal, _) => signal,
+    };
+    MultiThreadStopReason::SignalWithThread { tid, signal }
+}
