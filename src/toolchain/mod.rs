@@ -160,7 +160,7 @@ impl Build {
         let Some(image) = image else {
             return Err(Error::Link(readable(messages)));
         };
-        install(&image, out).map_err(Error::writing(out))?;
+        install(&image, out, 0o777).map_err(Error::writing(out))?;
         Ok(Built {
             diagnostics: readable(messages),
         })
@@ -218,18 +218,18 @@ fn as_argument(path: &Path) -> PathBuf {
 }
 
 /// Replaces `out` in one step.
-fn install(image: &[u8], out: &Path) -> io::Result<()> {
+pub fn install(bytes: &[u8], out: &Path, mode: u32) -> io::Result<()> {
     let out = out.canonicalize().or_else(|_| std::path::absolute(out))?;
     match out.parent() {
         Some(folder) if folder.is_dir() && (out.is_file() || !out.exists()) => {
             let mut file = tempfile::Builder::new()
-                .permissions(Permissions::from_mode(0o777))
+                .permissions(Permissions::from_mode(mode))
                 .tempfile_in(folder)?;
-            file.write_all(image)?;
+            file.write_all(bytes)?;
             file.persist(&out)?;
             Ok(())
         }
         // A device such as /dev/null must not be renamed over.
-        _ => fs::write(out, image),
+        _ => fs::write(out, bytes),
     }
 }

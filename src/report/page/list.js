@@ -1,0 +1,121 @@
+// A list of any length, of which only the rows in view are in the document.
+
+import { el, fill } from "./dom.js";
+
+/** As `--row` in frame.css. */
+const ROW_HEIGHT = 24;
+const SPARE_ROWS = 8;
+let listCount = 0;
+
+/**
+ * @typedef {object} ListOptions
+ * @property {string} label
+ * @property {string} empty What to say when there are no items.
+ * @property {(item: number) => HTMLElement} render
+ * @property {boolean} [isTree]
+ * @property {(item: number) => void} [selected] Called when the user moves to an item.
+ * @property {(item: number) => void} [followed] Called on Enter or a double click.
+ */
+
+export class List {
+  /** @type {number[]} */
+  items = [];
+  /** Where in `items` the selection is, or -1. */
+  position = -1;
+  #id = `list${listCount++}`;
+  #window = el("div", "window");
+  #extent = el("div", "extent", this.#window);
+  element = el("div", "list", this.#extent);
+
+  /** @param {ListOptions} options */
+  constructor(options) {
+    this.options = options;
+    Object.assign(this.element, { tabIndex: 0, role: options.isTree ? "tree" : "listbox", ariaLabel: options.label });
+    this.element.addEventListener("scroll", () => this.paint());
+    this.element.addEventListener("keydown", (event) => this.#press(event));
+    this.element.addEventListener("click", (event) => this.#click(event));
+    new ResizeObserver(() => this.paint()).observe(this.element);
+  }
+
+  /** The selected item, or -1. */
+  get item() {
+    return this.items[this.position] ?? -1;
+  }
+
+  /**
+   * @param {number[]} items
+   * @param {number} item The one to select, if it is among them.
+   */
+  show(items, item = this.item) {
+    this.items = items;
+    this.#extent.style.height = `${Math.max(items.length, 1) * ROW_HEIGHT}px`;
+    this.select(item);
+  }
+
+  /**
+   * Selects an item and brings it into view, without telling anyone.
+   * @param {number} item
+   */
+  select(item) {
+    this.position = this.items.indexOf(item);
+    this.#reveal();
+  }
+
+  /**
+   * Moves as the user would.
+   * @param {number} position
+   */
+  moveTo(position) {
+    if (this.items.length === 0) return;
+    this.position = Math.max(0, Math.min(this.items.length - 1, position));
+    this.#reveal();
+    this.options.selected?.(this.item);
+  }
+
+  paint() {
+    const { scrollTop, clientHeight } = this.element;
+    const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+    const end = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS;
+    const rendered = this.items.slice(first, end).map((item, offset) => {
+      const row = this.options.render(item);
+      row.classList.add("row");
+      row.dataset.position = String(first + offset);
+      return Object.assign(row, {
+        id: `${this.#id}-${first + offset}`,
+        role: this.options.isTree ? "treeitem" : "option",
+        ariaSelected: String(first + offset === this.position),
+      });
+    });
+    this.#window.style.top = `${first * ROW_HEIGHT}px`;
+    fill(this.#window, this.items.length > 0 ? rendered : [el("p", "empty", this.options.empty)]);
+    this.element.setAttribute("aria-activedescendant", this.position < 0 ? "" : `${this.#id}-${this.position}`);
+  }
+
+  #reveal() {
+    const { scrollTop, clientHeight } = this.element;
+    const top = Math.max(this.position, 0) * ROW_HEIGHT;
+    const nearest = Math.max(top + ROW_HEIGHT - clientHeight, Math.min(top, scrollTop));
+    const isFar = Math.abs(nearest - scrollTop) > 2 * ROW_HEIGHT;
+    this.element.scrollTop = isFar ? top - clientHeight / 2 : nearest;
+    this.paint();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const page = Math.max(1, Math.floor(this.element.clientHeight / ROW_HEIGHT) - 1);
+    const distances = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity };
+    const distance = new Map(Object.entries(distances)).get(event.key);
+    if (distance) this.moveTo(this.position + distance);
+    else if (event.key === "Enter" && this.item >= 0) this.options.followed?.(this.item);
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {MouseEvent} event */
+  #click(event) {
+    const row = event.target instanceof Element && event.target.closest(".row");
+    if (!(row instanceof HTMLElement)) return;
+    this.moveTo(Number(row.dataset.position));
+    if (event.detail === 2) this.options.followed?.(this.item);
+  }
+}
