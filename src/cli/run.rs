@@ -63,10 +63,8 @@ impl Run {
         warn(emulator.take_warnings());
         let outcome = match listener {
             Some(listener) => {
-                say(format_args!(
-                    "objemu: waiting for a debugger on {0}; run: lldb -o 'gdb-remote {0}'",
-                    listener.address
-                ));
+                let command = listener.lldb_command();
+                say(format_args!("objemu: waiting for a debugger: {command}"));
                 listener.run(&mut emulator, |warning| warn(vec![warning]))
             }
             None => emulator.run(),

@@ -7,6 +7,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use gdbstub::common::Signal;
 use rustc_hash::FxHashSet;
 
+use super::expressions;
 use super::halted::Halted;
 use super::libraries::Libraries;
 use super::server::Event;
@@ -219,7 +220,7 @@ impl Supervisor for Control {
         }
         self.last_thread = (!STUBS.contains(&pc)).then_some(current);
         self.has_shown_fault = false;
-        Ok(None)
+        expressions::pass_gate(m, pc)
     }
 
     /// The fault stands unless the debugger moves the program counter, as it does for a call.

@@ -1,16 +1,11 @@
 //! A halted guest's threads, registers and memory, as the debugger sees them.
 
-use std::ops::Range;
-
 use gdbstub_arch::aarch64::reg::AArch64CoreRegs;
 use rustc_hash::FxHashSet;
 
 use super::libraries::{Libraries, PREEMPTED, waiting_address};
-use crate::machine::layout::{MAPPINGS, PAGE_SIZE};
-use crate::machine::{LR, Machine, Parked, Protection, ThreadId};
-
-/// For the debugger's expressions. The guest's own mappings fill the region from its other end.
-const SCRATCH: Range<u64> = MAPPINGS.end - (64 << 20)..MAPPINGS.end;
+use crate::machine::layout::PAGE_SIZE;
+use crate::machine::{LR, Machine, Parked, ThreadId};
 
 pub struct Halted<'a> {
     pub m: &'a mut Machine,
@@ -111,9 +106,5 @@ impl Halted<'_> {
     pub fn write(&mut self, address: u64, bytes: &[u8]) -> Option<()> {
         self.m.peek(address, bytes.len() as u64)?;
         self.m.mem.patch_bytes(address, bytes).ok()
-    }
-
-    pub fn allocate(&mut self, size: u64, protection: Protection) -> Option<u64> {
-        self.m.mem.pages.map_within(SCRATCH, size, protection)
     }
 }

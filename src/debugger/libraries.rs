@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use goblin::mach::header::{MH_BUNDLE, MH_DYLIB, MH_EXECUTE};
 
+use super::expressions;
 use super::symbol_file::{self, Code};
 use crate::dyld::{self, ImageId, LoadedImage};
 use crate::machine::layout::{MISSING_DATA, PAGE_SIZE, STUBS, SYSTEM_CODE};
@@ -20,6 +21,8 @@ const WAITS: u64 = MISSING_DATA.end + PAGE_SIZE;
 const HEADERS: u64 = WAITS + (STUBS.end - STUBS.start);
 /// Where a thread is shown that has lost the CPU just before a breakpoint.
 pub const PREEMPTED: u64 = WAITS - 4;
+/// The outermost frame of every thread.
+const START: u64 = WAITS - 8;
 
 /// Each one costs the debugger a look at all the others. Past this many, new host functions get
 /// their names at the next halt instead of causing one.
@@ -125,7 +128,12 @@ impl Libraries {
             _ => format!("objemu.{index}.dylib"),
         });
         let base = HEADERS + index as u64 * PAGE_SIZE;
-        let (bytes, segments) = symbol_file::write(base, &describe_code(m, stubs, code));
+        let unwind_table = match stubs.contains(&RETURN_TO_HOST) {
+            true => symbol_file::host_frame_unwind_table(START),
+            false => Vec::new(),
+        };
+        let code = describe_code(m, stubs, code);
+        let (bytes, segments) = symbol_file::write(base, &code, &unwind_table);
         std::fs::write(&path, bytes).map_err(|error| {
             Stop::cannot_load(format!("cannot write {}: {error}", path.display()))
         })?;
@@ -164,17 +172,20 @@ fn describe_code(m: &Machine, stubs: Range<u64>, assembled: Range<u64>) -> Vec<C
             calls.symbols.push((stub, name.into_owned()));
         }
     }
+    let mut gates = None;
     if stubs.contains(&RETURN_TO_HOST) {
         // A debugger looks up the instruction before a return address.
         calls.prepend(RET, "<call from host>");
         waits.symbols.push((WAITS, "<waiting>".to_owned()));
         waits.prepend(RET, "<preempted>");
+        waits.prepend(RET, "<start>");
+        gates = Some(expressions::gates(m));
     }
     let mut functions = code("__CODE", &assembled);
     functions.symbols = (assembled.step_by(4))
         .filter_map(|at| m.assembled_function(at).filter(|found| found.1 == at))
         .map(|(name, start)| (start, name.to_owned()))
         .collect();
-    let all = [calls, waits, functions].into_iter();
+    let all = [calls, waits, functions].into_iter().chain(gates);
     all.filter(|code| !code.bytes.is_empty()).collect()
 }

@@ -6,6 +6,7 @@ use goblin::mach::header::MH_MAGIC_64;
 use serde_json::{Value, json};
 
 use super::control::{Halt, Reason};
+use super::expressions;
 use super::halted::Halted;
 use super::libraries::Library;
 use super::target::{Ended, Guest};
@@ -107,7 +108,7 @@ fn allocate(guest: &Guest, request: &str) -> Result<Option<u64>, Ended> {
     let mut protection = Protection::READ;
     protection.set(Protection::WRITE, letters.contains('w'));
     protection.set(Protection::EXECUTE, letters.contains('x'));
-    guest.ask(move |halted| halted.allocate(size, protection))
+    guest.ask(move |halted| expressions::allocate(halted.m, size, protection))
 }
 
 /// What a stop reply says besides its signal and thread.

@@ -4,6 +4,7 @@
 //! That does the work while it is halted (`control`).
 
 mod control;
+mod expressions;
 mod halted;
 mod libraries;
 mod lldb;
@@ -30,7 +31,7 @@ use target::Guest;
 /// A port at which a debugger is expected.
 pub struct Listener {
     socket: TcpListener,
-    pub address: SocketAddr,
+    address: SocketAddr,
     folder: TempDir,
 }
 
@@ -43,6 +44,16 @@ impl Listener {
             socket,
             folder: tempfile::tempdir()?,
         })
+    }
+
+    /// The shell command that connects.
+    pub fn lldb_command(&self) -> String {
+        // Debian names lldb by its version.
+        let versioned = (19..=40).rev().map(|version| format!("lldb-{version}"));
+        let mut names = std::iter::once("lldb".to_owned()).chain(versioned);
+        let name = names.find(|name| which::which(name).is_ok());
+        let name = name.as_deref().unwrap_or("lldb");
+        format!("{name} -o 'gdb-remote {}'", self.address)
     }
 
     /// For files that the debugger reads. It lasts as long as the run.

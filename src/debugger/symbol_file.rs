@@ -62,16 +62,18 @@ struct Segment<'a> {
 }
 
 /// The file, and each segment's name and addresses. The header has a segment to itself at `base`.
-pub fn write(base: u64, code: &[Code]) -> (Vec<u8>, Vec<(String, Range<u64>)>) {
-    let unwind_table = host_frame_unwind_table();
-    let has_host_frames = code.iter().any(|code| code.start == RETURN_TO_HOST - 4);
+pub fn write(
+    base: u64,
+    code: &[Code],
+    unwind_table: &[u8],
+) -> (Vec<u8>, Vec<(String, Range<u64>)>) {
     let header = Segment {
         name: "__TEXT",
         address: base,
         lead: COMMANDS_END,
         section: "__eh_frame",
         flags: 0,
-        contents: if has_host_frames { &unwind_table } else { &[] },
+        contents: unwind_table,
     };
     let segments = code.iter().map(|code| Segment {
         name: code.segment,
@@ -129,7 +131,8 @@ pub fn write(base: u64, code: &[Code]) -> (Vec<u8>, Vec<(String, Range<u64>)>) {
 
 /// Describes a [`HostFrame`] as the frame of a signal that arrived at the host function's stub.
 /// A backtrace then names that function, and goes on through the link register to its caller.
-fn host_frame_unwind_table() -> Vec<u8> {
+/// `start` stands in for the function at the bottom of a thread, where there is none.
+pub fn host_frame_unwind_table(start: u64) -> Vec<u8> {
     const SP: u8 = 31;
     const PC: u8 = 32;
     const FRAME_SIZE: usize = size_of::<HostFrame>();
@@ -137,7 +140,6 @@ fn host_frame_unwind_table() -> Vec<u8> {
     let saved = [
         (FP as u8, offset_of!(HostFrame, frame_pointer)),
         (LR as u8, offset_of!(HostFrame, return_address)),
-        (PC, offset_of!(HostFrame, function)),
         (SP, offset_of!(HostFrame, stack_pointer)),
     ];
     // The id, version and augmentation; the two factors and the return address's register.
@@ -148,6 +150,15 @@ fn host_frame_unwind_table() -> Vec<u8> {
         let slots = ((FRAME_SIZE - offset) / 8) as u8;
         common.extend([dwarf::DW_CFA_offset.0 | register, slots]);
     }
+    // function + (function == 0) * start
+    let function = offset_of!(HostFrame, function) as u8;
+    let mut rule = vec![dwarf::DW_OP_breg29.0, function, dwarf::DW_OP_deref.0];
+    rule.extend([dwarf::DW_OP_dup.0, dwarf::DW_OP_lit0.0, dwarf::DW_OP_eq.0]);
+    rule.push(dwarf::DW_OP_const8u.0);
+    rule.extend(start.to_le_bytes());
+    rule.extend([dwarf::DW_OP_mul.0, dwarf::DW_OP_plus.0]);
+    common.extend([dwarf::DW_CFA_val_expression.0, PC, rule.len() as u8]);
+    common.extend(rule);
     common.resize(common.len().next_multiple_of(4), dwarf::DW_CFA_nop.0);
 
     let mut table = Bytes::default();

@@ -106,6 +106,13 @@ impl Exports {
         self.symbols.keys().map(AsRef::as_ref)
     }
 
+    pub fn function_names(&self) -> impl Iterator<Item = &str> {
+        let symbols = self.symbols.iter();
+        symbols
+            .filter(|(_, (_, definition))| matches!(definition, Definition::Function(_)))
+            .map(|(name, _)| name.as_ref())
+    }
+
     pub fn libraries(&self) -> &[SystemLibrary] {
         &self.libraries
     }
