@@ -212,7 +212,7 @@ fn new_machine(options: &Options, stack_size: u64) -> machine::Result<Box<Machin
     machine.tracer = options
         .trace
         .as_ref()
-        .map(|trace| new_tracer(trace, options.runtime))
+        .map(|trace| new_tracer(trace, options.runtime, &machine.console))
         .transpose()?;
     if options.sanitize {
         machine.sanitize(objc::explain_freed_use)?;
@@ -232,12 +232,16 @@ fn prepare_calls(m: &mut Machine, options: &Options) -> machine::Result<()> {
         .try_for_each(|stub| expr::add_stub(m, stub))
 }
 
-fn new_tracer(options: &TraceOptions, runtime: objc::Release) -> machine::Result<Tracer> {
+fn new_tracer(
+    options: &TraceOptions,
+    runtime: objc::Release,
+    console: &Console,
+) -> machine::Result<Tracer> {
     let filter =
         Filter::new(&options.kinds, &options.only, &options.skip).map_err(Stop::cannot_load)?;
     let writer = Writer::new(options.format, &runtime.to_string());
     let sink = match &options.file {
-        None => Sink::Stderr(writer),
+        None => Sink::Stderr(writer.coloured_if(console.wants_colour())),
         Some(path) => {
             let file = File::create(path).map_err(|error| {
                 Stop::cannot_load(format!(

@@ -57,7 +57,8 @@ pub struct Options {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct TraceOptions {
-    /// A comma-separated list of event names, `all` and `internal`. Empty means `all`.
+    /// A comma-separated list of event names and `all`, which is what none means. `internal`, `args`
+    /// and `asm` add to them.
     pub kinds: String,
     /// When not empty, only events that match one of these globs, such as `-[Cat *]`.
     pub only: Vec<String>,

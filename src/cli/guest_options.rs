@@ -19,7 +19,7 @@ pub struct GuestOptions {
     #[arg(long)]
     pac: bool,
 
-    /// Trace to standard error; KINDS is a list of event names, `all` and `internal`
+    /// Trace to standard error; KINDS is a list of event names, and of `args`, `asm` and `internal` for more detail
     #[arg(long, value_name = "KINDS", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = trace_kinds)]
     trace: Option<String>,
 

@@ -26,6 +26,7 @@ pub mod index_path;
 pub mod index_set;
 mod json;
 pub mod key_value;
+mod literal;
 mod lock;
 pub mod log;
 pub mod notification;
@@ -118,6 +119,7 @@ pub fn exports(e: &mut Exports) {
 pub fn start(m: &mut Machine) -> Result<()> {
     ns_exception::install(m)?;
     thread::install(m);
+    literal::install(m);
     collection::enumerator::install(m)?;
     forwarding::install(m)
 }

@@ -43,6 +43,14 @@ impl Console {
         }
     }
 
+    /// Whether standard error is a terminal whose user has nothing against colour.
+    pub fn wants_colour(&self) -> bool {
+        matches!(self, Self::Inherited { .. })
+            && io::stderr().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+    }
+
     pub(super) fn write(&mut self, to: Stream, bytes: &[u8]) -> Result<()> {
         if matches!(self, Self::Inherited { stream, .. } if *stream != to) {
             self.flush()?;

@@ -292,7 +292,7 @@ impl Machine {
         Ok(address)
     }
 
-    pub(super) fn next_code_address(&self) -> u64 {
+    pub fn next_code_address(&self) -> u64 {
         self.heap.system_code_top
     }
 }

@@ -3,12 +3,17 @@
 //! A send that misses is traced before its lookup, but its method is known only afterwards. What
 //! happens meanwhile is held back, so that the send's record can be completed.
 
+mod queue;
+mod shortcut;
+
 use std::collections::VecDeque;
 use std::io::Write;
 
 use super::console::{Console, write_failed};
 use super::{Machine, Note, Observer, Result};
 use crate::trace::{Event, Filter, Record, Stream, Writer};
+
+pub use shortcut::Shortcut;
 
 /// Past this many items or bytes, a send is written without its method.
 const MAX_HELD_ITEMS: usize = 1 << 14;
@@ -36,6 +41,7 @@ pub struct Tracer {
     /// How many items have left `held`.
     released: usize,
     text: Vec<u8>,
+    loose_steps: Vec<Event>,
 }
 
 /// A traced send whose method is not known yet.
@@ -51,6 +57,7 @@ impl Tracer {
             held_bytes: 0,
             released: 0,
             text: Vec::new(),
+            loose_steps: Vec::new(),
         }
     }
 
@@ -99,7 +106,10 @@ impl Tracer {
                 Item::Record { record, .. } if self.filter.allows(&record) => {
                     self.write(record, console)?
                 }
-                Item::Record { .. } => {}
+                Item::Record { record, .. } => {
+                    let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut self.sink;
+                    writer.pass_over(&record, &mut self.text);
+                }
                 Item::Output(stream, bytes) => self.write_output(stream, &bytes, console)?,
             }
         }
@@ -156,6 +166,18 @@ impl Tracer {
     }
 }
 
+/// However the guest has ended, the trace gets its ending. Nobody is left to hear of a failure.
+impl Drop for Machine {
+    fn drop(&mut self) {
+        if let Some(tracer) = &mut self.tracer {
+            let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut tracer.sink;
+            writer.finish(&mut tracer.text);
+            let _ = tracer.write_text(&mut self.console);
+            let _ = self.console.flush();
+        }
+    }
+}
+
 impl Machine {
     /// Build an event only when this holds.
     #[inline]
@@ -168,6 +190,21 @@ impl Machine {
         self.tracer
             .as_ref()
             .is_some_and(|tracer| !is_internal || tracer.filter.shows_internal())
+    }
+
+    /// Whether `--trace=args` is on.
+    #[inline]
+    pub fn shows_values(&self) -> bool {
+        self.tracer
+            .as_ref()
+            .is_some_and(|tracer| tracer.filter.shows_values())
+    }
+
+    /// Whether `--trace=asm` is on.
+    pub fn shows_instructions(&self) -> bool {
+        self.tracer
+            .as_ref()
+            .is_some_and(|tracer| tracer.filter.shows_instructions())
     }
 
     /// Traces the event that `describe` builds, as internal when [`Self::is_internal`] holds.
@@ -202,7 +239,7 @@ impl Machine {
     pub fn complete_send(
         &mut self,
         send: PendingSend,
-        method: Option<String>,
+        event: Event,
         is_internal: bool,
     ) -> Result<()> {
         let Some(tracer) = &mut self.tracer else {
@@ -215,9 +252,7 @@ impl Machine {
         if let Some(Item::Record { record, is_pending }) = item {
             *is_pending = false;
             record.internal = is_internal;
-            if let Event::Send { imp, .. } = &mut record.event {
-                *imp = method;
-            }
+            record.event = event;
         }
         tracer.release(false, &mut self.console)
     }
@@ -277,6 +312,7 @@ impl Machine {
     }
 
     pub fn flush_output(&mut self) -> Result<()> {
+        self.queue_loose_steps();
         if let Some(tracer) = &mut self.tracer {
             tracer.flush(&mut self.console)?;
         }

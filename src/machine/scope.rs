@@ -6,15 +6,16 @@
 use super::Machine;
 use super::cpu::{FP, LR};
 use super::layout::{SYSTEM_CODE, is_user_code, strip_signature};
+use super::returns::Awaited;
 use super::stubs::Role;
 
 /// Past this many frames without a send, the send beyond them is taken to be open.
 const MAX_FRAMES_BETWEEN_SENDS: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-struct CallSite {
-    stack_pointer: u64,
-    return_address: u64,
+pub(super) struct CallSite {
+    pub stack_pointer: u64,
+    pub return_address: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,6 +28,8 @@ enum Open {
 #[derive(Default)]
 pub(super) struct Scope {
     open: Vec<Open>,
+    /// The sends whose results are to be traced, outermost first.
+    pub awaited: Vec<Awaited>,
     /// Where the running host function was called from.
     site: CallSite,
     is_internal: bool,
@@ -35,13 +38,14 @@ pub(super) struct Scope {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Mark(usize, CallSite, bool, bool);
+pub(super) struct Mark(usize, usize, CallSite, bool, bool);
 
 impl Scope {
     #[inline]
     fn mark(&self) -> Mark {
         Mark(
             self.open.len(),
+            self.awaited.len(),
             self.site,
             self.is_internal,
             self.caller_is_internal,
@@ -57,8 +61,11 @@ impl Scope {
     }
 
     #[inline]
-    pub fn rewind(&mut self, Mark(depth, site, is_internal, caller_is_internal): Mark) {
+    pub fn rewind(&mut self, Mark(depth, awaited, site, is_internal, caller_is_internal): Mark) {
         self.open.truncate(depth);
+        if awaited < self.awaited.len() {
+            self.awaited.truncate(awaited);
+        }
         self.site = site;
         self.is_internal = is_internal;
         self.caller_is_internal = caller_is_internal;
@@ -113,6 +120,11 @@ impl Machine {
             }
         }
         true
+    }
+
+    /// The depth of an event that is traced now.
+    pub fn trace_depth(&self) -> u32 {
+        self.thread.scope.depth()
     }
 
     /// Call before tracing a send. An open send from the very same place is a loop's previous one.

@@ -15,7 +15,7 @@ pub const BUCKET_SIZE: u64 = 16;
 const EMPTY_CAPACITY: u32 = 1024;
 /// Old tables are freed once this many bytes of them have piled up.
 const GARBAGE_THRESHOLD: u64 = 32 << 10;
-const KEY_IB: u8 = 1;
+pub const KEY_IB: u8 = 1;
 
 /// A class's `cache_t`, as it was when read.
 #[derive(Debug, Clone, Copy)]
@@ -292,6 +292,7 @@ pub fn fill(m: &mut Machine, class: Class, selector: Sel, imp: Imp, receiver: Id
     cache.occupied += u32::from(cache.entry(m, index)?.is_none());
     cache.store(m)?;
     cache.set_entry(m, index, selector, imp)?;
+    super::tracing::repeats::forget(m, class, selector);
     trace_change(m, class, m.is_internal(), Vec::new(), |m| {
         Ok(Event::Fill {
             class: class.name(m)?,

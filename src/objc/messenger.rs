@@ -13,13 +13,15 @@ use super::layout::CLASS_DATA_MASK;
 use super::profile::{ImpEncoding, LookupArguments, ProbeEnd, Profile, TagLayout};
 use super::runtime::runtime;
 use super::types::{Class, Id, Sel};
-use super::{forward, send, tagged};
+use super::{forward, send, tagged, tracing};
 use crate::dyld;
 use crate::machine::{Assembler, Machine, Result, Role, function_body};
 
 pub const CLASS_REGISTER: usize = 15;
 pub const IS_SUPER_REGISTER: usize = 14;
 pub const IMP_REGISTER: usize = 17;
+/// `_objc_msgSend_uncached` keeps q0 to q7, then x0 to x8, this far below its frame record.
+pub const SAVED_ARGUMENTS_SIZE: u32 = 208;
 
 /// The addresses of the assembled functions.
 #[derive(Debug, Clone, Copy)]
@@ -92,11 +94,11 @@ pub fn assemble(m: &mut Machine) -> Result<Messenger> {
                 ))
             },
         )?,
-        probes,
+        probes: probes.filter(|_| !m.shows_instructions()),
     };
     let default_handler = m.add_function("objc_defaultForwardHandler", forward::default_handler)?;
     let forward_handler = m.static_value(default_handler)?;
-    m.assemble(|code| {
+    let messenger = m.assemble(|code| {
         let (uncached, after_lookup) = links.uncached(code);
         let return_nil = code.function("_objc_returnNil");
         dynasm!(code.ops
@@ -126,7 +128,11 @@ pub fn assemble(m: &mut Machine) -> Result<Messenger> {
             forward_from_cache,
             forward_handler,
         }
-    })
+    })?;
+    if let Some(probes) = probes {
+        tracing::install_hooks(m, messenger.uncached..m.next_code_address(), probes)?;
+    }
+    Ok(messenger)
 }
 
 impl Links {
@@ -306,7 +312,7 @@ impl Links {
             ; .arch aarch64
             ; stp x29, x30, [sp, -16]!
             ; mov x29, sp
-            ; sub sp, sp, 208
+            ; sub sp, sp, SAVED_ARGUMENTS_SIZE
             ; stp q0, q1, [sp]
             ; stp q2, q3, [sp, 32]
             ; stp q4, q5, [sp, 64]

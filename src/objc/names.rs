@@ -154,7 +154,8 @@ pub fn object_name(m: &mut Machine, object: Id) -> String {
     let may_number = !class.is_host() || m.shows(m.is_internal());
     let objects = m.state_mut::<Objects>();
     if may_number && !objects.numbers.contains_key(&object) && !object.is_tagged() {
-        let name: Rc<str> = name.as_str().into();
+        let known = objects.counts.get_key_value(name.as_str());
+        let name = known.map_or_else(|| name.as_str().into(), |(name, _)| name.clone());
         let count = objects.counts.entry(name.clone()).or_default();
         *count += 1;
         objects.numbers.insert(object, (name, *count));
@@ -163,4 +164,10 @@ pub fn object_name(m: &mut Machine, object: Id) -> String {
         .numbers
         .get(&object)
         .map_or(name, |(name, number)| format!("{name}#{number}"))
+}
+
+/// The two parts of [`object_name`], for an instance that has its number.
+#[inline]
+pub fn object_number(m: &Machine, object: Id) -> Option<(Rc<str>, u64)> {
+    m.state::<Objects>()?.numbers.get(&object).cloned()
 }

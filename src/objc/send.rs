@@ -6,6 +6,9 @@ use super::names::{imp_name, object_name};
 use super::profile::LookupArguments;
 use super::runtime::{profile, runtime};
 use super::selectors::selector;
+use super::tracing::repeats::Hit;
+use super::tracing::steps::{self, Owner};
+use super::tracing::values;
 use super::types::{Class, Id, Imp, Sel};
 use crate::machine::layout::{is_user_code, strip_signature};
 use crate::machine::{
@@ -200,25 +203,59 @@ pub fn observe_hit(m: &mut Machine, receiver: Id, selector: Sel) -> Result<Next>
     m.close_previous_send();
     if m.shows(is_internal) {
         send.remember(m);
-        m.trace_as(is_internal, |m| Ok(send.event(m, Some(imp))))?;
+        trace_hit(m, send, imp, is_internal)?;
         m.open_send();
+    } else {
+        steps::hide(m, imp.0);
     }
     Ok(Next::Jump(imp.0))
+}
+
+#[inline]
+fn trace_hit(m: &mut Machine, send: Send, imp: Imp, is_internal: bool) -> Result<()> {
+    let hit = Hit {
+        class: send.class,
+        selector: send.selector,
+        is_super: m.cpu.x(IS_SUPER_REGISTER) == 1,
+    };
+    if hit.trace_again(m, send.receiver, imp, is_internal)? {
+        return Ok(());
+    }
+    let mut event = send.event(m, Some(imp));
+    hit.learn(m, imp, &event);
+    if m.shows_values() {
+        values::follow(m, &mut event, send.class, send.selector, is_internal);
+    }
+    trace_with_steps(m, event, is_internal, imp.0)
+}
+
+/// `target` is where the send goes on.
+fn trace_with_steps(m: &mut Machine, event: Event, is_internal: bool, target: u64) -> Result<()> {
+    let owner = Owner::of(m, &event, is_internal);
+    m.trace_as(is_internal, |_| Ok(event))?;
+    if let Some(owner) = owner {
+        owner.go_on(m, target);
+    }
+    Ok(())
 }
 
 /// Where a traced send to nil goes.
 pub fn observe_nil(m: &mut Machine, receiver: Id, selector: Sel) -> Result<Next> {
     m.close_previous_send();
-    m.trace(|m| {
-        Ok(Send {
+    let (is_internal, return_nil) = (m.is_internal(), runtime(m).messenger.return_nil);
+    if m.shows(is_internal) {
+        let send = Send {
             receiver,
             selector,
             class: Class::NIL,
             cache: CacheResult::Nil,
-        }
-        .event(m, None))
-    })?;
-    Ok(Next::Jump(runtime(m).messenger.return_nil))
+        };
+        let event = send.event(m, None);
+        trace_with_steps(m, event, is_internal, return_nil)?;
+    } else {
+        steps::hide(m, return_nil);
+    }
+    Ok(Next::Jump(return_nil))
 }
 
 /// `lookUpImpOrForward` as the guest calls it, which is almost always for a send that missed.
@@ -277,12 +314,14 @@ fn trace_miss(m: &mut Machine, send: Send, flags: Lookup) -> Result<Imp> {
         ..
     } = send;
     m.close_previous_send();
-    let event = send.event(m, None);
+    let mut event = send.event(m, None);
     let (name, meta, selector_name) = event
         .method()
         .map(|(class, meta, name)| (class.to_owned(), meta, name.to_owned()))
         .unwrap_or_default();
-    let pending = m.trace_pending_send(event)?;
+    let pending = m.trace_pending_send(event.clone())?;
+    let owner = Owner::of(m, &event, m.is_internal());
+    owner.iter().for_each(|owner| owner.claim_steps(m));
     let result = m.nested(m.shows(m.is_internal()), |m| {
         m.trace(|_| {
             Ok(Event::Uncached {
@@ -295,11 +334,19 @@ fn trace_miss(m: &mut Machine, send: Send, flags: Lookup) -> Result<Imp> {
         look_up(m, receiver, selector, class, flags)
     });
     let imp = result.as_ref().ok().copied();
-    let (is_internal, method) = (
-        is_internal_send(m, imp),
-        imp.map(|imp| imp_name(m, imp, selector)),
-    );
-    m.complete_send(pending, method, is_internal)?;
+    let is_internal = is_internal_send(m, imp);
+    if let (Event::Send { imp: name, .. }, Some(imp)) = (&mut event, imp) {
+        *name = Some(imp_name(m, imp, selector));
+        if m.shows_values() && m.shows(is_internal) {
+            values::with_saved_arguments(m, |m| {
+                values::follow(m, &mut event, class, selector, is_internal)
+            });
+        }
+        if let Some(owner) = owner {
+            owner.go_on(m, runtime(m).messenger.after_lookup);
+        }
+    }
+    m.complete_send(pending, event, is_internal)?;
     if m.shows(is_internal) {
         m.open_send();
     }

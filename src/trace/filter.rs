@@ -121,9 +121,11 @@ impl Filter {
     }
 
     pub fn allows(&self, record: &Record) -> bool {
-        let event = &record.event;
-        (self.internal || !record.internal)
-            && self.shows_kind(event)
+        (self.internal || !record.internal) && self.allows_event(&record.event)
+    }
+
+    pub fn allows_event(&self, event: &Event) -> bool {
+        self.shows_kind(event)
             && (self.only.is_empty() || self.only.iter().any(|pattern| pattern.matches(event)))
             && !self.skip.iter().any(|pattern| pattern.matches(event))
     }

@@ -2,11 +2,15 @@
 
 mod event;
 mod filter;
+mod fold;
+mod perfetto;
 pub mod reader;
+mod send_line;
 pub mod text;
 mod writer;
 
 pub use event::{CacheResult, Event, Record, Stream, method_name};
 pub use filter::Filter;
+pub use send_line::{Occasion, SendLine};
 pub use text::printable;
 pub use writer::{TraceFormat, Writer};

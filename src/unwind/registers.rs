@@ -76,5 +76,6 @@ impl Registers {
         }
         m.cpu.set_x(LR, self.pc);
         m.cpu.set_sp(self.sp);
+        m.abandon_calls();
     }
 }

@@ -167,18 +167,28 @@ pub fn string_slice(m: &mut Machine, string: Id, range: Range<usize>) -> Result<
     let (start, count) = (range.start as u64, range.len() as u64);
     match contents(m, string)? {
         _ if count == 0 => Ok(Vec::new()),
-        Some(contents) if contents.flags & WIDE == 0 => {
-            let bytes = m
-                .mem
-                .bytes(contents.characters.wrapping_add(start), count)?;
-            Ok(bytes.iter().map(|&byte| byte.into()).collect())
-        }
-        Some(contents) => m
-            .mem
-            .read_array(Ptr::<u16>::new(contents.characters).at(start).0, count),
+        Some(contents) => contents.units(m, start, count),
         None => range
             .map(|index| objc::send(m, string, "characterAtIndex:", (index as u64,)))
             .collect(),
+    }
+}
+
+/// Up to `limit` characters of what the caller knows to be a concrete string.
+pub fn stored_prefix(m: &Machine, string: Id, limit: u64) -> Result<Vec<u16>> {
+    let contents: Contents = fields(string).read(m)?;
+    contents.units(m, 0, contents.length.min(limit))
+}
+
+impl Contents {
+    fn units(self, m: &Machine, start: u64, count: u64) -> Result<Vec<u16>> {
+        if self.flags & WIDE != 0 {
+            return m
+                .mem
+                .read_array(Ptr::<u16>::new(self.characters).at(start).0, count);
+        }
+        let bytes = m.mem.bytes(self.characters.wrapping_add(start), count)?;
+        Ok(bytes.iter().map(|&byte| byte.into()).collect())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod feedback;
 mod step;
+mod tracing;
 mod watch;
 
 use std::cell::Cell;

@@ -1,0 +1,21 @@
+//! What a traced send can show beyond its names, and how it is written quickly.
+
+mod operands;
+pub mod repeats;
+pub mod steps;
+pub mod values;
+
+use std::ops::Range;
+
+use crate::machine::{Machine, Result};
+
+/// `probes` are the stubs for a hit and for a send to nil.
+pub fn install_hooks(m: &mut Machine, messenger: Range<u64>, probes: (u64, u64)) -> Result<()> {
+    if m.shows_values() {
+        m.cpu.hook_returns()?;
+    }
+    if m.shows_instructions() {
+        steps::install(m, messenger, probes)?;
+    }
+    Ok(())
+}

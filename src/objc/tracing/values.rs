@@ -1,0 +1,273 @@
+//! Arguments and results as text. Nothing here runs guest code, writes to the guest's memory or
+//! fails: what cannot be read is `?`.
+
+use crate::encoding::{Kind, Signature, Type};
+use crate::machine::abi::{Place, Places, RESULT_ADDRESS};
+use crate::machine::layout::strip_signature;
+use crate::machine::{FP, LR, Machine, Shape};
+use crate::objc::messenger::SAVED_ARGUMENTS_SIZE;
+use crate::objc::names::object_name;
+use crate::objc::types::{Class, Id, Sel};
+use crate::trace::Event;
+
+const UNKNOWN: &str = "?";
+/// Strings and structs are cut short after about this many characters.
+pub const MAX_SHOWN_LENGTH: usize = 120;
+const MAX_VALUE_SIZE: u64 = 1 << 16;
+const MAX_ENCODING_LENGTH: u64 = 1 << 12;
+/// Ends the search in a corrupt hierarchy, which is for the send itself to report.
+const MAX_ANCESTORS: usize = 1 << 10;
+
+/// Gives the literal for an object that stands for a value, such as `@"tea"`.
+pub type Literals = fn(&mut Machine, Id) -> Option<String>;
+
+/// Only Foundation knows how its strings and numbers are laid out.
+pub fn set_literals(m: &mut Machine, literals: Literals) {
+    *m.state_mut() = Some(literals);
+}
+
+/// In quotes, with escapes, and followed by `...` if it is too long to show whole.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(MAX_SHOWN_LENGTH) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// With the registers as the method gets them, adds its arguments to `send`, and has its result
+/// traced when it comes.
+pub fn follow(m: &mut Machine, send: &mut Event, class: Class, selector: Sel, is_internal: bool) {
+    let (
+        Some(signature),
+        Event::Send {
+            args: arguments, ..
+        },
+    ) = (signature(m, class, selector), &mut *send)
+    else {
+        return;
+    };
+    let mut places = Places::default();
+    for (index, slot) in signature.arguments.iter().enumerate() {
+        // Where the rest lie depends on this one.
+        let Some(shape) = Shape::of(&slot.ty) else {
+            arguments.resize(
+                signature.arguments.len().saturating_sub(2),
+                UNKNOWN.to_owned(),
+            );
+            break;
+        };
+        let place = places.next(shape);
+        if index >= 2 {
+            arguments.push(read(m, place, shape, &slot.ty));
+        }
+    }
+    if signature.result.ty.kind != Kind::Void {
+        await_result(m, send, signature.result.ty, is_internal);
+    }
+}
+
+/// Runs `body`, from inside `lookUpImpOrForward`, with the registers as `_objc_msgSend_uncached`
+/// is about to restore them. So the argument registers need not be put back.
+pub fn with_saved_arguments(m: &mut Machine, body: impl FnOnce(&mut Machine)) {
+    let (stack_pointer, link, frame) = (m.cpu.sp(), m.cpu.x(LR), m.cpu.x(FP));
+    let saved = frame.wrapping_sub(SAVED_ARGUMENTS_SIZE.into());
+    let (Ok(vector), Ok(general), Ok(return_address)) = (
+        m.mem.read::<[u128; 8]>(saved),
+        m.mem
+            .read::<[u64; 9]>(saved.wrapping_add(size_of::<[u128; 8]>() as u64)),
+        m.mem.read(frame.wrapping_add(8)),
+    ) else {
+        return;
+    };
+    (0..)
+        .zip(vector)
+        .for_each(|(index, value)| m.cpu.set_q(index, value));
+    (0..)
+        .zip(general)
+        .for_each(|(index, value)| m.cpu.set_x(index, value));
+    m.cpu.set_x(LR, return_address);
+    m.cpu.set_sp(frame.wrapping_add(16));
+    body(m);
+    m.cpu.set_x(LR, link);
+    m.cpu.set_sp(stack_pointer);
+}
+
+fn signature(m: &Machine, mut class: Class, selector: Sel) -> Option<Signature> {
+    for _ in 0..MAX_ANCESTORS {
+        if let Some(method) = class.own_method(m, selector).ok()? {
+            let types = method.types(m).ok()?;
+            return Signature::parse(m.mem.c_str_within(types.0, MAX_ENCODING_LENGTH).ok()?).ok();
+        }
+        class = class.superclass(m).ok().filter(|class| !class.is_nil())?;
+    }
+    None
+}
+
+fn await_result(m: &mut Machine, send: &Event, ty: Type, is_internal: bool) {
+    let Event::Send {
+        class,
+        meta,
+        selector,
+        imp,
+        object,
+        ..
+    } = send.clone()
+    else {
+        return;
+    };
+    let result_address = m.cpu.x(RESULT_ADDRESS);
+    let describe = move |m: &mut Machine| {
+        let value = match Shape::of(&ty) {
+            // The method need not keep x8.
+            Some(shape) if shape.is_indirect() => {
+                let bytes = m
+                    .mem
+                    .bytes(result_address, ty.size.min(MAX_VALUE_SIZE))
+                    .map(<[u8]>::to_vec);
+                show(m, &ty, &bytes.unwrap_or_default())
+            }
+            Some(shape) => read(m, Place::of_result(shape), shape, &ty),
+            None => UNKNOWN.to_owned(),
+        };
+        Event::Return {
+            class,
+            meta,
+            selector,
+            imp,
+            object,
+            value,
+        }
+    };
+    m.await_return(is_internal, Box::new(describe));
+}
+
+fn read(m: &mut Machine, place: Place, shape: Shape, ty: &Type) -> String {
+    if shape.size() > MAX_VALUE_SIZE {
+        return UNKNOWN.to_owned();
+    }
+    let mut bytes = vec![0; shape.size() as usize];
+    match m.read_place(place, shape, &mut bytes) {
+        Ok(()) => show(m, ty, &bytes),
+        Err(_) => UNKNOWN.to_owned(),
+    }
+}
+
+fn show(m: &mut Machine, ty: &Type, bytes: &[u8]) -> String {
+    let mut text = String::new();
+    // What is shown gets a number, whoever made the send.
+    m.visibly(|m| append(m, ty, bytes, &mut text));
+    text
+}
+
+fn append(m: &mut Machine, ty: &Type, bytes: &[u8], text: &mut String) {
+    let Some(bytes) = bytes
+        .get(..ty.size as usize)
+        .filter(|bytes| !bytes.is_empty())
+    else {
+        return text.push_str(UNKNOWN);
+    };
+    match &ty.kind {
+        Kind::Struct(aggregate) => {
+            let members = aggregate
+                .fields
+                .iter()
+                .map(|field| (&field.ty, field.offset));
+            append_members(m, members, bytes, text);
+        }
+        Kind::Array { length, element } => {
+            let members = (0..*length).map(|index| (&**element, index * element.size));
+            append_members(m, members, bytes, text);
+        }
+        Kind::Complex(part) => {
+            append_members(
+                m,
+                [(&**part, 0), (part, part.size)].into_iter(),
+                bytes,
+                text,
+            );
+        }
+        kind => text.push_str(scalar(m, kind, bytes).as_deref().unwrap_or(UNKNOWN)),
+    }
+}
+
+fn append_members<'a>(
+    m: &mut Machine,
+    members: impl Iterator<Item = (&'a Type, u64)>,
+    bytes: &[u8],
+    text: &mut String,
+) {
+    text.push('{');
+    for (index, (ty, offset)) in members.enumerate() {
+        if index > 0 {
+            text.push_str(", ");
+        }
+        if text.len() > MAX_SHOWN_LENGTH {
+            text.push_str("...");
+            break;
+        }
+        append(
+            m,
+            ty,
+            bytes.get(offset as usize..).unwrap_or_default(),
+            text,
+        );
+    }
+    text.push('}');
+}
+
+fn scalar(m: &mut Machine, kind: &Kind, bytes: &[u8]) -> Option<String> {
+    let mut wide = [0; 16];
+    wide.get_mut(..bytes.len())?.copy_from_slice(bytes);
+    let bits = u128::from_le_bytes(wide);
+    let (word, unused_bits) = (bits as u64, 128 - 8 * bytes.len());
+    Some(match kind {
+        Kind::Bool => if word == 0 { "NO" } else { "YES" }.to_owned(),
+        // Such as `-hash` gives.
+        Kind::Integer { .. } if bytes.len() == 8 && is_address(m, word) => "<address>".to_owned(),
+        Kind::Integer { signed: true } => {
+            ((bits << unused_bits) as i128 >> unused_bits).to_string()
+        }
+        Kind::Integer { signed: false } => bits.to_string(),
+        Kind::Float if bytes.len() == 4 => format!("{:?}", f32::from_bits(word as u32)),
+        Kind::Float if bytes.len() == 8 => format!("{:?}", f64::from_bits(word)),
+        Kind::Object { .. } | Kind::Block(_) if word == 0 => "nil".to_owned(),
+        Kind::Class if word == 0 => "Nil".to_owned(),
+        Kind::Selector | Kind::CString | Kind::Pointer(_) if word == 0 => "NULL".to_owned(),
+        Kind::Object { .. } | Kind::Block(_) | Kind::Class => object(m, Id(word)),
+        Kind::Selector => selector_literal(m, Sel(word))?,
+        Kind::CString => c_string(m, word)?,
+        Kind::Pointer(_) => "<pointer>".to_owned(),
+        _ => return None,
+    })
+}
+
+fn is_address(m: &Machine, word: u64) -> bool {
+    word == strip_signature(word) && m.mem.pages.protection(word).is_some()
+}
+
+fn object(m: &mut Machine, object: Id) -> String {
+    let literals = m.state::<Option<Literals>>().copied().flatten();
+    literals
+        .and_then(|literal| literal(m, object))
+        .unwrap_or_else(|| object_name(m, object))
+}
+
+pub fn selector_literal(m: &Machine, selector: Sel) -> Option<String> {
+    let name = m.mem.c_str_within(selector.0, MAX_ENCODING_LENGTH).ok()?;
+    Some(format!("@selector({})", String::from_utf8_lossy(name)))
+}
+
+/// A `char *` is as often a buffer, whose bytes may be anything, addresses included.
+fn c_string(m: &Machine, address: u64) -> Option<String> {
+    let bytes = m
+        .mem
+        .c_str_within(address, 4 * (MAX_SHOWN_LENGTH as u64 + 1))
+        .ok()?;
+    let text = String::from_utf8_lossy(bytes);
+    let is_binary =
+        |c: char| c == char::REPLACEMENT_CHARACTER || c.is_control() && !c.is_whitespace();
+    Some(match text.chars().take(MAX_SHOWN_LENGTH).any(is_binary) {
+        true => "<bytes>".to_owned(),
+        false => quoted(&text),
+    })
+}
