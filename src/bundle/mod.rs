@@ -43,6 +43,16 @@ pub fn open(path: &Path) -> Result<Input> {
     })
 }
 
+/// Whether `path` is named as a bundle, or an archive of one, rather than as a plain folder or file.
+pub fn is_container(path: &Path) -> bool {
+    is_bundle(path) || has_extension(path, &["xcframework", "ipa"])
+}
+
+/// Whether such a container is of a kind that has `main`.
+pub fn is_application(path: &Path) -> bool {
+    has_extension(path, &["app", "ipa"])
+}
+
 fn open_archive(path: &Path) -> Result<Input> {
     let unpacked = archive::unpack(path).map_err(|problem| about(path, problem))?;
     let root = (unpacked.path().canonicalize()).map_err(|error| about(path, error))?;

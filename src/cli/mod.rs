@@ -8,6 +8,7 @@ mod fuzz;
 mod guest_options;
 mod inspect;
 mod program;
+mod recording;
 mod replay;
 mod report;
 mod run;

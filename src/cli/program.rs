@@ -54,7 +54,8 @@ impl Program {
         )
     }
 
-    fn build(files: Vec<PathBuf>, build: Build) -> Result<Self, Failure> {
+    /// Sources are compiled as `build` says.
+    pub fn build(files: Vec<PathBuf>, build: Build) -> Result<Self, Failure> {
         let Some(first_source) = files.iter().find(|file| is_source(file)) else {
             return match <[PathBuf; 1]>::try_from(files) {
                 Ok([path]) => Ok(Self { path, folder: None }),

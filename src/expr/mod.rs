@@ -15,7 +15,7 @@ mod value;
 
 pub use eval::evaluate;
 pub use hooks::{hook_function, hook_method, install_pending};
-pub use parse::{SyntaxError, parse};
+pub use parse::{SyntaxError, parse, reads_a_file};
 pub use print::evaluate_and_print;
 pub use stubs::add_stub;
 pub use suggest::did_you_mean;

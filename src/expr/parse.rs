@@ -39,11 +39,7 @@ impl SyntaxError {
 
 /// One expression or assignment, with or without its semicolon.
 pub fn parse(text: &str) -> Result<Expr> {
-    let input = Cursor {
-        text: text.trim_end().chars().collect(),
-        position: 0,
-    };
-    let mut parser = Parser { input, depth: 0 };
+    let mut parser = Parser::new(text, Files::Allowed);
     let statement = parser.statement()?;
     parser.input.eat(';');
     match parser.input.peek() {
@@ -52,12 +48,40 @@ pub fn parse(text: &str) -> Result<Expr> {
     }
 }
 
+/// Whether [`parse`] would open a file of the host's. This opens none.
+pub fn reads_a_file(text: &str) -> bool {
+    let mut parser = Parser::new(text, Files::Forbidden);
+    let _ = parser.statement();
+    parser.files == Files::Refused
+}
+
+#[derive(PartialEq)]
+enum Files {
+    Allowed,
+    Forbidden,
+    /// Forbidden, and one was asked for.
+    Refused,
+}
+
 struct Parser {
     input: Cursor,
     depth: usize,
+    files: Files,
 }
 
 impl Parser {
+    fn new(text: &str, files: Files) -> Self {
+        let input = Cursor {
+            text: text.trim_end().chars().collect(),
+            position: 0,
+        };
+        Self {
+            input,
+            depth: 0,
+            files,
+        }
+    }
+
     /// Reads words and stars, as in a type or a declaration.
     fn type_words(&mut self) -> (Vec<String>, usize) {
         let (mut words, mut stars) = (Vec::new(), 0);
@@ -205,7 +229,11 @@ impl Parser {
         self.input.eat('@');
         let data = match name == "hex" {
             true => self.input.expect('"').and_then(|()| self.input.hex('"'))?,
-            false => self.input.file()?,
+            false if self.files == Files::Allowed => self.input.file()?,
+            false => {
+                self.files = Files::Refused;
+                return Err(self.input.error("no file may be read here"));
+            }
         };
         self.input.expect(')').map(|()| data)
     }

@@ -1,0 +1,6 @@
+#import "Pets.h"
+
+@implementation Cat (Black)
++ (void)load {}
+- (void)sleep { puts("a black cat sleeps"); }
+@end
