@@ -35,4 +35,9 @@ pub trait Observer {
 
     /// Whether the trace is to be written as well.
     fn shares_trace(&self) -> bool;
+
+    /// Ends the run with an error, once the observer can hold no more.
+    fn check_room(&self) -> Result<(), String> {
+        Ok(())
+    }
 }

@@ -62,6 +62,9 @@ impl Tracer {
     }
 
     fn push(&mut self, item: Item, console: &mut Console) -> Result<()> {
+        if let Some(observer) = &self.observer {
+            observer.check_room().map_err(super::Stop::cannot_load)?;
+        }
         if let Item::Output(_, bytes)
         | Item::Note {
             note: Note::Output(_, bytes),

@@ -58,6 +58,10 @@ impl Observer for Rc<RefCell<Capture>> {
     fn shares_trace(&self) -> bool {
         false
     }
+
+    fn check_room(&self) -> Result<(), String> {
+        self.borrow().check_size()
+    }
 }
 
 /// Refuses the kinds of event that snapshots leave out, rather than compare none of them.
