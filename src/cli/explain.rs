@@ -31,6 +31,10 @@ pub struct Explain {
     #[arg(long, value_name = "RELEASE", default_value_t)]
     runtime: Release,
 
+    /// Accept the collisions on methods that match, as in '-[Cat *]'
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    allow: Vec<String>,
+
     #[command(flatten, next_help_heading = "Compiling sources")]
     compile: CompileOptions,
 }
@@ -73,7 +77,8 @@ impl Explain {
         let catalog = Catalog::read(m).map_err(Error::before_start)?;
         let lists = Lists::new(m, &catalog).map_err(Error::before_start)?;
         let Some(query) = query else {
-            let collisions = Collisions::find(m, &lists).map_err(Error::before_start)?;
+            let mut collisions = Collisions::find(m, &lists).map_err(Error::before_start)?;
+            collisions.allow(&self.allow);
             print(|out| write!(out, "{collisions}"))?;
             return Ok(i32::from(!collisions.is_empty()));
         };

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 
 use indexmap::IndexSet;
+use wildmatch::WildMatch;
 
 use super::MERGING_NOTE;
 use super::lists::{List, Lists, Origin};
@@ -15,8 +16,9 @@ use crate::trace::method_name;
 
 #[derive(Default)]
 pub struct Collisions {
-    /// Sorted by class, then by selector. Each has a heading and a line for each loser.
-    found: BTreeSet<(String, String, Vec<String>)>,
+    /// Sorted by class, then by selector. Each has its name, then a heading and a line for each loser.
+    found: BTreeSet<(String, String, String, Vec<String>)>,
+    allowed: usize,
     /// Classes that have categories, and that objemu lacks.
     unchecked: BTreeSet<String>,
 }
@@ -35,6 +37,16 @@ impl Collisions {
             }
         }
         Ok(collisions)
+    }
+
+    /// Takes out the methods that match, so that CI can fail on new collisions alone.
+    pub fn allow(&mut self, globs: &[String]) {
+        for glob in globs {
+            let glob = WildMatch::new(&Vec::from_iter(glob.split_whitespace()).join(" "));
+            let before = self.found.len();
+            self.found.retain(|(_, _, method, _)| !glob.matches(method));
+            self.allowed += before - self.found.len();
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -84,7 +96,7 @@ impl Collisions {
                 )
             }));
             self.found
-                .insert((name.clone(), selector.to_owned(), lines));
+                .insert((name.clone(), selector.to_owned(), method, lines));
         }
         Ok(())
     }
@@ -92,14 +104,18 @@ impl Collisions {
 
 impl Display for Collisions {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        for (_, _, lines) in &self.found {
+        for (.., lines) in &self.found {
             lines.iter().try_for_each(|text| line(f, text))?;
             writeln!(f)?;
         }
         match self.found.len() {
+            0 if self.allowed > 0 => writeln!(f, "every collision is allowed")?,
             0 => writeln!(f, "no category collides with or replaces a method")?,
             1 => writeln!(f, "1 method has colliding definitions")?,
             count => writeln!(f, "{count} methods have colliding definitions")?,
+        }
+        if self.allowed > 0 {
+            writeln!(f, "note: --allow hides {}", self.allowed)?;
         }
         if !self.unchecked.is_empty() {
             let names = Vec::from_iter(self.unchecked.iter().map(String::as_str)).join(", ");
