@@ -27,7 +27,8 @@ struct Summary<'a> {
     superclasses: Map<&'a str, &'a str>,
     others: Tally<Cow<'a, str>>,
     misses: Tally<Cow<'a, str>>,
-    largest_cache: Map<&'a str, &'a str>,
+    /// The sizes that each class's cache has had, for `-[Cat` or `+[Cat`.
+    cache_sizes: Map<&'a str, Set<&'a str>>,
     flushes: Tally<Cow<'a, str>>,
 }
 
@@ -73,10 +74,14 @@ impl<'a> Summary<'a> {
                 let (class, superclass) = details.split_once(" : ").unwrap_or((details, "nothing"));
                 self.superclasses.insert(class, superclass);
             }
-            "grow" => self.largest_cache.extend(details.split_once(" to ")),
+            "fill" => {
+                let (class, _) = details.split_once(' ').unwrap_or_default();
+                let sizes = self.cache_sizes.entry(class).or_default();
+                sizes.extend(details.rsplit(' ').next());
+            }
             "flush" => count(&mut self.flushes, Cow::from(&*step.text), step),
-            // Attachments and misses tell the same.
-            "park" | "fill" => {}
+            // Attachments and fills tell the same.
+            "park" | "grow" => {}
             _ => count(&mut self.others, without_numbers(&step.text), step),
         }
     }
@@ -252,11 +257,13 @@ fn tally_changes(old: &Tally<Cow<str>>, new: &Tally<Cow<str>>) -> Vec<String> {
 fn cache_changes(old: &Summary, new: &Summary) -> Vec<String> {
     let is_in_both = |method: &str| [old, new].iter().all(|s| s.dispatch.contains_key(method));
     let mut found = Vec::new();
-    for (side, now, was) in in_both(&old.largest_cache, &new.largest_cache) {
+    for (side, now, was) in in_both(&old.cache_sizes, &new.cache_sizes) {
+        let [now, was] =
+            [now, was].map(|sizes| Vec::from_iter(sizes.iter().copied()).join(" then "));
         if now != was {
-            let name = side_name(side);
+            let name = side_name(&side.replacen('[', "", 1));
             found.push(format!(
-                "the cache of {name} now grows to {now} buckets, was {was}"
+                "the cache of {name} now has {now} buckets, was {was}"
             ));
         }
     }

@@ -176,9 +176,8 @@ impl Recorder {
             Event::Load { imp, .. } => imp.clone(),
             Event::Initialize { .. } | Event::Resolve { .. } => method() + &target(),
             Event::Send { .. } => send(event)? + &target(),
-            Event::Fill {
-                occupied, capacity, ..
-            } => format!("{} {occupied}/{capacity}", method()),
+            // How full the cache is depends on what Foundation has sent to the class.
+            Event::Fill { capacity, .. } => format!("{} into {capacity}", method()),
             Event::Grow {
                 class, meta, to, ..
             } => format!("{} to {to}", side(class, *meta)),

@@ -7,7 +7,10 @@ fn parse(text: &str) -> Result<Snapshot, String> {
 }
 
 fn with_trace(lines: &str) -> Snapshot {
-    parse(&format!("objemu-snapshot 1\n== trace\n{lines}\n== exit 0\n")).unwrap()
+    parse(&format!(
+        "objemu-snapshot 1\n== trace\n{lines}\n== exit 0\n"
+    ))
+    .unwrap()
 }
 
 fn findings(old: &str, new: &str) -> Vec<String> {
@@ -68,9 +71,9 @@ fn what_objemu_does_with_its_own_classes_leaves_no_mark() {
     let upgraded = recorded(&[
         r#""event":"initialize","class":"NSObject","imp":"+[NSObject initialize]""#,
         r#""event":"send","class":"__NSSingleObjectArrayI","object":"__NSSingleObjectArrayI#4","selector":"count","cache":"hit","imp":"-[NSArray count]","host":true"#,
-        r#""event":"fill","class":"Cat","selector":"init","imp":"-[NSObject init]","bucket":2,"occupied":1,"capacity":4"#,
+        r#""event":"fill","class":"Cat","selector":"init","imp":"-[NSObject init]","bucket":2,"occupied":2,"capacity":4"#,
     ]);
-    let expected = "send -[NSArray count] -> (system)\nfill -[Cat init] 1/4";
+    let expected = "send -[NSArray count] -> (system)\nfill -[Cat init] into 4";
     assert_eq!(today, with_trace(expected).steps);
     assert_eq!(upgraded, today);
 }
@@ -79,10 +82,22 @@ fn what_objemu_does_with_its_own_classes_leaves_no_mark() {
 fn addresses_pids_and_times_are_hidden_and_other_numbers_stay() {
     for (output, normal) in [
         ("<Cat: 0x180300a40> 0xff", "<Cat: <address>> 0xff"),
-        ("0 a 0x0000000100003F00 main + 24\n1 + 2", "0 a <address> main + <offset>\n1 + 2"),
-        ("2025-01-01 00:00:01.250 a b[4242:259] hi", "<time> <program>[<pid>] hi"),
-        ("objc[4242]: 4242 at 2025-01-01T00:00:07Z", "objc[<pid>]: 4242 at <time>Z"),
-        ("2001-01-01 00:00:00 0xcbf29ce484222325", "2001-01-01 00:00:00 0xcbf29ce484222325"),
+        (
+            "0 a 0x0000000100003F00 main + 24\n1 + 2",
+            "0 a <address> main + <offset>\n1 + 2",
+        ),
+        (
+            "2025-01-01 00:00:01.250 a b[4242:259] hi",
+            "<time> <program>[<pid>] hi",
+        ),
+        (
+            "objc[4242]: 4242 at 2025-01-01T00:00:07Z",
+            "objc[<pid>]: 4242 at <time>Z",
+        ),
+        (
+            "2001-01-01 00:00:00 0xcbf29ce484222325",
+            "2001-01-01 00:00:00 0xcbf29ce484222325",
+        ),
     ] {
         assert_eq!(str::from_utf8(&normalize(output.as_bytes())), Ok(normal));
     }
@@ -112,22 +127,34 @@ fn each_kind_of_difference_is_put_in_words() {
             "-[Cat a] is now sent 3 times, was once",
         ),
         ("send -[Cat#1 a] -> f", "", "-[Cat a] is no longer sent"),
-        ("realize Cat : A", "realize Cat : B", "Cat now inherits from B, was A"),
+        (
+            "realize Cat : A",
+            "realize Cat : B",
+            "Cat now inherits from B, was A",
+        ),
         (
             "attach -Cat(A)",
             "attach -Cat(A)\nattach -Cat(C, B)",
             "Cat now searches the categories C, B, A; was A",
         ),
-        ("", "exception throw Cat#2", "now happens: exception throw Cat"),
+        (
+            "",
+            "exception throw Cat#2",
+            "now happens: exception throw Cat",
+        ),
         (
             "send -[A a]\nsend -[A b]",
             "send -[A b]\nsend -[A a]",
             "`send -[A b]` now precedes `send -[A a]`",
         ),
-        ("send -[A a]", "[2] send -[A a]", "`send -[A a]` now happens on thread 2, was 0"),
+        (
+            "send -[A a]",
+            "[2] send -[A a]",
+            "`send -[A a]` now happens on thread 2, was 0",
+        ),
         (
             "send -[A a]  hit  x2",
-            "send -[A a]  miss\n  fill -[A a] 1/4\nsend -[A a]  hit",
+            "send -[A a]  miss\n  fill -[A a] into 4\nsend -[A a]  hit",
             "only the method caches differ, which --ignore-cache leaves out",
         ),
     ] {
@@ -154,7 +181,11 @@ fn longest_common_subsequence(old: &[u32], new: &[u32]) -> usize {
     for a in old {
         let above = row.clone();
         for (y, b) in new.iter().enumerate() {
-            row[y + 1] = if a == b { above[y] + 1 } else { row[y].max(above[y + 1]) };
+            row[y + 1] = if a == b {
+                above[y] + 1
+            } else {
+                row[y].max(above[y + 1])
+            };
         }
     }
     row[new.len()]
@@ -178,7 +209,13 @@ fn an_alignment_is_always_right_and_within_the_lookahead_the_shortest() {
 #[test]
 fn moved_lines_cost_only_themselves() {
     let cycle = Vec::from_iter((0..5000).map(|n| n % 3));
-    assert_eq!(cost(&[&[9], &cycle[..]].concat(), &[&cycle[..], &[9]].concat()), 2);
+    assert_eq!(
+        cost(&[&[9], &cycle[..]].concat(), &[&cycle[..], &[9]].concat()),
+        2
+    );
     let distinct = Vec::from_iter(0..5000);
-    assert_eq!(cost(&distinct, &[&distinct[1000..], &distinct[..1000]].concat()), 2000);
+    assert_eq!(
+        cost(&distinct, &[&distinct[1000..], &distinct[..1000]].concat()),
+        2000
+    );
 }
