@@ -122,7 +122,7 @@ fn write_section(report: &mut String, title: &str, lines: &[String]) {
 }
 
 /// The function that holds `address`, and where it starts.
-fn function_at(m: &mut Machine, address: u64) -> Option<(String, u64)> {
+pub(crate) fn function_at(m: &mut Machine, address: u64) -> Option<(String, u64)> {
     if let Some(name) = m
         .stub_name(address)
         .or_else(|| Some(dyld::missing_import_at(m, address)?.0))

@@ -20,6 +20,7 @@ mod dyld;
 mod emulator;
 mod encoding;
 mod expr;
+mod files;
 mod foundation;
 mod fuzz;
 mod inspect;

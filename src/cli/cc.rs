@@ -70,6 +70,13 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
+    pub fn without_arc(self) -> Self {
+        Self {
+            no_arc: true,
+            ..self
+        }
+    }
+
     pub fn into_build(self) -> Build {
         Build {
             arc: !self.no_arc,

@@ -1,13 +1,213 @@
 //! `objemu fuzz`.
 
-use super::Failure;
+mod status;
 
-/// Fuzz an image's selectors.
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use self::status::Status;
+use super::cc::CompileOptions;
+use super::guest_options::{GuestOptions, seconds};
+use super::program::Program;
+use super::{Failure, print, warn};
+use crate::Options;
+use crate::fuzz::selectors::{Bounds, Campaign, Origin, Selection, Settings, Setup, Workers};
+
+/// More than it takes to use up the main thread's stack, so that a recursion is not called a hang.
+const DEFAULT_BUDGET: u64 = 10_000_000;
+const MAX_JOBS: u64 = 256;
+/// What a shell reports for a process that Ctrl-C has killed.
+const INTERRUPTED_STATUS: i32 = 130;
+
+/// Send an image's classes sequences of messages, and keep those that break them.
 #[derive(clap::Args)]
-pub struct Fuzz {}
+#[command(
+    after_help = "It exits with 1 if there are findings. --budget is for each message.
+
+Examples:
+  objemu fuzz Some.framework --out findings
+  objemu fuzz Some.framework --class 'Parser*' --exclude 'debug*' --time 600 --out findings
+  objemu fuzz packet.m --runs 1000000 --shard 2/4 --out shard-2
+  objemu fuzz --dispatch --runs 1000000"
+)]
+pub struct Fuzz {
+    /// A Mach-O file, framework, app or .ipa, or source files
+    #[arg(value_name = "IMAGE", required_unless_present = "dispatch")]
+    image: Vec<PathBuf>,
+
+    /// The folder for findings, corpus and summary; a campaign there is resumed
+    #[arg(long, value_name = "DIR", required_unless_present = "dispatch")]
+    out: Option<PathBuf>,
+
+    /// Fuzz objemu's own dispatch against the reference model, instead of an image
+    #[arg(long, conflicts_with_all = ["image", "class", "selector", "exclude"])]
+    dispatch: bool,
+
+    /// Only these classes [default: all of the image's]
+    #[arg(long, value_name = "GLOB")]
+    class: Vec<String>,
+
+    /// Only these selectors [default: all that do not begin with an underscore]
+    #[arg(long, value_name = "GLOB")]
+    selector: Vec<String>,
+
+    /// Never this class, selector or method, as in '-[Cat *]'
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    exclude: Vec<String>,
+
+    /// Stop after this many inputs; the same seed and corpus then give the same findings
+    #[arg(long, value_name = "N")]
+    runs: Option<u64>,
+
+    /// Stop after this long [default: at Ctrl-C]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    time: Option<Duration>,
+
+    /// How many workers to run [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_JOBS))]
+    jobs: Option<u64>,
+
+    /// Run the Kth of N disjoint parts of a campaign
+    #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = shard)]
+    shard: (u64, u64),
+
+    /// Do not check heap accesses, which is faster
+    #[arg(long, conflicts_with = "sanitize")]
+    no_sanitize: bool,
+
+    /// Count a failure as a finding even if it needs a nil argument
+    #[arg(long)]
+    nullable: bool,
+
+    /// The most messages in one input
+    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u64).range(1..))]
+    max_sends: u64,
+
+    /// How much an input may allocate; one that wants more is counted apart
+    #[arg(long, value_name = "MB", default_value_t = 32, value_parser = clap::value_parser!(u64).range(1..=2048))]
+    heap_limit: u64,
+
+    #[command(flatten)]
+    guest: GuestOptions,
+
+    #[command(flatten, next_help_heading = "Compiling sources")]
+    compile: CompileOptions,
+}
+
+/// K may count from 0 or from 1, as batch runners differ.
+fn shard(text: &str) -> Result<(u64, u64), String> {
+    let numbers = text.split_once('/').and_then(|(part, parts)| {
+        Some((
+            part.trim().parse::<u64>().ok()?,
+            parts.trim().parse::<u64>().ok()?,
+        ))
+    });
+    match numbers {
+        Some((part, parts @ 1..)) if part <= parts => Ok((part % parts, parts)),
+        _ => Err("expected K/N with K at most N, such as 2/4".to_owned()),
+    }
+}
+
+/// The first Ctrl-C ends the round and writes the summary; the second ends the process.
+fn watch_for_interrupt() -> Arc<AtomicBool> {
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    let flag = is_interrupted.clone();
+    // Without a handler the process dies at once, which loses no finding either.
+    let _ = ctrlc::set_handler(move || {
+        if flag.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED_STATUS);
+        }
+    });
+    is_interrupted
+}
 
 impl Fuzz {
     pub fn execute(self) -> Result<i32, Failure> {
-        Err(Failure::usage("objemu fuzz is not implemented"))
+        let options = self.guest.clone().into_options()?;
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let jobs = self.jobs.map_or_else(cores, |jobs| jobs as usize);
+        if options.trace.is_some() {
+            return Err(Failure::usage(
+                "a campaign is not traced; `objemu replay` traces a finding",
+            ));
+        }
+        if options.mounts.iter().any(|mount| mount.is_writable) {
+            return Err(Failure::usage(
+                "a campaign cannot have a writable mount, as no reset could undo its writes",
+            ));
+        }
+        let time = self.time.into_iter().chain(options.timeout).min();
+        match self.out.clone().filter(|_| !self.dispatch) {
+            Some(out) => self.fuzz_selectors(out, options, jobs, time),
+            None => self.fuzz_dispatch(&options, jobs, time),
+        }
+    }
+
+    fn fuzz_dispatch(self, _: &Options, _: usize, _: Option<Duration>) -> Result<i32, Failure> {
+        Err(Failure::usage("objemu fuzz --dispatch is not implemented"))
+    }
+
+    fn fuzz_selectors(
+        self,
+        out: PathBuf,
+        options: Options,
+        jobs: usize,
+        time: Option<Duration>,
+    ) -> Result<i32, Failure> {
+        let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        let (files, arc) = (
+            self.image.iter().map(absolute).collect(),
+            self.compile.clone().into_build().arc,
+        );
+        let image = Program::prepare_image(self.image, self.compile)?;
+        let setup = Setup {
+            image: image.path.clone(),
+            selection: Selection {
+                classes: self.class,
+                selectors: self.selector,
+                excluded: self.exclude,
+            },
+            bounds: Bounds {
+                budget: options.budget.unwrap_or(DEFAULT_BUDGET),
+                heap: self.heap_limit << 20,
+            },
+            options: Options {
+                sanitize: !self.no_sanitize,
+                ..options
+            },
+        };
+        let (target, warnings) = setup.find_target()?;
+        warn(warnings);
+        if target.selected.is_empty() {
+            return Err(Failure::usage(
+                "no Objective-C method is selected; `objemu inspect` lists those of an image",
+            ));
+        }
+        let (workers, warnings) = Workers::start(jobs, &setup, &target)?;
+        warn(warnings);
+        let settings = Settings {
+            out,
+            origin: Origin::new(files, arc, &setup),
+            runs: self.runs,
+            time,
+            shard: self.shard,
+            max_sends: self.max_sends,
+            reports_nil: self.nullable,
+        };
+        let (mut status, is_interrupted) = (
+            Status::new(target.selected.len(), jobs),
+            watch_for_interrupt(),
+        );
+        let summary = Campaign::new(&settings, target, workers, &is_interrupted, &mut |notice| {
+            status.show(notice)
+        })
+        .and_then(Campaign::run);
+        status.clear();
+        let summary = summary.map_err(Failure::cannot_load)?;
+        print(|out| status.write_result(&summary, out))?;
+        Ok((!summary.findings.is_empty()).into())
     }
 }

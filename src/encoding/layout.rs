@@ -16,6 +16,33 @@ impl Type {
         Self::new(kind, size, size.max(1))
     }
 
+    /// The offsets and types of the parts of a struct, array or complex number. A union has its first.
+    pub fn members(&self) -> Option<Vec<(usize, &Type)>> {
+        let (element, count) = match &self.kind {
+            Kind::Struct(aggregate) | Kind::Union(aggregate) => {
+                let count = if matches!(self.kind, Kind::Union(_)) {
+                    1
+                } else {
+                    usize::MAX
+                };
+                let fields = aggregate.fields.iter().take(count);
+                return Some(
+                    fields
+                        .map(|field| (field.offset as usize, &field.ty))
+                        .collect(),
+                );
+            }
+            Kind::Array { element, length } => (element, if self.size == 0 { 0 } else { *length }),
+            Kind::Complex(element) => (element, 2),
+            _ => return None,
+        };
+        Some(
+            (0..count)
+                .map(|index| ((index * element.size) as usize, &**element))
+                .collect(),
+        )
+    }
+
     /// The size of the floats and their number, if the type holds floats of one size and no more.
     pub fn uniform_floats(&self) -> Option<(u64, u64)> {
         let member_size = match &self.kind {

@@ -69,33 +69,6 @@ pub fn c_string_literal(m: &mut Machine, bytes: &[u8]) -> Result<Datum> {
     Ok(Datum::CString(string))
 }
 
-/// The offsets and types of the parts of a struct, array or complex number. A union has its first.
-fn members(ty: &Type) -> Option<Vec<(usize, &Type)>> {
-    let (element, count) = match &ty.kind {
-        Kind::Struct(aggregate) | Kind::Union(aggregate) => {
-            let count = if matches!(ty.kind, Kind::Union(_)) {
-                1
-            } else {
-                usize::MAX
-            };
-            let fields = aggregate.fields.iter().take(count);
-            return Some(
-                fields
-                    .map(|field| (field.offset as usize, &field.ty))
-                    .collect(),
-            );
-        }
-        Kind::Array { element, length } => (element, if ty.size == 0 { 0 } else { *length }),
-        Kind::Complex(element) => (element, 2),
-        _ => return None,
-    };
-    Some(
-        (0..count)
-            .map(|index| ((index * element.size) as usize, &**element))
-            .collect(),
-    )
-}
-
 fn type_name(ty: &Type) -> String {
     match &ty.kind {
         Kind::Bool => "a BOOL".into(),
@@ -109,7 +82,7 @@ fn type_name(ty: &Type) -> String {
         Kind::Class => "a class".into(),
         Kind::Selector => "a selector".into(),
         Kind::Pointer(_) => "a pointer".into(),
-        _ => match members(ty) {
+        _ => match ty.members() {
             Some(members) => format!("a struct of {} members", members.len()),
             None => "nothing".into(),
         },
@@ -132,7 +105,7 @@ impl Datum {
     /// `bytes` begin with a value of this type.
     pub fn decode(ty: &Type, bytes: &[u8]) -> Result<Self> {
         require_convertible(ty)?;
-        if let Some(members) = members(ty) {
+        if let Some(members) = ty.members() {
             let members = members
                 .into_iter()
                 .map(|(offset, ty)| Self::decode(ty, &bytes[offset..]));
@@ -160,7 +133,7 @@ impl Datum {
     /// Writes the value, as this type, over the start of `bytes`.
     pub fn encode(&self, m: &mut Machine, ty: &Type, bytes: &mut [u8]) -> Result<()> {
         require_convertible(ty)?;
-        if let (Self::Struct(values), Some(members)) = (self, members(ty))
+        if let (Self::Struct(values), Some(members)) = (self, ty.members())
             && values.len() == members.len()
         {
             let mut pairs = values.iter().zip(members);

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::datum::Datum;
-use super::invoke::{Prototype, creates, is_in_family, returns_retained};
+use super::invoke::{Prototype, creates};
 use super::suggest;
 use super::value::{Value, release_dropped, to_datum, to_reference, to_value};
 use crate::dyld;
@@ -119,8 +119,8 @@ impl MethodHook {
             name: method_name(&class_name, is_meta, &name),
             prototype: Prototype::at(m, types)?,
             is_method: true,
-            returns_retained: returns_retained(&name),
-            consumes_receiver: is_in_family(&name, "init"),
+            returns_retained: objc::returns_retained(&name),
+            consumes_receiver: objc::is_in_family(&name, "init"),
             handler: self.handler,
         };
         let imp = Imp(interceptor.add(m, original)?);

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::datum::{Datum, MAX_SIZE};
 use super::suggest;
 use crate::encoding::{Signature, Type};
-use crate::machine::abi::{Place, Places};
+use crate::machine::abi::use_up_registers;
 use crate::machine::{Argument, CStr, FaultKind, Machine, Result, Shape, Stop};
-use crate::objc::{self, Id, Sel};
+use crate::objc::{self, Id, Sel, is_in_family, returns_retained};
 
 /// How many objects may pass a message on before one answers it.
 const MAX_FORWARDING_TARGETS: usize = 64;
@@ -120,17 +120,6 @@ impl Prototype {
     }
 }
 
-/// Variadic arguments lie on the stack, where a word goes once the general registers are taken.
-fn use_up_registers(arguments: &mut Vec<Argument>) {
-    let mut places = Places::default();
-    arguments
-        .iter()
-        .for_each(|&(shape, _)| _ = places.next(shape));
-    while let Place::General(_) = places.next(Shape::POINTER) {
-        arguments.push((Shape::POINTER, &[0; 8]));
-    }
-}
-
 /// Says where a mistake of the user's lies.
 pub fn within(stop: Stop, place: impl FnOnce() -> String) -> Stop {
     match stop {
@@ -141,20 +130,7 @@ pub fn within(stop: Stop, place: impl FnOnce() -> String) -> Stop {
     }
 }
 
-/// Cocoa's naming rule: the first word, as in `copyWithZone:` but not `copyright`.
-pub fn is_in_family(selector: &str, family: &str) -> bool {
-    let rest = selector.trim_start_matches('_').strip_prefix(family);
-    rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_lowercase()))
-}
-
-/// Whether the caller owns the object that this method returns.
-pub fn returns_retained(selector: &str) -> bool {
-    ["alloc", "new", "copy", "mutableCopy", "init"]
-        .iter()
-        .any(|family| is_in_family(selector, family))
-}
-
-/// CoreFoundation's rule for the same.
+/// Whether, by CoreFoundation's naming rule, the caller owns what this function returns.
 pub fn creates(function: &str) -> bool {
     function.contains("Create") || function.contains("Copy")
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::datum::{Datum, Family, family};
-use super::invoke::{Message, is_in_family};
+use super::invoke::Message;
 use super::suggest;
 use crate::encoding::Type;
 use crate::foundation::array::new_array;
@@ -271,7 +271,7 @@ pub fn call(
         .map(|(index, value)| to_datum(m, value, message.argument_type(index)));
     let arguments = arguments.collect::<Result<_>>()?;
     match message.send(m, arguments)? {
-        Datum::Object(object) if is_in_family(selector, "alloc") => to_reference(m, object),
+        Datum::Object(object) if objc::is_in_family(selector, "alloc") => to_reference(m, object),
         result => to_value(m, &result),
     }
 }

@@ -75,7 +75,7 @@ pub fn ivar(ivar: &Ivar) -> String {
 }
 
 /// C wraps a type around what it declares, which may be nothing.
-fn declare(ty: &Type, name: &str) -> String {
+pub fn declare(ty: &Type, name: &str) -> String {
     let plain = |base: &str| format!("{base} {name}").trim_end().to_owned();
     let declared = match &ty.kind {
         Kind::Void => plain("void"),

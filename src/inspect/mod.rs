@@ -9,5 +9,6 @@ mod summary;
 mod text;
 
 pub use catalog::Catalog;
+pub use declaration::declare;
 pub use explain::{Collisions, Lists, Query, explain};
 pub use summary::Summary;

@@ -124,6 +124,19 @@ pub fn exports(e: &mut Exports) {
     });
 }
 
+/// A block that captures nothing, and so is never copied or freed.
+pub fn make_global(m: &mut Machine, function: u64) -> Result<u64> {
+    let block = m.alloc_static(size_of::<Block>() as u64, 8)?;
+    let header = Block {
+        isa: dyld::system_symbol(m, GLOBAL_BLOCK_CLASS)?,
+        flags: IS_GLOBAL,
+        reserved: 0,
+        invoke: m.sign(function, 0, block + offset_of!(Block, invoke) as u64)?,
+        descriptor: m.static_value([0, size_of::<Block>() as u64])?,
+    };
+    m.mem.write(block, header).map(|()| block)
+}
+
 /// The code of a block. It takes the block as its first argument.
 pub fn function(m: &Machine, block: u64) -> Result<u64> {
     let invoke = block.wrapping_add(offset_of!(Block, invoke) as u64);

@@ -3,7 +3,7 @@
 use super::malloc::malloc;
 use crate::dyld::Exports;
 use crate::machine::layout::PAGE_SIZE;
-use crate::machine::{CStr, Machine, Result};
+use crate::machine::{CStr, MAX_OPERAND, Machine, Result};
 
 pub fn exports(e: &mut Exports) {
     e.function("memcpy", memmove);
@@ -114,6 +114,20 @@ fn memset_pattern<const N: usize>(m: &mut Machine, to: u64, pattern: u64, len: u
     Ok(())
 }
 
+/// Shows a fuzzer the operands, as far as they can be read.
+pub fn note_comparison(m: &Machine, (a, b): (u64, u64), len: u64, is_text: bool) {
+    let len = len.min(MAX_OPERAND as u64);
+    let operand = |address| match is_text {
+        true => m.mem.c_str_within(address, len),
+        false => m.mem.bytes(address, len),
+    };
+    if m.logs_comparisons()
+        && let (Ok(a), Ok(b)) = (operand(a), operand(b))
+    {
+        m.note_compared_bytes(a, b);
+    }
+}
+
 /// Compares a page at a time, so that nothing far past the first difference is read.
 fn compare(
     m: &Machine,
@@ -124,6 +138,7 @@ fn compare(
 ) -> Result<i32> {
     /// Keeps the cost near that of the common prefix.
     const STEP: u64 = 256;
+    note_comparison(m, (a, b), len, is_text);
     while len > 0 {
         let step = safe_step(m, b, safe_step(m, a, len.min(STEP)));
         let piece = |address| match is_text {

@@ -1,6 +1,6 @@
 //! Apple's arm64 calling convention: where each argument and result travels.
 
-use super::{Machine, Result};
+use super::{Argument, Machine, Result};
 use crate::encoding::{Kind, Type};
 
 const ARGUMENT_REGISTERS: usize = 8;
@@ -137,6 +137,17 @@ impl Places {
     /// The stack used so far, which is also the offset of the first variadic argument.
     pub fn stack_size(&self) -> u64 {
         self.stack.next_multiple_of(8)
+    }
+}
+
+/// Variadic arguments lie on the stack, where a word goes once the general registers are taken.
+pub fn use_up_registers(arguments: &mut Vec<Argument>) {
+    let mut places = Places::default();
+    arguments
+        .iter()
+        .for_each(|&(shape, _)| _ = places.next(shape));
+    while let Place::General(_) = places.next(Shape::POINTER) {
+        arguments.push((Shape::POINTER, &[0; 8]));
     }
 }
 

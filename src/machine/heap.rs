@@ -22,6 +22,9 @@ const FREED: u32 = 1 << 30;
 pub(super) struct Heap {
     top: u64,
     in_use: u64,
+    /// The most that may be in use.
+    limit: u64,
+    has_hit_limit: bool,
     /// The granule of each class's latest freed block, plus one.
     free: [u32; SIZE_CLASSES],
     system_data_top: u64,
@@ -35,6 +38,8 @@ impl Heap {
         Self {
             top: HEAP.start,
             in_use: 0,
+            limit: u64::MAX,
+            has_hit_limit: false,
             free: [0; SIZE_CLASSES],
             system_data_top: SYSTEM_DATA.start,
             system_code_top: SYSTEM_CODE.start,
@@ -75,6 +80,10 @@ impl Machine {
 
     /// `None` when the heap has no room. `alignment` is a power of two.
     pub fn try_alloc(&mut self, size: u64, alignment: u64) -> Option<u64> {
+        if self.heap_in_use().saturating_add(size) > self.heap.limit {
+            self.heap.has_hit_limit = true;
+            return None;
+        }
         if size > HEAP.end - HEAP.start {
             return None;
         }
@@ -236,6 +245,15 @@ impl Machine {
     pub fn is_freed(&self, block: u64) -> bool {
         self.heap_record(block) & (LIVE | FREED) == FREED
             || self.first_word_of_freed(block).is_some()
+    }
+
+    /// Makes allocations fail once `growth` more bytes are in use, until the next reset.
+    pub fn limit_heap_growth(&mut self, growth: u64) {
+        self.heap.limit = self.heap_in_use().saturating_add(growth);
+    }
+
+    pub fn has_hit_heap_limit(&self) -> bool {
+        self.heap.has_hit_limit
     }
 
     /// The usable size of all live blocks.

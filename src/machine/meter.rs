@@ -130,6 +130,19 @@ impl Machine {
         self.meter.started = Instant::now();
     }
 
+    /// Starts counting from zero toward this budget alone. Unlike [`Self::set_limits`], it does not
+    /// make the CPU stop.
+    pub fn renew_budget(&mut self, budget: u64) {
+        self.meter.limits.budget = Some(budget);
+        self.meter.executed = 0;
+        self.meter.next_check = budget.saturating_add(1);
+    }
+
+    /// How much of the budget has been used.
+    pub fn executed(&self) -> u64 {
+        self.meter.executed
+    }
+
     /// Virtual nanoseconds since the process began.
     pub fn now(&self) -> u64 {
         self.meter
@@ -172,7 +185,9 @@ impl Machine {
         meter.ticks += 1;
         meter.executed += 1;
         meter.system_blocks_in_a_row = 0;
-        meter.next_check = meter.next_check.saturating_sub(HOST_CALL_POLL_WEIGHT);
+        if meter.limits.timeout.is_some() {
+            meter.next_check = meter.next_check.saturating_sub(HOST_CALL_POLL_WEIGHT);
+        }
         if meter.executed >= meter.next_check {
             return self.check_limits();
         }
@@ -199,6 +214,9 @@ impl Machine {
         meter.executed += instructions;
         if meter.is_preemptive {
             meter.ticks += instructions;
+        }
+        if let Some(feedback) = &mut self.feedback {
+            feedback.on_block(address, size);
         }
         true
     }

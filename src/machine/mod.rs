@@ -12,6 +12,7 @@ mod checkpoint;
 mod console;
 mod coroutine;
 mod cpu;
+mod feedback;
 mod heap;
 mod host_function;
 pub mod layout;
@@ -45,6 +46,7 @@ pub use backtrace::Backtrace;
 pub use calls::HostFrame;
 pub use console::Console;
 pub use cpu::{FP, LR};
+pub use feedback::{Comparison, EDGES, Log, MAX_OPERAND};
 pub use host_function::{HostFunction, Next, OrJump};
 pub use meter::Limits;
 pub use observer::{Note, Observer};
@@ -72,6 +74,7 @@ pub struct Machine {
     heap: heap::Heap,
     meter: meter::Meter,
     has_block_hook: bool,
+    feedback: Option<Box<feedback::Feedback>>,
     stubs: Vec<stubs::Stub>,
     states: state::States,
     /// The thread that has the CPU.
@@ -98,6 +101,7 @@ impl Machine {
             heap: heap::Heap::new(),
             meter: meter::Meter::new(seed),
             has_block_hook: false,
+            feedback: None,
             stubs: Vec::new(),
             states: state::States::default(),
             thread,

@@ -6,6 +6,10 @@ use super::types::{Id, Imp, Sel};
 use crate::machine::{Machine, Result};
 use crate::trace::method_name;
 
+pub fn forward_handler(m: &Machine) -> Result<Imp> {
+    m.mem.read(runtime(m).messenger.forward_handler)
+}
+
 /// `objc_setForwardHandler`. arm64 has no separate handler for methods that return a struct.
 pub fn set_forward_handler(m: &mut Machine, handler: Imp) -> Result<()> {
     m.mem

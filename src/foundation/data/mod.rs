@@ -279,7 +279,9 @@ fn is_equal(m: &mut Machine, this: Id, other: Id) -> Result<bool> {
         return Ok(false);
     }
     let (ours, theirs) = (storage::contents(m, this)?, storage::contents(m, other)?);
-    Ok(ours.slice(m, 0, ours.len)? == theirs.slice(m, 0, theirs.len)?)
+    let (ours, theirs) = (ours.slice(m, 0, ours.len)?, theirs.slice(m, 0, theirs.len)?);
+    m.note_compared_bytes(ours, theirs);
+    Ok(ours == theirs)
 }
 
 pub fn hex(bytes: &[u8]) -> String {

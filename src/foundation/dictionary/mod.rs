@@ -114,6 +114,7 @@ pub fn dictionary_entries(m: &mut Machine, dictionary: Id) -> Result<Vec<(Id, Id
 
 /// Nil for a missing key.
 pub fn dictionary_get(m: &mut Machine, dictionary: Id, key: Id) -> Result<Id> {
+    super::string::note_comparison(m, [Id::NIL, key])?;
     match table_of(m, dictionary)? {
         Some(table) => table.get(m, key),
         None => send(m, dictionary, "objectForKey:", (key,)),

@@ -53,6 +53,7 @@ pub fn describe(c: &mut ClassBuilder) {
     for (selector, is_suffix) in [("hasPrefix:", false), ("hasSuffix:", true)] {
         c.method(selector, move |m: &mut Machine, this: Id, affix: Id| {
             require_argument(m, this, selector, affix)?;
+            super::note_comparison(m, [Id::NIL, affix])?;
             let affix = string_utf16(m, affix)?;
             let Some(spare) = (string_length(m, this)? as usize).checked_sub(affix.len()) else {
                 return Ok(false);
@@ -72,6 +73,7 @@ pub fn compare(
     range: NSRange,
     is_localized: bool,
 ) -> Result<i64> {
+    super::note_comparison(m, [this, other])?;
     let ours = checked_slice(m, this, "compare:options:range:locale:", range)?;
     let order = if is_localized {
         fold::collate

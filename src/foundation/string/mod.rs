@@ -195,7 +195,23 @@ fn utf8_string(m: &mut Machine, this: Id) -> Result<CStr> {
     }
 }
 
+/// Shows a fuzzer the beginnings of those of the objects that are objemu's own strings.
+pub fn note_comparison(m: &mut Machine, objects: [Id; 2]) -> Result<()> {
+    if m.logs_comparisons() {
+        let mut texts = [String::new(), String::new()];
+        for (text, object) in texts.iter_mut().zip(objects) {
+            if !object.is_nil() && storage::is_concrete(m, object)? {
+                let length = (string_length(m, object)? as usize).min(crate::machine::MAX_OPERAND);
+                *text = String::from_utf16_lossy(&string_slice(m, object, 0..length)?);
+            }
+        }
+        m.note_compared_bytes(texts[0].as_bytes(), texts[1].as_bytes());
+    }
+    Ok(())
+}
+
 pub fn is_equal(m: &mut Machine, this: Id, other: Id) -> Result<bool> {
+    note_comparison(m, [this, other])?;
     Ok(this == other
         || is_string(m, other)?
             && string_length(m, this)? == string_length(m, other)?

@@ -147,6 +147,7 @@ pub fn range_of_string(
 ) -> Result<NSRange> {
     const SELECTOR: &str = "rangeOfString:options:range:locale:";
     require_argument(m, this, SELECTOR, part)?;
+    super::note_comparison(m, [Id::NIL, part])?;
     let (mut range, options) = (
         checked_range(m, this, SELECTOR, range)?,
         Options::from_bits_truncate(options),

@@ -3,7 +3,7 @@
 use super::exceptions::{begin_catch, innermost_caught, native_header, thrown};
 use super::{fatal, std_exceptions};
 use crate::dyld::Exports;
-use crate::machine::{FaultKind, Machine, Result, Stop};
+use crate::machine::{Defect, FaultKind, Machine, Result, Stop};
 use crate::unwind::{self, Handles};
 
 #[derive(Clone, Copy, Default)]
@@ -114,9 +114,10 @@ fn default_handler(m: &mut Machine) -> Result<()> {
         }
     };
     let stop = fatal(m, &message);
-    Err(m
-        .thread_state_mut::<Explanation>()
-        .0
-        .take()
-        .map_or(stop, Stop::abort))
+    let explanation = m.thread_state_mut::<Explanation>().0.take();
+    let stop = explanation.map_or(stop, Stop::abort);
+    Err(match innermost_caught(m) {
+        Some(_) => stop.caused_by(Defect::UncaughtException),
+        None => stop,
+    })
 }

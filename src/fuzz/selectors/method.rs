@@ -1,0 +1,166 @@
+//! A method that the fuzzer can send.
+
+use super::want::Want;
+use crate::encoding::{self, Signature, Type};
+use crate::inspect::metadata;
+use crate::machine::Shape;
+use crate::objc::{is_in_family, returns_retained};
+use crate::trace::method_name;
+
+/// Only the runtime may send these, or they upset the fuzzer's own reference counts.
+const RESERVED: &[&str] = &[
+    "_isDeallocating",
+    "_tryRetain",
+    "alloc",
+    "allocWithZone:",
+    "allowsWeakReference",
+    "autorelease",
+    "dealloc",
+    "doesNotRecognizeSelector:",
+    "finalize",
+    "forwardInvocation:",
+    "initialize",
+    "load",
+    "release",
+    "resolveClassMethod:",
+    "resolveInstanceMethod:",
+    "retain",
+    "retainWeakReference",
+];
+const MAX_VALUE_SIZE: u64 = 4096;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Class,
+    /// Sent to the result of +alloc.
+    Initializer,
+    /// Its first parameter is the receiver.
+    Instance,
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    pub ty: Type,
+    pub shape: Shape,
+    pub want: Want,
+}
+
+#[derive(Clone)]
+pub struct Method {
+    /// As `-[Cat sleep]`.
+    pub name: String,
+    pub selector: String,
+    /// A position in `Target::classes`.
+    pub class: usize,
+    pub role: Role,
+    pub parameters: Vec<Parameter>,
+    pub result: Type,
+    pub result_shape: Shape,
+    pub returns_retained: bool,
+    /// Encodings do not show `...`, but names such as `initWithFormat:` hint at it.
+    pub may_be_variadic: bool,
+}
+
+pub fn is_spellable(name: &str) -> bool {
+    !name.is_empty() && (name.chars()).all(|c| c.is_alphanumeric() || "_$:".contains(c))
+}
+
+impl Method {
+    /// `hints` is an extended encoding, which names the classes of arguments.
+    pub fn new(
+        class_name: &str,
+        class: usize,
+        method: &metadata::Method,
+        hints: Option<&str>,
+    ) -> Option<Self> {
+        Self::from_encoding(
+            class_name,
+            class,
+            method.is_meta,
+            &method.name,
+            &method.types,
+            hints,
+        )
+    }
+
+    pub fn plain_initializer(class_name: &str, class: usize) -> Option<Self> {
+        Self::from_encoding(class_name, class, false, "init", "@@:", None)
+    }
+
+    pub fn inherited_by(&self, class_name: &str, class: usize) -> Self {
+        Self {
+            name: method_name(class_name, false, &self.selector),
+            class,
+            ..self.clone()
+        }
+    }
+
+    /// `None` for a method that the fuzzer must not or cannot send.
+    fn from_encoding(
+        class_name: &str,
+        class: usize,
+        is_meta: bool,
+        selector: &str,
+        types: &str,
+        hints: Option<&str>,
+    ) -> Option<Self> {
+        let signature = Signature::parse(types).ok()?;
+        let mut types: Vec<_> = (signature.arguments.into_iter().skip(2).map(|it| it.ty)).collect();
+        if RESERVED.contains(&selector)
+            || !is_spellable(selector)
+            || types.len() != selector.matches(':').count()
+        {
+            return None;
+        }
+        let hints = hints.and_then(|hints| Signature::parse(hints).ok());
+        let hinted = hints.into_iter().flat_map(|it| it.arguments).skip(2);
+        for (ty, hint) in types.iter_mut().zip(hinted) {
+            if ty.is_object() && hint.ty.is_object() {
+                *ty = hint.ty;
+            }
+        }
+        let result = signature.result.ty;
+        let role = match is_meta {
+            true => Role::Class,
+            false if is_in_family(selector, "init") && result.is_object() => Role::Initializer,
+            false => Role::Instance,
+        };
+        let mut keywords: Vec<_> = selector.split(':').take(types.len()).collect();
+        let last_keyword = keywords.last().copied().unwrap_or_default();
+        if role == Role::Instance {
+            let mut receiver = Type::parse("@").ok()?;
+            receiver.kind = encoding::Kind::Object {
+                class: Some(class_name.to_owned()),
+                protocols: Vec::new(),
+            };
+            types.insert(0, receiver);
+            keywords.insert(0, "");
+        }
+        let shape = |ty: &Type| Shape::of(ty).filter(|_| ty.size <= MAX_VALUE_SIZE);
+        let wants = Want::of_parameters(&keywords.into_iter().zip(&types).collect::<Vec<_>>());
+        let parameter = |(ty, want): (Type, Want)| {
+            Some(Parameter {
+                shape: shape(&ty)?,
+                ty,
+                want,
+            })
+        };
+        Some(Self {
+            name: method_name(class_name, is_meta, selector),
+            selector: selector.to_owned(),
+            class,
+            role,
+            parameters: types
+                .into_iter()
+                .zip(wants)
+                .map(parameter)
+                .collect::<Option<_>>()?,
+            result_shape: shape(&result)?,
+            returns_retained: result.is_object() && returns_retained(selector),
+            result,
+            may_be_variadic: ["ormat", "Objects", "Keys"]
+                .iter()
+                .any(|it| last_keyword.ends_with(it)),
+        })
+    }
+}

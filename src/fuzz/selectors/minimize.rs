@@ -1,0 +1,170 @@
+//! Makes an input as small and plain as it can be while some test still holds.
+
+use std::rc::Rc;
+
+use super::input::{Input, Place};
+use super::value::{Kind, Value};
+
+/// `test` gives `None` once no more may be spent on it.
+pub struct Minimizer<F> {
+    pub input: Rc<Input>,
+    test: F,
+    is_spent: bool,
+    /// The least number that still hangs would look merely slow, so for a hang this is off.
+    finds_least_numbers: bool,
+}
+
+impl<F: FnMut(&Rc<Input>) -> Option<bool>> Minimizer<F> {
+    pub fn new(input: Rc<Input>, finds_least_numbers: bool, test: F) -> Self {
+        Self {
+            input,
+            test,
+            is_spent: false,
+            finds_least_numbers,
+        }
+    }
+
+    fn accepts(&mut self, candidate: Input) -> bool {
+        if self.is_spent || candidate == *self.input {
+            return false;
+        }
+        let candidate = Rc::new(candidate);
+        let verdict = (self.test)(&candidate);
+        self.is_spent = verdict.is_none();
+        if verdict == Some(true) {
+            self.input = candidate;
+        }
+        verdict == Some(true)
+    }
+
+    fn accepts_at(&mut self, place: &Place, value: Value) -> bool {
+        !self.is_spent && self.accepts(self.input.with(place, value))
+    }
+
+    pub fn minimize(&mut self) {
+        loop {
+            let before = self.input.clone();
+            self.drop_steps();
+            self.simplify_values();
+            if self.is_spent || Rc::ptr_eq(&before, &self.input) {
+                return;
+            }
+        }
+    }
+
+    pub fn drop_steps(&mut self) {
+        for step in (0..self.input.steps.len()).rev() {
+            if step >= self.input.steps.len() {
+                continue;
+            }
+            let mut candidate = Input::clone(&self.input);
+            candidate.remove(step);
+            if !self.accepts(candidate) {
+                let times = u64::from(self.input.steps[step].times);
+                self.find_least(1, times, |this, times| {
+                    let mut candidate = Input::clone(&this.input);
+                    candidate.steps[step].times = times as u32;
+                    this.accepts(candidate)
+                });
+            }
+        }
+    }
+
+    /// Searches below `known`, which passes, as if every larger number passed too.
+    fn find_least(&mut self, least: u64, mut known: u64, accepts: impl Fn(&mut Self, u64) -> bool) {
+        if known <= least || accepts(self, least) || !self.finds_least_numbers {
+            return;
+        }
+        let mut refused = least;
+        while known - refused > 1 && !self.is_spent {
+            let middle = refused + (known - refused) / 2;
+            match accepts(self, middle) {
+                true => known = middle,
+                false => refused = middle,
+            }
+        }
+    }
+
+    fn simplify_values(&mut self) {
+        for place in self.input.places() {
+            // An earlier change may have taken the place away.
+            match self.input.get(&place).cloned() {
+                Some(Value::Int(value)) => {
+                    self.find_least(0, value.unsigned_abs(), |this, size| {
+                        this.accepts_at(&place, Value::Int(size as i64 * value.signum()))
+                    })
+                }
+                Some(Value::Float(value)) if value != 0.0 => {
+                    _ = self.accepts_at(&place, Value::Float(0.0))
+                        || value != 1.0 && self.accepts_at(&place, Value::Float(1.0));
+                }
+                Some(Value::Bytes(bytes)) => {
+                    self.shorten(&place, bytes, Some(b'a'), 1, Value::Bytes)
+                }
+                Some(Value::Text(text)) => {
+                    let rebuild = |chars: Vec<char>| Value::Text(chars.into_iter().collect());
+                    self.shorten(&place, text.chars().collect(), Some('a'), 1, rebuild);
+                }
+                Some(Value::Object(kind, contents)) => {
+                    self.simplify_object(&place, kind, *contents)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn simplify_object(&mut self, place: &Place, mut kind: Kind, contents: Value) {
+        if self.accepts_at(
+            place,
+            Value::Object(kind.immutable(), Box::new(contents.clone())),
+        ) {
+            kind = kind.immutable();
+        }
+        if let Value::List(elements) = contents {
+            let width = if kind.immutable() == Kind::Dictionary {
+                2
+            } else {
+                1
+            };
+            let rebuild = |elements| Value::Object(kind, Box::new(Value::List(elements)));
+            self.shorten(place, elements, None, width, rebuild);
+        }
+    }
+
+    /// Takes out ever smaller runs of items, then replaces ever smaller runs with `filler`.
+    fn shorten<T: Clone + PartialEq>(
+        &mut self,
+        place: &Place,
+        mut items: Vec<T>,
+        filler: Option<T>,
+        width: usize,
+        rebuild: impl Fn(Vec<T>) -> Value,
+    ) {
+        /// Past this many runs of one size, smaller ones are not worth their cost.
+        const MAX_RUNS: usize = 256;
+        for replacement in [None].into_iter().chain(filler.map(Some)) {
+            let mut run = (items.len() / width).next_power_of_two();
+            while run > 0 && !self.is_spent {
+                let mut start = 0;
+                for _ in 0..MAX_RUNS {
+                    let end = (start + run * width).min(items.len());
+                    if start >= end {
+                        break;
+                    }
+                    let mut candidate = items.clone();
+                    let fill = replacement.iter().cycle().take(end - start).cloned();
+                    candidate.splice(start..end, fill);
+                    let is_kept =
+                        candidate != items && self.accepts_at(place, rebuild(candidate.clone()));
+                    if is_kept {
+                        items = candidate;
+                    }
+                    if !is_kept || replacement.is_some() {
+                        start = end;
+                    }
+                }
+                run /= 2;
+            }
+        }
+    }
+}

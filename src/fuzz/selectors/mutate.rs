@@ -1,0 +1,229 @@
+//! Makes the next input, from a seed and what the campaign knows.
+
+use fastrand::Rng;
+
+use super::generate::Generator;
+use super::input::{Input, MAX_STEPS, MAX_TIMES, Step};
+use super::knowledge::{Knowledge, Slot};
+use super::method::Role;
+use super::scalars::{MAX_BYTES, Scalars, truncate};
+use super::target::Target;
+use super::value::Value;
+use super::want::Want;
+
+/// The most that an input's arguments may take in all, repeats included.
+const MAX_INPUT_SIZE: usize = 4 * MAX_BYTES;
+
+/// The input depends on nothing but these. It has at most `max_sends` messages.
+pub fn next_input(target: &Target, knowledge: &Knowledge, seed: u64, max_sends: u64) -> Input {
+    let mut rng = Rng::with_seed(seed);
+    let parent = (rng.u32(..8) != 0)
+        .then(|| knowledge.draw_entry(&mut rng))
+        .flatten();
+    let input = parent.map(|entry| entry.input.clone()).unwrap_or_default();
+    let mut generator = Generator {
+        target,
+        knowledge,
+        scalars: Scalars {
+            rng,
+            dictionary: &target.dictionary,
+            comparisons: parent.map_or(&[], |entry| &entry.comparisons),
+        },
+        at: input.steps.len(),
+        input,
+        depth: 0,
+    };
+    for _ in 0..1 << generator.scalars.rng.u32(..3) {
+        match parent {
+            Some(_) => generator.mutate(),
+            None => generator.add_message(),
+        }
+    }
+    let mut input = generator.input;
+    keep_within_limits(&mut input, target, max_sends);
+    input
+}
+
+fn keep_within_limits(input: &mut Input, target: &Target, max_sends: u64) {
+    let (mut sends, mut room) = (max_sends, MAX_INPUT_SIZE);
+    let overfull = input.steps.iter_mut().position(|step| {
+        let size = step.arguments.iter().map(Value::size).sum::<usize>().max(1);
+        step.times = u64::from(step.times).min(sends).min((room / size) as u64) as u32;
+        sends -= u64::from(step.times);
+        room -= size * step.times as usize;
+        if target.methods[step.method].may_be_variadic {
+            step.arguments
+                .last_mut()
+                .into_iter()
+                .for_each(drop_conversions);
+        }
+        step.times == 0
+    });
+    input.steps.truncate(overfull.unwrap_or(MAX_STEPS));
+}
+
+/// A format's conversions would need arguments that the fuzzer does not pass.
+fn drop_conversions(format: &mut Value) {
+    format.for_each(&mut |value| match value {
+        Value::Text(text) => text.retain(|c| c != '%'),
+        Value::Bytes(bytes) => bytes.retain(|&byte| byte != b'%'),
+        _ => {}
+    });
+}
+
+impl Generator<'_> {
+    fn mutate(&mut self) {
+        let length = self.input.steps.len();
+        if length == 0 {
+            self.at = 0;
+            return self.add_message();
+        }
+        let rng = &mut self.scalars.rng;
+        // Later steps have more state to work on.
+        let step = rng.usize(..length).max(rng.usize(..length));
+        match rng.u32(..32) {
+            0..=15 if self.change_argument(step) => {}
+            0..=22 => self.add_message_at(length),
+            23..=26 => self.add_message_at(step),
+            27 | 28 => self.input.remove(step),
+            29 => self.repeat(step),
+            30 => self.copy(step),
+            _ => self.splice(),
+        }
+    }
+
+    fn add_message_at(&mut self, position: usize) {
+        self.at = position;
+        self.add_message();
+    }
+
+    fn repeat(&mut self, step: usize) {
+        let bits = if self.scalars.one_in(16) {
+            MAX_TIMES.ilog2()
+        } else {
+            4
+        };
+        let limit = 1 << self.scalars.rng.u32(..=bits);
+        self.input.steps[step].times = self.scalars.rng.u32(1..=limit);
+    }
+
+    fn copy(&mut self, step: usize) {
+        let position = self.scalars.rng.usize(step + 1..=self.input.steps.len());
+        self.input.insert(position, self.input.steps[step].clone());
+    }
+
+    /// Appends another entry, whose messages go to this input's objects where they can.
+    fn splice(&mut self) {
+        let Some(other) = self.knowledge.draw_entry(&mut self.scalars.rng) else {
+            return;
+        };
+        let yields = |step: &Step| self.knowledge.yields[step.method];
+        let (ours, mut positions) = (self.input.steps.len(), Vec::new());
+        for step in &other.input.steps {
+            let is_alike =
+                |earlier: &Step| yields(earlier).is_some() && yields(earlier) == yields(step);
+            let stand_in = self.input.steps[..ours].iter().rposition(is_alike);
+            match stand_in.filter(|_| self.target.methods[step.method].role != Role::Instance) {
+                Some(position) => positions.push(position),
+                None => {
+                    let mut added = Input {
+                        steps: vec![step.clone()],
+                    };
+                    added.renumber(|position| positions[position]);
+                    positions.push(self.input.steps.len());
+                    self.input.steps.append(&mut added.steps);
+                }
+            }
+        }
+    }
+
+    /// Gives whether the step has an argument.
+    fn change_argument(&mut self, step: usize) -> bool {
+        let method = self.input.steps[step].method;
+        let definition = &self.target.methods[method];
+        // The receiver can be changed only where it is one of the fuzzer's own objects.
+        let is_fixed = definition.role == Role::Instance
+            && matches!(self.input.steps[step].arguments[0], Value::Result(_));
+        let changeable = usize::from(is_fixed)..definition.parameters.len();
+        if changeable.is_empty() {
+            return false;
+        }
+        let position = self.scalars.rng.usize(changeable);
+        let mut value =
+            std::mem::replace(&mut self.input.steps[step].arguments[position], Value::Nil);
+        self.at = step;
+        self.change(
+            &mut value,
+            &definition.parameters[position].want,
+            Self::slot(method, position),
+        );
+        self.input.steps[self.at].arguments[position] = value;
+        true
+    }
+
+    fn change(&mut self, value: &mut Value, want: &Want, slot: Slot) {
+        let parts = value.children().len();
+        let is_collection = matches!(want, Want::Elements | Want::Entries);
+        if parts > 0 && !self.scalars.one_in(if is_collection { 2 } else { 8 }) {
+            let index = self.scalars.rng.usize(..parts);
+            let slot = Slot {
+                is_element: slot.is_element || is_collection,
+                ..slot
+            };
+            let is_key = *want == Want::Entries && index % 2 == 0;
+            let Some(want) = want.of_child(value, index) else {
+                return;
+            };
+            return match &mut value.children_mut()[index] {
+                Value::Object(kind, contents) if is_key => {
+                    self.change(contents, kind.contents(), slot)
+                }
+                part => {
+                    self.depth += u32::from(is_collection);
+                    self.change(part, want, slot);
+                    self.depth -= u32::from(is_collection);
+                }
+            };
+        }
+        match (want, &mut *value) {
+            (&Want::Int { size, signed }, Value::Int(integer)) => {
+                *integer = truncate(self.scalars.change_integer(*integer, size), size, signed);
+            }
+            (Want::CString | Want::Buffer { .. }, Value::Bytes(bytes)) => {
+                self.scalars.change_bytes(bytes, *want == Want::CString);
+            }
+            (_, Value::Text(text)) => {
+                let mut bytes = std::mem::take(text).into_bytes();
+                self.scalars.change_bytes(&mut bytes, true);
+                *text = String::from_utf8_lossy(&bytes).into();
+            }
+            (Want::Elements | Want::Entries, Value::List(elements)) => {
+                self.change_collection(elements, want, slot);
+            }
+            _ => match self.value(want, slot) {
+                Value::Nil if slot.is_element => {}
+                new => *value = new,
+            },
+        }
+    }
+
+    fn change_collection(&mut self, elements: &mut Vec<Value>, want: &Want, slot: Slot) {
+        let width = if *want == Want::Entries { 2 } else { 1 };
+        let at = self.scalars.rng.usize(..=elements.len() / width) * width;
+        let chosen = at..(at + width).min(elements.len());
+        let added = match self.scalars.rng.u32(..8) {
+            0 | 1 => return drop(elements.drain(chosen)),
+            2 if width == 1 => {
+                let copies = 1 << self.scalars.rng.u32(..7);
+                let element = elements
+                    .get(at)
+                    .filter(|it| it.size() * copies <= MAX_BYTES);
+                element
+                    .map(|it| vec![it.clone(); copies])
+                    .unwrap_or_default()
+            }
+            _ => self.element(want, slot),
+        };
+        elements.splice(at..at, added);
+    }
+}

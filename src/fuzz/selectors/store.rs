@@ -1,0 +1,153 @@
+//! The campaign's folder. Every file appears whole or not at all, and none is ever removed.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::finding::{self, Finding};
+use super::input::{Input, Step};
+use super::target::Target;
+
+/// Of inputs, findings and summaries alike.
+const VERSION: u32 = 1;
+const INPUT_FORMAT: &str = "objemu-fuzz-input";
+const MAX_FILE_SIZE: u64 = 64 << 20;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Header {
+    format: String,
+    version: u32,
+}
+
+impl Header {
+    pub fn new(format: &str) -> Self {
+        Self {
+            format: format.to_owned(),
+            version: VERSION,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredInput {
+    #[serde(flatten)]
+    header: Header,
+    steps: Vec<Step<String>>,
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+fn parse<T: DeserializeOwned>(text: &str, format: &str) -> Result<T, String> {
+    let text = text.trim_start_matches('\u{feff}');
+    let header: Header =
+        serde_json::from_str(text).map_err(|error| format!("it is no {format} file: {error}"))?;
+    if header.format != format {
+        return Err(format!(
+            "it is no {format} file, but an {} file",
+            header.format
+        ));
+    }
+    if header.version > VERSION {
+        return Err(format!(
+            "it has format version {}, which needs a newer objemu",
+            header.version
+        ));
+    }
+    serde_json::from_str(text).map_err(|error| error.to_string())
+}
+
+fn read<T: DeserializeOwned>(path: &Path, format: &str) -> Result<T, String> {
+    let mut text = String::new();
+    let size = fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_string(&mut text));
+    match size.map_err(|error| error.to_string())? as u64 {
+        ..=MAX_FILE_SIZE => parse(&text, format),
+        _ => Err(format!("it is larger than {} MB", MAX_FILE_SIZE >> 20)),
+    }
+}
+
+pub fn read_finding(path: &Path) -> Result<Finding, String> {
+    read(path, finding::FORMAT)
+}
+
+pub fn read_input(path: &Path, target: &Target) -> Result<Input, String> {
+    Input::from_stored(&read::<StoredInput>(path, INPUT_FORMAT)?.steps, target)
+}
+
+pub struct Store {
+    folder: PathBuf,
+}
+
+impl Store {
+    pub fn open(folder: &Path) -> Result<Self, String> {
+        let store = Self {
+            folder: folder.to_owned(),
+        };
+        for part in ["corpus", "findings"] {
+            fs::create_dir_all(folder.join(part)).map_err(|error| store.failed(&error))?;
+        }
+        Ok(store)
+    }
+
+    fn failed(&self, error: &io::Error) -> String {
+        format!("cannot use {}: {error}", self.folder.display())
+    }
+
+    /// The JSON files of `corpus` or `findings`, by name.
+    pub fn list(&self, part: &str) -> Result<Vec<PathBuf>, String> {
+        let entries = fs::read_dir(self.folder.join(part));
+        let paths = entries.and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+        let mut paths: Vec<PathBuf> = paths.map_err(|error| self.failed(&error))?;
+        paths.retain(|path| {
+            path.is_file()
+                && path
+                    .extension()
+                    .is_some_and(|it| it.eq_ignore_ascii_case("json"))
+        });
+        paths.sort();
+        Ok(paths)
+    }
+
+    fn write(&self, name: &str, contents: &str) -> Result<PathBuf, String> {
+        let path = self.folder.join(name);
+        crate::files::write_atomically(&path, contents.as_bytes())
+            .map_err(|error| self.failed(&error))?;
+        Ok(path)
+    }
+
+    fn write_json(&self, name: &str, value: &impl Serialize) -> Result<PathBuf, String> {
+        let json = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
+        self.write(name, &(json + "\n"))
+    }
+
+    /// The name comes from the contents, so corpora merge by copying.
+    pub fn add_input(&self, input: &Input, target: &Target) -> Result<(), String> {
+        let stored = StoredInput {
+            header: Header::new(INPUT_FORMAT),
+            steps: input.to_stored(target),
+        };
+        let json = serde_json::to_string(&stored).map_err(|error| error.to_string())? + "\n";
+        self.write(
+            &format!("corpus/{}.json", &digest(json.as_bytes())[..32]),
+            &json,
+        )
+        .map(drop)
+    }
+
+    pub fn add_finding(&self, finding: &Finding) -> Result<PathBuf, String> {
+        let name = finding.name();
+        let path = self.write_json(&format!("findings/{name}.json"), finding)?;
+        self.write(&format!("findings/{name}.m"), &finding.to_objective_c())?;
+        Ok(path)
+    }
+
+    pub fn write_summary(&self, summary: &impl Serialize) -> Result<(), String> {
+        self.write_json("summary.json", summary).map(drop)
+    }
+}

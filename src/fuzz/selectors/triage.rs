@@ -1,0 +1,270 @@
+//! Decides by experiment whether a failure is a bug or comes of the fuzzer's own arguments.
+
+use std::rc::Rc;
+
+use super::executor::Executor;
+use super::input::{Input, Place};
+use super::knowledge::{Lesson, Passed, Slot};
+use super::lending::AMPLE;
+use super::method::Role;
+use super::minimize::Minimizer;
+use super::outcome::{self, Failure, Outcome, Signature};
+use super::value::{Kind, Value};
+use super::want::{Bound, Want};
+
+/// Minimising stops after this many runs, or once they have cost this many budgets.
+const MAX_RUNS: u32 = 4000;
+const MAX_BUDGETS: u64 = 8;
+
+#[derive(Default)]
+pub struct Verdict {
+    /// The least input that shows the failure, unless that is the fuzzer's own doing.
+    pub input: Option<Input>,
+    pub lessons: Vec<Lesson>,
+    /// It happens only with nil, which the method may well forbid: binaries do not say.
+    pub needs_nil: bool,
+}
+
+struct Triage<'a> {
+    executor: &'a mut Executor,
+    input: Rc<Input>,
+    failure: Box<Failure>,
+}
+
+fn failure_like(
+    executor: &mut Executor,
+    input: &Rc<Input>,
+    like: &Signature,
+) -> Option<Box<Failure>> {
+    match executor.run(input) {
+        Outcome::Failed(failure) if failure.signature == *like => Some(failure),
+        _ => None,
+    }
+}
+
+pub fn triage(executor: &mut Executor, input: Input) -> Verdict {
+    let input = Rc::new(input);
+    let Outcome::Failed(failure) = executor.run(&input) else {
+        return Verdict::default();
+    };
+    let mut triage = Triage {
+        executor,
+        input,
+        failure,
+    };
+    triage.minimize();
+    let needed_nils = triage.replace_nils();
+    match triage.excuse() {
+        Some(lessons) => Verdict {
+            lessons,
+            ..Verdict::default()
+        },
+        None => Verdict {
+            input: Some(Rc::unwrap_or_clone(triage.input)),
+            needs_nil: !needed_nils.is_empty(),
+            lessons: needed_nils,
+        },
+    }
+}
+
+impl Triage<'_> {
+    fn minimize(&mut self) {
+        let (mut runs, mut allowance) =
+            (0, self.executor.bounds.budget.saturating_mul(MAX_BUDGETS));
+        let finds_least_numbers = !self.failure.signature.is_endless();
+        let mut minimizer = Minimizer::new(self.input.clone(), finds_least_numbers, |candidate| {
+            runs += 1;
+            if runs > MAX_RUNS || allowance == 0 {
+                return None;
+            }
+            let failure = failure_like(self.executor, candidate, &self.failure.signature);
+            allowance = allowance.saturating_sub(self.executor.cost());
+            Some(failure.map(|failure| self.failure = failure).is_some())
+        });
+        minimizer.minimize();
+        self.input = minimizer.input;
+    }
+
+    fn want_at(&self, place: &Place) -> Option<&Want> {
+        let step = &self.input.steps[place.step];
+        let parameter = &self.executor.target().methods[step.method].parameters[place.argument];
+        let outermost = (&parameter.want, &step.arguments[place.argument]);
+        let (want, _) = place
+            .path
+            .iter()
+            .try_fold(outermost, |(want, value), &index| {
+                Some((want.of_child(value, index)?, value.children().get(index)?))
+            })?;
+        Some(want)
+    }
+
+    fn slot_at(&self, place: &Place) -> Slot {
+        Slot {
+            method: self.input.steps[place.step].method,
+            parameter: place.argument,
+            is_element: !place.path.is_empty(),
+        }
+    }
+
+    fn run_with(&mut self, place: &Place, value: Value) -> (Rc<Input>, Outcome) {
+        let candidate = Rc::new(self.input.with(place, value));
+        let outcome = self.executor.run(&candidate);
+        (candidate, outcome)
+    }
+
+    /// Gives a lesson for each nil without which the failure does not happen at the same place.
+    fn replace_nils(&mut self) -> Vec<Lesson> {
+        let mut lessons = Vec::new();
+        for place in self.input.places() {
+            if self.input.get(&place) == Some(&Value::Nil) && !self.replace_nil(&place) {
+                let slot = Slot {
+                    is_element: false,
+                    ..self.slot_at(&place)
+                };
+                lessons.push(Lesson::Rejects(slot, Passed::Nil));
+            }
+        }
+        lessons
+    }
+
+    fn replace_nil(&mut self, place: &Place) -> bool {
+        let is_opaque = self.want_at(place) == Some(&Want::Opaque);
+        for value in self.want_at(place).map(stand_ins).unwrap_or_default() {
+            if let (candidate, Outcome::Failed(failure)) = self.run_with(place, value)
+                && failure.signature == self.failure.signature
+                && (failure.signature.is_endless() || failure.site == self.failure.site)
+                // A pointer to zeros is as likely to be at fault as null is.
+                && (!is_opaque || failure.fault.message == self.failure.fault.message)
+            {
+                if !is_opaque {
+                    (self.input, self.failure) = (candidate, failure);
+                }
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The lessons to draw, if the failure is the fuzzer's own doing.
+    fn excuse(&mut self) -> Option<Vec<Lesson>> {
+        let failure = &self.failure;
+        let is_named = |value: &Value| matches!(value, Value::Class(_) | Value::Selector(_));
+        // A method that reads past an empty buffer whatever else it is told wants a fixed size.
+        if failure.overflows_empty_loan
+            || failure
+                .fault
+                .message
+                .contains("Invalid parameter not satisfying")
+            || failure.unanswered.is_some() && self.input.any(is_named)
+        {
+            return Some(Vec::new());
+        }
+        if failure.signature.is_endless() {
+            return None;
+        }
+        let places = self.input.places();
+        places.iter().find_map(|place| self.excuse_at(place))
+    }
+
+    fn excuse_at(&mut self, place: &Place) -> Option<Vec<Lesson>> {
+        let (slot, want) = (self.slot_at(place), self.want_at(place)?.clone());
+        let is_receiver = place.argument == 0
+            && place.path.is_empty()
+            && self.executor.target().methods[slot.method].role == Role::Instance;
+        let passed = match self.input.get(place)? {
+            &Value::Object(kind, _) => Passed::Made(kind),
+            Value::Result(_) if !is_receiver => Passed::Instance,
+            Value::Bytes(_) if self.is_taken_for_a_struct(place, &want) => return Some(Vec::new()),
+            _ => return None,
+        };
+        let is_copied =
+            self.failure.unanswered.and_then(|it| it.kind).is_some_and(
+                |kind| matches!(passed, Passed::Made(made) if made.immutable() == kind),
+            );
+        if is_copied || self.needs_mutability(place) {
+            return Some(vec![Lesson::Rejects(slot, passed)]);
+        }
+        (want == Want::Object(None)).then(|| self.class_excuse(place, slot, passed))?
+    }
+
+    /// Whether a `void *` that has no length is followed as if it held pointers.
+    fn is_taken_for_a_struct(&self, place: &Place, want: &Want) -> bool {
+        let step = &self.input.steps[place.step];
+        let ty = &self.executor.target().methods[step.method].parameters[place.argument].ty;
+        matches!(
+            want,
+            Want::Buffer {
+                bound: Bound::Unknown,
+                ..
+            }
+        ) && matches!(&ty.kind, crate::encoding::Kind::Pointer(to) if to.size == 0)
+            && self.failure.signature.kind == outcome::BAD_ACCESS
+    }
+
+    fn needs_mutability(&mut self, place: &Place) -> bool {
+        let Some(Value::Object(kind, contents)) = self.input.get(place) else {
+            return false;
+        };
+        let mutable = kind
+            .mutable()
+            .map(|kind| Value::Object(kind, contents.clone()));
+        mutable.is_some_and(|value| matches!(self.run_with(place, value).1, Outcome::Passed))
+    }
+
+    /// An object with no ivars and no methods shows whether it is the class that matters.
+    fn class_excuse(&mut self, place: &Place, slot: Slot, passed: Passed) -> Option<Vec<Lesson>> {
+        let is_refusal =
+            [outcome::UNCAUGHT_EXCEPTION, outcome::ABORT].contains(&self.failure.signature.kind);
+        match self.run_with(place, Kind::Plain.empty()).1 {
+            Outcome::WrongArgument(lessons)
+                if lessons.contains(&Lesson::UsesIvars(slot)) && !self.is_of_own_class(place) =>
+            {
+                Some(lessons)
+            }
+            Outcome::Failed(failure)
+                if is_refusal && failure.signature == self.failure.signature =>
+            {
+                let mut others = Kind::ALL.into_iter();
+                let another_passes = others
+                    .any(|kind| matches!(self.run_with(place, kind.empty()).1, Outcome::Passed));
+                another_passes.then(|| vec![Lesson::Rejects(slot, passed)])
+            }
+            _ => None,
+        }
+    }
+
+    fn is_of_own_class(&self, place: &Place) -> bool {
+        let target = self.executor.target();
+        let class_of = |step: usize| target.methods[self.input.steps[step].method].class;
+        matches!(self.input.get(place), Some(&Value::Result(step))
+            if target.methods[self.input.steps[step].method].role != Role::Instance
+                && target.inherits(class_of(step), class_of(place.step)))
+    }
+}
+
+/// The simplest values other than nil.
+fn stand_ins(want: &Want) -> Vec<Value> {
+    match want {
+        Want::Object(class) => {
+            let kinds = Kind::ALL.into_iter();
+            let suitable = kinds.filter(|kind| class.as_deref().is_none_or(|it| kind.is_a(it)));
+            suitable.map(Kind::empty).collect()
+        }
+        Want::Pointer(_, pointee) => vec![Value::Pointer(Box::new(zero(pointee)))],
+        Want::Class => vec![Value::Class("NSObject".to_owned())],
+        Want::Block | Want::Function => vec![Value::Callback],
+        _ => vec![Value::Bytes(vec![0; AMPLE as usize])],
+    }
+}
+
+fn zero(want: &Want) -> Value {
+    match want {
+        Want::Bool | Want::Int { .. } => Value::Int(0),
+        Want::Float { .. } => Value::Float(0.0),
+        Want::CString => Value::Bytes(Vec::new()),
+        Want::Selector => Value::Selector("self".to_owned()),
+        Want::Struct(members) => Value::List(members.iter().map(|(.., want)| zero(want)).collect()),
+        Want::Nothing => Value::List(Vec::new()),
+        _ => Value::Nil,
+    }
+}

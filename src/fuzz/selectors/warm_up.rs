@@ -1,0 +1,130 @@
+//! Brings a machine to the checkpoint from which every run starts.
+//!
+//! Whatever is left undone here, such as +initialize or a cache fill, each run would do again.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::executor::{Bounds, Executor};
+use super::knowledge::Knowledge;
+use super::lending::Callbacks;
+use super::messages::{Linked, Progress};
+use super::mutate::next_input;
+use super::target::Target;
+use crate::machine::{self, Machine};
+use crate::objc::{self, Class, Id};
+use crate::{Emulator, Error};
+
+/// For +load and for each +initialize, however small the budget for a message is.
+pub const START_BUDGET: u64 = 200_000_000;
+const TRIAL_RUNS: u64 = 64;
+const TRIAL_BUDGET: u64 = 20_000;
+/// A cache forgets its entries each time that it grows.
+const FILLING_PASSES: usize = 4;
+
+/// Keeps what `body` does if it succeeds, and otherwise goes back to the last checkpoint.
+fn attempt<T: 'static>(
+    emulator: &mut Emulator,
+    body: impl FnOnce(&mut Machine) -> machine::Result<T> + 'static,
+) -> Result<T, Error> {
+    let outcome = emulator
+        .in_pool(body)
+        .and_then(|value| emulator.checkpoint().map(|()| value));
+    if outcome.is_err() {
+        emulator.reset()?;
+    }
+    outcome
+}
+
+/// Starts the guest, and initializes the selected classes. Gives a note on each that fails.
+pub fn link(emulator: &mut Emulator, target: Arc<Target>) -> Result<(Linked, Vec<String>), Error> {
+    emulator
+        .machine
+        .gather_feedback()
+        .map_err(Error::before_start)?;
+    emulator.start()?;
+    emulator.checkpoint()?;
+    let progress = Rc::new(Progress::default());
+    let (watcher, names) = (progress.clone(), target.clone());
+    let (callbacks, selectors, mut classes) = attempt(emulator, move |m| {
+        watcher.watch_forwarding(m)?;
+        objc::known_imp_name(m, 0);
+        let selectors = names
+            .methods
+            .values()
+            .map(|it| objc::selector(m, &it.selector));
+        let selectors = selectors.collect::<machine::Result<Vec<_>>>()?;
+        let class = |name: &String| Ok(objc::look_up_class(m, name)?.unwrap_or_default());
+        let classes = names
+            .classes
+            .keys()
+            .map(class)
+            .collect::<machine::Result<Vec<Class>>>()?;
+        Ok((Callbacks::make(m)?, selectors, classes))
+    })?;
+    let selected: IndexSet<_> =
+        (target.selected.iter().map(|&it| target.methods[it].class)).collect();
+    let mut notes = Vec::new();
+    for position in selected {
+        let class = classes[position];
+        if let Err(error) = attempt(emulator, move |m| objc::send::<Id>(m, class, "self", ())) {
+            let (name, kind) = (target.class_name(position), error.kind().name());
+            notes.push(format!(
+                "{name} is left out, as +initialize fails: {kind}: {}",
+                error.message()
+            ));
+            classes[position] = Class::NIL;
+        }
+    }
+    let positions = classes.iter().copied().zip(0..).collect();
+    Ok((
+        Linked {
+            target,
+            classes,
+            positions,
+            selectors,
+            callbacks,
+            progress,
+        },
+        notes,
+    ))
+}
+
+/// Tries some inputs, and makes the cache entries that they made part of the checkpoint.
+pub fn fill_caches(executor: &mut Executor) -> Result<(), Error> {
+    let target = executor.linked.target.clone();
+    let (knowledge, bounds) = (Knowledge::new(&target), executor.bounds);
+    let mut entries = IndexSet::new();
+    for &method in &target.selected {
+        let method = &target.methods[method];
+        let class = executor.linked.classes[method.class];
+        if !class.is_nil() {
+            entries.insert(objc::CacheEntry {
+                class: target.class_name(method.class).to_owned(),
+                is_meta: method.name.starts_with('+'),
+                selector: method.selector.clone(),
+            });
+        }
+    }
+    executor.bounds = Bounds {
+        budget: TRIAL_BUDGET,
+        ..bounds
+    };
+    for seed in 0..TRIAL_RUNS {
+        executor.run(&Rc::new(next_input(&target, &knowledge, seed, 16)));
+        // A run may have wrecked its classes.
+        entries.extend(objc::cache_entries(executor.machine()).unwrap_or_default());
+    }
+    executor.bounds = bounds;
+    executor.emulator.reset()?;
+    // Caches that stay cold cost only time.
+    let _ = attempt(&mut executor.emulator, move |m| {
+        let passes = std::iter::repeat_n(&entries, FILLING_PASSES);
+        passes
+            .flatten()
+            .try_for_each(|entry| objc::prefill(m, entry))
+    });
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! What a fuzzer learns from a run: the edges between blocks, and on request the comparisons.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::layout::{BACKED, IMAGES, SYSTEM_CODE};
+use super::{Machine, Result};
+
+const EDGE_BITS: u32 = 20;
+pub const EDGES: usize = 1 << EDGE_BITS;
+const MAX_COMPARISONS: usize = 512;
+/// So that a loop's counter does not crowd out the rest.
+const MAX_COMPARISONS_IN_A_BLOCK: u32 = 16;
+/// How many bytes of a compared string are kept.
+pub const MAX_OPERAND: usize = 64;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Integers(u64, u64),
+    Bytes(Vec<u8>, Vec<u8>),
+}
+
+/// Costs too much to keep for every run.
+#[derive(Default)]
+pub struct Log {
+    /// The address and size of each block that ran.
+    pub blocks: BTreeSet<(u64, u32)>,
+    pub comparisons: IndexSet<Comparison>,
+    comparisons_in_block: FxHashMap<u64, u32>,
+}
+
+pub(super) struct Feedback {
+    counts: Vec<u8>,
+    /// The edges whose counts are not zero.
+    taken: Vec<u32>,
+    previous: u32,
+    log: Option<RefCell<Log>>,
+}
+
+impl Feedback {
+    #[inline]
+    pub fn on_block(&mut self, address: u64, size: u32) {
+        let block = (address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - EDGE_BITS)) as u32;
+        let edge = block ^ std::mem::replace(&mut self.previous, block >> 1);
+        let count = &mut self.counts[edge as usize];
+        if *count == 0 {
+            self.taken.push(edge);
+        }
+        *count = count.saturating_add(1);
+        if let Some(log) = &mut self.log {
+            log.get_mut().blocks.insert((address, size));
+        }
+    }
+}
+
+impl Machine {
+    /// Edges are counted only under a limit, as that installs the block hook.
+    pub fn gather_feedback(&mut self) -> Result<()> {
+        self.feedback = Some(Box::new(Feedback {
+            counts: vec![0; EDGES],
+            taken: Vec::new(),
+            previous: 0,
+            log: None,
+        }));
+        self.mem.pages.forget_code_in(IMAGES.start..SYSTEM_CODE.end);
+        self.cpu.hook_subtractions()
+    }
+
+    /// Makes the next block's edge independent of the latest block.
+    pub fn begin_path(&mut self) {
+        if let Some(feedback) = &mut self.feedback {
+            feedback.previous = 0;
+        }
+    }
+
+    /// Gives each edge that was taken since the last call, and how often, up to 255.
+    pub fn drain_edges(&mut self, mut visit: impl FnMut(u32, u8)) {
+        if let Some(Feedback { counts, taken, .. }) = self.feedback.as_deref_mut() {
+            for edge in taken.drain(..) {
+                visit(edge, std::mem::take(&mut counts[edge as usize]));
+            }
+        }
+    }
+
+    pub fn start_log(&mut self) {
+        if let Some(feedback) = &mut self.feedback {
+            feedback.log = Some(RefCell::default());
+        }
+    }
+
+    pub fn take_log(&mut self) -> Log {
+        let log = self.feedback.as_mut().and_then(|all| all.log.take());
+        log.map(RefCell::into_inner).unwrap_or_default()
+    }
+
+    #[inline]
+    fn log(&self) -> Option<&RefCell<Log>> {
+        self.feedback.as_ref()?.log.as_ref()
+    }
+
+    /// Fetch the operands of [`Self::note_compared_bytes`] only when this holds.
+    #[inline]
+    pub fn logs_comparisons(&self) -> bool {
+        self.log().is_some()
+    }
+
+    /// For host functions that compare or search on the guest's behalf.
+    pub fn note_compared_bytes(&self, left: &[u8], right: &[u8]) {
+        let start = |bytes: &[u8]| bytes[..bytes.len().min(MAX_OPERAND)].to_vec();
+        if let Some(mut log) = self.log().map(RefCell::borrow_mut)
+            && left != right
+            && log.comparisons.len() < MAX_COMPARISONS
+        {
+            log.comparisons
+                .insert(Comparison::Bytes(start(left), start(right)));
+        }
+    }
+
+    /// `cmp` is a subtraction. Those of addresses say nothing about an input.
+    #[inline]
+    pub(super) fn on_subtraction(&mut self, block: u64, left: u64, right: u64) {
+        let Some(mut log) = self.log().map(RefCell::borrow_mut) else {
+            return;
+        };
+        let is_address = |value| BACKED.contains(&value) && self.mem.bytes(value, 1).is_ok();
+        if left == right || is_address(left) || log.comparisons.len() >= MAX_COMPARISONS {
+            return;
+        }
+        let count = log.comparisons_in_block.get(&block).copied().unwrap_or(0);
+        if count < MAX_COMPARISONS_IN_A_BLOCK
+            && log.comparisons.insert(Comparison::Integers(left, right))
+        {
+            log.comparisons_in_block.insert(block, count + 1);
+        }
+    }
+}
