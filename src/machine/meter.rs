@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::layout::{IMAGES, SYSTEM_CODE, is_user_code};
+use super::layout::{IMAGES, PAGE_SIZE, SYSTEM_CODE, is_user_code};
 use super::threads::ThreadId;
 use super::{FaultKind, Machine, Result, Stop};
 
@@ -42,6 +42,8 @@ pub(super) struct Meter {
     /// The count at which the limits are next looked at.
     next_check: u64,
     system_blocks_in_a_row: u32,
+    /// Of the last block of the user's.
+    block_end: u64,
     pub host_calls: u64,
     ticks: u64,
     slept: u64,
@@ -64,6 +66,7 @@ impl Meter {
             executed: 0,
             next_check: u64::MAX,
             system_blocks_in_a_row: 0,
+            block_end: 0,
             host_calls: 0,
             ticks: 0,
             slept: 0,
@@ -197,20 +200,24 @@ impl Machine {
     /// The block hook. Gives whether the block may run.
     #[inline]
     pub(super) fn on_block(&mut self, address: u64, size: u32) -> bool {
-        let meter = &mut self.meter;
         if !is_user_code(address) {
+            let meter = &mut self.meter;
             meter.system_blocks_in_a_row = meter.system_blocks_in_a_row.saturating_add(1);
             return meter.system_blocks_in_a_row < MAX_SYSTEM_BLOCKS_IN_A_ROW;
         }
-        if meter.executed >= meter.next_check || meter.slice_is_over() {
+        let stop_is_due =
+            self.meter.executed >= self.meter.next_check || self.meter.slice_is_over();
+        if stop_is_due && self.may_stop_before(address) {
             return false;
         }
+        let meter = &mut self.meter;
         let instructions = u64::from(size / 4).max(1);
         if meter.slice_may_split && meter.ticks + instructions > meter.slice_end {
             meter.split_is_due = true;
             return false;
         }
         meter.system_blocks_in_a_row = 0;
+        meter.block_end = address + u64::from(size);
         meter.executed += instructions;
         if meter.is_preemptive {
             meter.ticks += instructions;
@@ -219,6 +226,20 @@ impl Machine {
             feedback.on_block(address, size);
         }
         true
+    }
+
+    /// Unicorn cuts a long block in pieces, and sooner the more hooks it has. Such a cut must not
+    /// count as the end of a block, or a debugger would change the schedule.
+    #[cold]
+    fn may_stop_before(&mut self, address: u64) -> bool {
+        let is_cut = address == self.meter.block_end
+            && !address.is_multiple_of(PAGE_SIZE)
+            && (self.mem.read(address - 4)).is_ok_and(|last| !is_branch(last));
+        let meter = &mut self.meter;
+        if is_cut && meter.slice_may_split && meter.slice_is_over() {
+            meter.splits = meter.splits.saturating_add(1);
+        }
+        !is_cut || meter.slice_may_split
     }
 
     pub(super) fn check_limits(&mut self) -> Result<()> {
@@ -267,4 +288,9 @@ impl Machine {
         }
         Ok(())
     }
+}
+
+/// The group of branches and exceptions, without the system instructions that share it.
+fn is_branch(instruction: u32) -> bool {
+    instruction >> 26 & 7 == 0b101 && instruction >> 22 != 0b11_0101_0100
 }
