@@ -23,6 +23,11 @@ int main(int argc, char **argv) {
         pthread_create(&thread, NULL, lock, &mutex);
         pthread_join(thread, NULL);
     }
+    if (!strcmp(ending, "freed")) {
+        int *block = calloc(1, sizeof(int));
+        free(block);
+        load(block);
+    }
     if (!strcmp(ending, "never")) for (;;) {}
     printf("%d\n", twice(21));
     return status;

@@ -87,7 +87,11 @@ impl Machine {
 
     /// Readable bytes, unseen by anything that watches the guest's accesses.
     pub fn peek(&self, address: u64, len: u64) -> Option<&[u8]> {
-        let range = self.mem.pages.locate(address, len, Access::Read).ok()?;
+        let range = self
+            .mem
+            .pages
+            .locate_unchecked(address, len, Access::Read)
+            .ok()?;
         Some(self.mem.pages.slice(range))
     }
 

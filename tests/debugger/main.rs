@@ -158,6 +158,45 @@ fn breakpoints_change_neither_the_schedule_nor_the_code_and_none_is_missed() {
 }
 
 #[test]
+fn the_hook_leaves_the_schedule_of_long_blocks_alone() {
+    let program = "guest/debugger/long_blocks.c";
+    let server = Server::start(&[program]);
+    server.replay("(lldb) continue");
+    let plain = Process::start(objemu(&["run", program])).finish();
+    assert_eq!(server.finish(), plain);
+}
+
+#[test]
+fn stepping_a_blocked_thread_does_not_hide_the_breakpoints_of_others() {
+    let server = Server::start(&[WORKERS]);
+    server.replay(
+        "(lldb) tbreak note
+        (lldb) continue
+        (lldb) b note
+        (lldb) thread select 1
+        <waiting in pthread_join>
+        (lldb) stepi
+        stop reason = another thread has reached the breakpoint",
+    );
+    assert_eq!(server.finish().0, 137);
+}
+
+#[test]
+fn the_sanitizer_stops_the_guest_but_not_the_debugger() {
+    let server = Server::start(&["--sanitize", ENDINGS, "--", "freed"]);
+    server.replay(
+        "(lldb) continue
+        stop reason = bad access: use after free
+        (lldb) bt
+        endings`load
+        (lldb) memory read --size 4 --count 1 --format decimal pointer
+        0x...: 0",
+    );
+    let (status, output) = server.finish();
+    assert_eq!(status, 139, "{output}");
+}
+
+#[test]
 fn code_that_comes_later_gets_its_breakpoints_in_time() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
