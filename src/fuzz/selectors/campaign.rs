@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::executor::Executor;
 use super::finding::{Finding, Origin};
 use super::input::Input;
-use super::knowledge::{Feature, Knowledge};
+use super::knowledge::{Claim, Knowledge};
 use super::mutate::next_input;
 use super::outcome::{Outcome, Signature};
 use super::store::{self, Store};
@@ -198,7 +198,7 @@ impl<'a> Campaign<'a> {
             if let Some(method) = trial.troubled {
                 self.knowledge.troubles[method] += 1;
             }
-            let mut features = self.knowledge.claim(trial.new_features);
+            let claim = self.knowledge.claim(trial.new_features);
             let summary = &mut self.summary;
             match trial.ending {
                 Ending::Passed | Ending::CutShort => {}
@@ -217,24 +217,21 @@ impl<'a> Campaign<'a> {
                     continue;
                 }
             }
-            if !features.is_empty() {
-                features.sort_unstable();
-                keepers.push((trial.input, features));
-            }
+            keepers.extend(claim.map(|claim| (trial.input, claim)));
         }
         self.examine(suspects.into_iter().collect())?;
         self.keep(&keepers, are_new)
     }
 
-    fn keep(&mut self, keepers: &[(Input, Vec<Feature>)], are_new: bool) -> Result<(), String> {
+    fn keep(&mut self, keepers: &[(Input, Claim)], are_new: bool) -> Result<(), String> {
         let round = self.round;
-        let entries = self.workers.each(keepers, |executor, (input, features)| {
+        let entries = self.workers.each(keepers, |executor, (input, claim)| {
             let input = if are_new {
-                trial::trim(executor, input, features)
+                trial::trim(executor, input, claim)
             } else {
                 input.clone()
             };
-            trial::make_entry(executor, input, round)
+            trial::make_entry(executor, input, round, claim.has_new_edge)
         });
         for (entry, blocks) in entries {
             if are_new {
@@ -345,7 +342,8 @@ impl<'a> Campaign<'a> {
     }
 
     fn resume_corpus(&mut self) -> Result<(), String> {
-        let inputs = self.read_all("corpus", store::read_input)?;
+        let mut inputs = self.read_all("corpus", store::read_input)?;
+        inputs.sort_by_key(|(_, input)| input.steps.iter().map(|step| step.times).sum::<u32>());
         for part in inputs.chunks(SHORTEST_ROUND as usize) {
             if self.is_interrupted.load(Ordering::Relaxed) {
                 break;

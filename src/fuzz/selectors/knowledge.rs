@@ -9,7 +9,9 @@ use crate::machine::{Comparison, EDGES};
 
 /// For this many rounds a new entry is chosen more often.
 const FRESH_ROUNDS: u64 = 4;
-const FRESH_WEIGHT: u64 = 8;
+const FRESH_WEIGHT: u64 = 4;
+/// An entry that only repeats known edges more often is worth much less.
+const NEW_EDGE_WEIGHT: u64 = 32;
 
 /// An edge, and a bit for the range in which its count lies.
 pub type Feature = (u32, u8);
@@ -71,6 +73,14 @@ pub struct Entry {
     /// Stands for the time that it takes.
     pub cost: u64,
     pub round: u64,
+    pub has_new_edge: bool,
+}
+
+/// What an input is kept for.
+pub struct Claim {
+    /// Sorted.
+    pub features: Vec<Feature>,
+    pub has_new_edge: bool,
 }
 
 /// Chooses among positions in proportion to their weights.
@@ -137,7 +147,10 @@ impl Knowledge {
         // Each entry gets about the same time, however long it runs.
         let entry_weight = |entry: &Entry| {
             let is_fresh = round <= entry.round + FRESH_ROUNDS;
-            (1 << 32) / (entry.cost + 1000) * if is_fresh { FRESH_WEIGHT } else { 1 }
+            let factor = |applies: bool, weight: u64| if applies { weight } else { 1 };
+            (1 << 32) / (entry.cost + 1000)
+                * factor(is_fresh, FRESH_WEIGHT)
+                * factor(entry.has_new_edge, NEW_EDGE_WEIGHT)
         };
         self.entry_lottery = Lottery::new(self.corpus.iter().map(entry_weight));
         let method_weight = |&method: &usize| 16 / (1 + self.troubles[method] / 256);
@@ -157,14 +170,20 @@ impl Knowledge {
         self.seen[edge as usize] & range == 0
     }
 
-    /// Gives those of the features that were new.
-    pub fn claim(&mut self, mut features: Vec<Feature>) -> Vec<Feature> {
-        features.retain(|&feature| self.is_new(feature));
+    /// An input with new edges is kept for those alone, so that it can be trimmed further.
+    pub fn claim(&mut self, mut features: Vec<Feature>) -> Option<Claim> {
+        let is_unseen = |&(edge, _): &Feature| self.seen[edge as usize] == 0;
+        let has_new_edge = features.iter().any(is_unseen);
+        features.retain(|feature| self.is_new(*feature) && is_unseen(feature) == has_new_edge);
+        features.sort_unstable();
         for &(edge, range) in &features {
-            self.edges += u64::from(self.seen[edge as usize] == 0);
+            self.edges += u64::from(has_new_edge);
             self.seen[edge as usize] |= range;
         }
-        features
+        (!features.is_empty()).then_some(Claim {
+            features,
+            has_new_edge,
+        })
     }
 
     pub fn domain(&self, slot: Slot) -> Option<&Domain> {

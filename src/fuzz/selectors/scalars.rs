@@ -243,16 +243,24 @@ impl<'a> Scalars<'a> {
 
     /// Finds one side of a comparison in the bytes, and puts the other side there.
     fn satisfy_comparison(&mut self, bytes: &mut Vec<u8>) {
-        for _ in 0..8 {
+        // A short operand matches by chance, so the longest of a few matches is taken.
+        let mut best: Option<(usize, usize, Vec<u8>)> = None;
+        for _ in 0..1 << self.rng.u32(1..5) {
             let Some((had, wanted)) = self.compared_bytes() else {
                 return;
             };
             let from = self.rng.usize(..=bytes.len());
             let later = memchr::memmem::find(&bytes[from..], &had).map(|at| from + at);
-            if let Some(at) = later.or_else(|| memchr::memmem::find(bytes, &had)) {
-                bytes.splice(at..at + had.len(), wanted);
-                return;
+            if let Some(at) = later.or_else(|| memchr::memmem::find(bytes, &had))
+                && best
+                    .as_ref()
+                    .is_none_or(|(_, length, _)| had.len() > *length)
+            {
+                best = Some((at, had.len(), wanted));
             }
+        }
+        if let Some((at, length, wanted)) = best {
+            bytes.splice(at..at + length, wanted);
         }
     }
 

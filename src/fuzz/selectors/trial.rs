@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::executor::Executor;
 use super::input::Input;
-use super::knowledge::{Entry, Feature, Knowledge, Lesson, feature};
+use super::knowledge::{Claim, Entry, Feature, Knowledge, Lesson, feature};
 use super::minimize::Minimizer;
 use super::outcome::{Outcome, Signature};
 use super::value::Value;
@@ -106,14 +106,18 @@ fn may_be_kept(outcome: &Outcome) -> bool {
     )
 }
 
-/// Takes out the messages that `features` do not need.
-pub fn trim(executor: &mut Executor, input: &Input, features: &[Feature]) -> Input {
+/// Takes out the messages that the claim does not need.
+pub fn trim(executor: &mut Executor, input: &Input, claim: &Claim) -> Input {
     let mut minimizer = Minimizer::new(Rc::new(input.clone()), true, |candidate| {
         let (outcome, mut kept) = (executor.run(candidate), 0);
         executor.machine().drain_edges(|edge, count| {
-            kept += usize::from(features.binary_search(&feature(edge, count)).is_ok());
+            let found = claim
+                .features
+                .binary_search_by_key(&edge, |&(edge, _)| edge);
+            let is_same = |index: usize| claim.features[index] == feature(edge, count);
+            kept += usize::from(found.is_ok_and(|index| claim.has_new_edge || is_same(index)));
         });
-        Some(may_be_kept(&outcome) && kept == features.len())
+        Some(may_be_kept(&outcome) && kept == claim.features.len())
     });
     minimizer.drop_steps();
     Rc::unwrap_or_clone(minimizer.input)
@@ -124,6 +128,7 @@ pub fn make_entry(
     executor: &mut Executor,
     input: Input,
     round: u64,
+    has_new_edge: bool,
 ) -> (Entry, BTreeSet<(u64, u32)>) {
     let input = Rc::new(input);
     let (_, log) = executor.run_logged(&input);
@@ -132,6 +137,7 @@ pub fn make_entry(
         comparisons: log.comparisons.into_iter().collect(),
         cost: executor.cost(),
         round,
+        has_new_edge,
     };
     (entry, log.blocks)
 }

@@ -1,0 +1,75 @@
+//! Stored findings and inputs, as a later release or another machine meets them.
+
+use super::{Out, PACKET, command, objemu};
+
+const FINDING: &str = include_str!("../fixtures/finding-v1.json");
+const INPUT: &str = include_str!("../fixtures/fuzz-input-v1.json");
+
+fn replay(finding: &str, image: &str) -> (i32, String) {
+    let out = Out::new();
+    std::fs::write(out.path("finding.json"), finding).unwrap();
+    objemu(command("replay", out.path("finding.json"), "--image").arg(image))
+}
+
+#[test]
+fn a_version_1_finding_replays_however_it_was_saved() {
+    for saved in [
+        FINDING.to_owned(),
+        format!("\u{feff}{}", FINDING.replace('\n', "\r\n")),
+    ] {
+        let (status, text) = replay(&saved, PACKET);
+        assert_eq!(status, 1, "{text}");
+        assert!(
+            text.ends_with("reproduced: use-after-free in -[Packet peek]\n"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_version_1_input_joins_the_corpus() {
+    let out = Out::new();
+    std::fs::create_dir(out.path("corpus")).unwrap();
+    std::fs::write(out.path("corpus/input.json"), INPUT).unwrap();
+    let (status, text) = out.fuzz(PACKET, "--runs 0");
+    assert_eq!(
+        (status, out.summary()["corpus"].as_u64()),
+        (0, Some(1)),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_fixed_bug_does_not_reproduce() {
+    let out = Out::new();
+    let fixed = std::fs::read_to_string(PACKET)
+        .unwrap()
+        .replace("_body = NULL;", "_view = _body = NULL;");
+    std::fs::write(out.path("packet.m"), fixed).unwrap();
+    let (status, text) = replay(FINDING, out.path("packet.m").to_str().unwrap());
+    assert_eq!(status, 0, "{text}");
+    assert!(
+        text.contains("does not reproduce: every message returned"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_file_that_cannot_be_replayed_says_why() {
+    for (finding, reason) in [
+        (
+            FINDING.replace("\"version\": 1", "\"version\": 2"),
+            "needs a newer objemu",
+        ),
+        (INPUT.to_owned(), "but an objemu-fuzz-input file"),
+        (FINDING[..100].to_owned(), "it is no objemu-finding file"),
+        (
+            FINDING.replace("-[Packet share]", "-[Packet \\u001b]"),
+            "-[Packet \\u{1b}] is not among",
+        ),
+    ] {
+        let (status, text) = replay(&finding, PACKET);
+        assert_eq!(status, 2, "{text}");
+        assert!(text.contains(reason), "{text}");
+    }
+}
