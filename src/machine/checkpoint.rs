@@ -30,8 +30,8 @@ impl Machine {
             heap: self.heap.clone(),
             meter: self.meter.clone(),
             stub_count: self.stubs.len(),
-            states: self.states.clone(),
-            main_thread_states: self.thread.states.clone(),
+            states: self.states.save(),
+            main_thread_states: self.thread.states.save(),
         }));
         self.mem.pages.checkpoint();
         Ok(())
@@ -48,8 +48,8 @@ impl Machine {
         self.heap.clone_from(&saved.heap);
         self.meter.rewind_to(&saved.meter);
         self.stubs.truncate(saved.stub_count);
-        self.states.clone_from(&saved.states);
-        self.thread.states.clone_from(&saved.main_thread_states);
+        self.states.rewind_to(&saved.states);
+        self.thread.states.rewind_to(&saved.main_thread_states);
         self.thread.scope = Default::default();
         self.mem.pages.reset();
         Ok(())

@@ -9,12 +9,15 @@ use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 use super::layout::{IMAGES, PAGE_SIZE};
 use super::*;
 
-fn machine() -> Box<Machine> {
+pub(super) fn machine() -> Box<Machine> {
     Machine::new(Console::captured(Vec::new()), 0, MAIN_STACK_SIZE).unwrap()
 }
 
 /// Installs code where it counts as the user's.
-fn user_code(m: &mut Machine, write: impl FnOnce(&mut VecAssembler<Aarch64Relocation>)) -> u64 {
+pub(super) fn user_code(
+    m: &mut Machine,
+    write: impl FnOnce(&mut VecAssembler<Aarch64Relocation>),
+) -> u64 {
     let mut code = VecAssembler::new(0);
     write(&mut code);
     let address = m
@@ -28,7 +31,7 @@ fn user_code(m: &mut Machine, write: impl FnOnce(&mut VecAssembler<Aarch64Reloca
     address
 }
 
-fn fault<T: std::fmt::Debug>(result: Result<T>) -> Fault {
+pub(super) fn fault<T: std::fmt::Debug>(result: Result<T>) -> Fault {
     match result {
         Err(Stop::Fault(fault)) => *fault,
         other => panic!("expected a fault, got {other:?}"),
@@ -268,9 +271,9 @@ fn the_heap_reuses_blocks_and_refuses_bad_frees() {
     let mut m = machine();
     let block = m.alloc(100).unwrap();
     assert_eq!((m.block_size(block), m.heap_in_use()), (112, 112));
-    assert!(fault(m.free(block + 16)).message.contains("not allocated"));
+    assert_eq!(fault(m.free(block + 16)).defect, Some(Defect::InvalidFree));
     m.free(block).unwrap();
-    assert!(fault(m.free(block)).message.contains("double free"));
+    assert_eq!(fault(m.free(block)).defect, Some(Defect::DoubleFree));
     assert_eq!(m.alloc(97).unwrap(), block);
     assert_eq!(m.try_alloc(u64::MAX, 16), None);
 }

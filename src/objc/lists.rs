@@ -124,7 +124,7 @@ impl Class {
             },
             ..bytemuck::Zeroable::zeroed()
         };
-        let address = m.alloc_bytes(bytemuck::bytes_of(&ext))?;
+        let address = m.alloc_unchecked_bytes(bytemuck::bytes_of(&ext))?;
         self.rw(m)?.update(m, |rw| rw.ro_or_ext = address | 1)?;
         Ok(Ptr::new(address))
     }

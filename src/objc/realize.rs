@@ -67,7 +67,7 @@ pub fn realize_without_swift(m: &mut Machine, class: Class) -> Result<Class> {
     if class.flags(m)?.contains(RwFlags::FUTURE) {
         class.change_flags(m, flags, RwFlags::FUTURE)?;
     } else {
-        let rw = m.alloc_bytes(bytemuck::bytes_of(&ClassRw {
+        let rw = m.alloc_unchecked_bytes(bytemuck::bytes_of(&ClassRw {
             flags,
             ro_or_ext: ro_address.0,
             ..ClassRw::zeroed()

@@ -6,7 +6,7 @@ use super::log;
 use super::profile::IsaLayout;
 use super::runtime::profile;
 use super::types::Id;
-use crate::machine::{Machine, Result, Stop};
+use crate::machine::{Defect, Machine, Result, Stop};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 struct SideEntry {
@@ -161,9 +161,10 @@ fn over_released(m: &mut Machine, object: Id) -> Result<()> {
     );
     // On a device this is a use after free, which crashes sooner or later.
     if m.is_freed(object.0) {
-        return Err(Stop::abort(format!(
-            "{subject}: it has already been deallocated"
-        )));
+        return Err(
+            Stop::abort(format!("{subject}: it has already been deallocated"))
+                .caused_by(Defect::MessageToFreedObject),
+        );
     }
     match profile(m).isa.deallocating {
         0 => Ok(()),

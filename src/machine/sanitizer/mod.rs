@@ -8,6 +8,8 @@ mod guest_access;
 mod header;
 mod report;
 mod shadow;
+#[cfg(test)]
+mod tests;
 
 use super::layout::CHECKED_HEAP;
 use super::pages::offset_of;
@@ -51,6 +53,12 @@ impl Machine {
     #[inline]
     pub fn is_sanitizing(&self) -> bool {
         self.heap.sanitizer.is_some()
+    }
+
+    /// [`Self::alloc_unchecked`] with these contents.
+    pub fn alloc_unchecked_bytes(&mut self, bytes: &[u8]) -> Result<u64> {
+        let block = self.alloc_unchecked(bytes.len() as u64)?;
+        self.mem.write_bytes(block, bytes).map(|()| block)
     }
 
     /// The size that was asked for, if a live block of the checked heap starts at `block`.

@@ -39,7 +39,7 @@ impl Pages {
     fn place(&self, address: u64, block: &Range<u64>) -> String {
         let relation = match address {
             _ if address < block.start => format!("{} before ", bytes(block.start - address)),
-            _ if address == block.start && self.is_freed(block) => "the start of ".to_owned(),
+            _ if address == block.start && !block.is_empty() => "the start of ".to_owned(),
             _ if address < block.end => format!("{} inside ", bytes(address - block.start)),
             _ => format!("{} after ", bytes(address - block.end)),
         };

@@ -37,6 +37,15 @@ impl Pages {
     /// The first byte that may not be touched, of `len` from an address in the checked heap.
     #[inline]
     pub(in crate::machine) fn first_poisoned(&self, address: u64, len: u64) -> Option<u64> {
+        let index = index_of(address);
+        let usable = self.slice(index..index + 1)[0];
+        if usable <= WHOLE && (address % GRANULE).saturating_add(len) <= u64::from(usable) {
+            return None;
+        }
+        self.scan_for_poison(address, len)
+    }
+
+    fn scan_for_poison(&self, address: u64, len: u64) -> Option<u64> {
         let end = address.saturating_add(len).min(CHECKED_HEAP.end);
         let shadow = self.slice(indices_of(&(address..end)));
         let whole = shadow.iter().position(|&byte| byte != WHOLE)?;
