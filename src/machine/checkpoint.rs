@@ -25,6 +25,7 @@ impl Machine {
             )));
         }
         self.flush_output()?;
+        self.map_heap_ahead();
         self.checkpoint = Some(Box::new(Checkpoint {
             registers: self.cpu.save()?,
             heap: self.heap.clone(),

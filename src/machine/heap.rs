@@ -11,6 +11,8 @@ pub(super) const GRANULE: u64 = 16;
 /// their power of two.
 const TINY_LIMIT: u64 = 1024;
 pub(super) const SIZE_CLASSES: usize = 160;
+/// How much room a checkpoint maps past the last block.
+const MAPPED_AHEAD: u64 = 256 << 10;
 
 /// Each granule has a 32-bit record: zero inside a block, else one of these and a number.
 /// The number is the size that was asked for.
@@ -110,10 +112,7 @@ impl Machine {
 
     fn grow_heap(&mut self, size: u64, alignment: u64) -> Option<u64> {
         let block = self.heap.top.checked_next_multiple_of(alignment)?;
-        let end = match self.is_sanitizing() {
-            true => CHECKED_HEAP.start - PAGE_SIZE,
-            false => HEAP.end,
-        };
+        let end = self.plain_heap_end();
         let top = block.checked_add(size).filter(|&top| top <= end)?;
         let mapped = self.heap.top.next_multiple_of(PAGE_SIZE);
         if top > mapped {
@@ -123,6 +122,21 @@ impl Machine {
         }
         self.heap.top = top;
         Some(block)
+    }
+
+    fn plain_heap_end(&self) -> u64 {
+        match self.is_sanitizing() {
+            true => CHECKED_HEAP.start - PAGE_SIZE,
+            false => HEAP.end,
+        }
+    }
+
+    /// A reset that unmaps a page flushes the TLB, which costs more than a short run does.
+    pub(super) fn map_heap_ahead(&mut self) {
+        let len = MAPPED_AHEAD.min(self.plain_heap_end() - self.heap.top);
+        self.mem
+            .pages
+            .protect(self.heap.top, len, Protection::READ_WRITE);
     }
 
     /// A zeroed block. Running out of memory aborts the guest.
