@@ -14,7 +14,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use crate::trace::printable;
-use crate::{Emulator, Error, Options, dyld};
+use crate::{Emulator, Error, Options, TraceFormat, dyld};
 use recording::Recording;
 
 /// Browsers cannot scroll a list that is much longer.
@@ -47,13 +47,14 @@ struct Ending {
 
 impl Report {
     /// Runs a program. The trace options choose the page's events; the trace itself is written if
-    /// they name a file or choose nothing. Fails only if the program cannot be loaded.
+    /// they name a file or a format, or choose nothing. Fails only if the program cannot be loaded.
     pub fn record(program: &Path, mut options: Options, max_events: u32) -> Result<Self, Error> {
         let is_traced = options.trace.is_some();
         let trace = options.trace.get_or_insert_default();
         let is_filtered = !trace.only.is_empty() || !trace.skip.is_empty();
         let is_chosen = is_filtered || !trace.kinds.is_empty();
-        let shares_trace = trace.file.is_some() || is_traced && !is_chosen;
+        let is_for_programs = trace.file.is_some() || trace.format != TraceFormat::Text;
+        let shares_trace = is_for_programs || is_traced && !is_chosen;
         let (runtime, seed) = (options.runtime.to_string(), options.seed.to_string());
 
         let shared = Rc::new(RefCell::new(Recording::new(max_events, shares_trace)));

@@ -5,7 +5,7 @@ import { cacheName, caches, rowCount, strings } from "./data.js";
 import { button, checkbox, counted, digits, el, fill, indices, marked, query, searchBox, svg } from "./dom.js";
 import { List } from "./list.js";
 import { current, goToEvent, setRow } from "./navigation.js";
-import { apply, collides, empties, stepAt } from "./replay.js";
+import { apply, collides, evicts, stepAt } from "./replay.js";
 
 /** @import {MethodCache, Step} from "./data.js" */
 
@@ -51,6 +51,8 @@ class CacheStepper {
   #states = [];
   #search = searchBox("Search caches", () => this.#filter());
   #skipHits = checkbox("Skip hits", () => this.#listSteps(this.#steps.item));
+  #nextCollision = button("Next collision", () => this.#seek(collides));
+  #nextEviction = button("Next growth or flush", () => this.#seek(evicts));
   #title = el("div", "toolbar");
   #place = el("span", "place faint grow");
   #chart = el("div", "chart");
@@ -83,8 +85,8 @@ class CacheStepper {
         button("Next", () => this.#move(1)),
         button("Last", () => this.#steps.moveTo(Infinity)),
       ),
-      button("Next collision", () => this.#seek(collides)),
-      button("Next growth or flush", () => this.#seek((step) => empties(step) || step.op === "stale")),
+      this.#nextCollision,
+      this.#nextEviction,
       this.#skipHits.label,
       this.#place,
       button("Show in calls", () => goToEvent(this.#row)),
@@ -102,7 +104,7 @@ class CacheStepper {
       "panel grow",
       this.#title,
       controls,
-      el("div", "scrubber", el("span", "faint", "Buckets in use, against capacity"), this.#chart, this.#slider),
+      el("div", "scrubber", el("span", "faint caption", "Buckets in use, against capacity"), this.#chart, this.#slider),
       el("div", "split", this.#steps.element, this.#buckets.element),
     );
     stepper.hidden = caches.length === 0;
@@ -154,6 +156,8 @@ class CacheStepper {
     ];
     this.#index = index;
     this.#states = chronicle(cache);
+    this.#nextCollision.disabled = !cache.steps.some(collides);
+    this.#nextEviction.disabled = !cache.steps.some(evicts);
     fill(this.#title, [el("h2", "", cacheName(cache)), el("span", "faint totals", totals.join(" · "))]);
     this.#listSteps(row < 0 ? Infinity : stepAt(cache, row));
   }

@@ -59,6 +59,7 @@ class ClassGraph {
     }),
   );
   #title = el("div", "toolbar");
+  #historyTitle = el("h3");
   #picture = el("div");
   #lists = el("div", "scroll lists");
   #tree = new List({
@@ -90,7 +91,7 @@ class ClassGraph {
         el("span", "faint", "in search order, as the run left them"),
       ),
       this.#lists,
-      el("div", "column history", el("h3", "", "History"), this.#history.element),
+      el("div", "column history", this.#historyTitle, this.#history.element),
     ),
   ];
 
@@ -166,6 +167,7 @@ class ClassGraph {
       el("span", "faint grow", facts.filter(Boolean).join(" · ")),
       ...links,
     ]);
+    this.#historyTitle.textContent = `History: ${counted(this.#eventsOf(index).length, "event")}`;
     this.#history.show(this.#eventsOf(index), -1);
     this.#drawSide();
   }

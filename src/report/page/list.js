@@ -1,10 +1,12 @@
 // A list of any length, of which only the rows in view are in the document.
 
-import { el, fill } from "./dom.js";
+import { digits, el, fill } from "./dom.js";
 
 /** As `--row` in frame.css. */
 const ROW_HEIGHT = 24;
 const SPARE_ROWS = 8;
+/** How many rows stay in view on either side of the selection. */
+const CONTEXT_ROWS = 2;
 let listCount = 0;
 
 /**
@@ -23,6 +25,8 @@ export class List {
   /** Where in `items` the selection is, or -1. */
   position = -1;
   #id = `list${listCount++}`;
+  /** The range of positions that is in the document. */
+  #painted = "";
   #window = el("div", "window");
   #extent = el("div", "extent", this.#window);
   element = el("div", "list", this.#extent);
@@ -31,10 +35,10 @@ export class List {
   constructor(options) {
     this.options = options;
     Object.assign(this.element, { tabIndex: 0, role: options.isTree ? "tree" : "listbox", ariaLabel: options.label });
-    this.element.addEventListener("scroll", () => this.paint());
+    this.element.addEventListener("scroll", () => this.#paint());
     this.element.addEventListener("keydown", (event) => this.#press(event));
     this.element.addEventListener("click", (event) => this.#click(event));
-    new ResizeObserver(() => this.paint()).observe(this.element);
+    new ResizeObserver(() => this.#paint()).observe(this.element);
   }
 
   /** The selected item, or -1. */
@@ -48,6 +52,7 @@ export class List {
    */
   show(items, item = this.item) {
     this.items = items;
+    this.element.style.setProperty("--digits", String(digits((items.at(-1) ?? 0) + 1).length));
     this.#extent.style.height = `${Math.max(items.length, 1) * ROW_HEIGHT}px`;
     this.select(item);
   }
@@ -72,10 +77,12 @@ export class List {
     this.options.selected?.(this.item);
   }
 
-  paint() {
+  #paint() {
     const { scrollTop, clientHeight } = this.element;
     const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
     const end = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS;
+    if (this.#painted === `${first}-${end}`) return;
+    this.#painted = `${first}-${end}`;
     const rendered = this.items.slice(first, end).map((item, offset) => {
       const row = this.options.render(item);
       row.classList.add("row");
@@ -94,10 +101,12 @@ export class List {
   #reveal() {
     const { scrollTop, clientHeight } = this.element;
     const top = Math.max(this.position, 0) * ROW_HEIGHT;
-    const nearest = Math.max(top + ROW_HEIGHT - clientHeight, Math.min(top, scrollTop));
-    const isFar = Math.abs(nearest - scrollTop) > 2 * ROW_HEIGHT;
+    const margin = Math.min(CONTEXT_ROWS * ROW_HEIGHT, clientHeight / 4);
+    const nearest = Math.max(top + ROW_HEIGHT + margin - clientHeight, Math.min(top - margin, scrollTop));
+    const isFar = Math.abs(nearest - scrollTop) > 2 * margin;
     this.element.scrollTop = isFar ? top - clientHeight / 2 : nearest;
-    this.paint();
+    this.#painted = "";
+    this.#paint();
   }
 
   /** @param {KeyboardEvent} event */

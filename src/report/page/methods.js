@@ -13,8 +13,8 @@ import { button, counted, digits, el, marked } from "./dom.js";
 
 /** Longer lists of the system's start folded. */
 const SHORT_LIST = 12;
-/** How many methods are drawn before the user asks for more. */
-const METHOD_BATCH = 300;
+/** How many lists, or methods of one, are drawn before the user asks for more. */
+const BATCH = 300;
 
 /**
  * The root metaclass inherits from the root class.
@@ -41,6 +41,7 @@ function searchPath(index, isMeta) {
 export function drawLists(index, isMeta, wanted) {
   /** @type {Map<number, Stop>} */
   const winners = new Map();
+  /** @type {(() => HTMLElement)[]} */
   const cards = [];
   let drawn = 0;
   for (const [order, stop] of searchPath(index, isMeta).entries()) {
@@ -51,11 +52,11 @@ export function drawLists(index, isMeta, wanted) {
     });
     if (methods.length === 0 && wanted.words.length > 0) continue;
     const isLong = classes[stop.member].origin === "system" && stop.list.image === null && methods.length > SHORT_LIST;
-    const isOpen = drawn < METHOD_BATCH && (!isLong || stop.member === index);
+    const isOpen = drawn < BATCH && (!isLong || stop.member === index);
     if (isOpen) drawn += methods.length;
-    cards.push(drawList(order + 1, stop, methods, wanted.words, isOpen));
+    cards.push(() => drawList(order + 1, stop, methods, wanted.words, isOpen));
   }
-  return cards.length > 0 ? cards : [el("p", "empty", "No such method.")];
+  return cards.length > 0 ? inBatches(el("div"), cards, (draw) => draw()) : [el("p", "empty", "No such method.")];
 }
 
 /**
@@ -68,7 +69,10 @@ export function drawLists(index, isMeta, wanted) {
 function drawList(order, stop, methods, words, isOpen) {
   const { list } = stop;
   const origin = list.is_added ? "added at run time" : list.category === null ? "class" : "category";
-  const beaten = methods.filter((method) => method.winner && !isLoad(stop, method)).length;
+  const losses = ["shadowed", "overridden"].map((fate) => {
+    const count = methods.filter((method) => fateOf(stop, method) === fate).length;
+    return count > 0 && `, ${digits(count)} ${fate}`;
+  });
   const summary = el(
     "summary",
     "",
@@ -76,23 +80,42 @@ function drawList(order, stop, methods, words, isOpen) {
     el("b", "owner", stop.owner),
     el("span", `tag ${list.is_added ? "warm" : ""}`, origin),
     el("span", "faint", list.image !== null && `in ${strings[list.image]}`),
-    el(
-      "span",
-      "faint end",
-      counted(methods.length, stop.isMeta ? "class method" : "instance method"),
-      beaten > 0 && `, ${digits(beaten)} hidden`,
-    ),
+    el("span", "faint end", counted(methods.length, stop.isMeta ? "class method" : "instance method"), ...losses),
   );
-  const [body, more] = [el("ul"), button("Show more", drawMore, "link more")];
-  function drawMore() {
-    const start = body.childElementCount;
-    body.append(...methods.slice(start, start + METHOD_BATCH).map((method) => drawMethod(stop, method, words)));
-    more.hidden = body.childElementCount === methods.length;
-  }
-  const card = Object.assign(el("details", "methods", summary, body, more), { open: isOpen });
-  if (isOpen) drawMore();
-  else card.addEventListener("toggle", drawMore, { once: true });
+  const card = Object.assign(el("details", "methods", summary), { open: isOpen });
+  const draw = () => card.append(...inBatches(el("ul"), methods, (method) => drawMethod(stop, method, words)));
+  if (isOpen) draw();
+  else card.addEventListener("toggle", draw, { once: true });
   return card;
+}
+
+/**
+ * Fills a container with the first items, and gives it with a button for more.
+ * @template Item
+ * @param {HTMLElement} container
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} draw
+ */
+function inBatches(container, items, draw) {
+  const more = button("Show more", drawMore, "link more");
+  function drawMore() {
+    const start = container.childElementCount;
+    container.append(...items.slice(start, start + BATCH).map(draw));
+    more.hidden = container.childElementCount === items.length;
+  }
+  drawMore();
+  return [container, more];
+}
+
+/**
+ * Why a send never reaches a method, if it does not.
+ * @param {Stop} stop
+ * @param {Method} method
+ */
+function fateOf(stop, method) {
+  const { winner } = method;
+  if (!winner || isLoad(stop, method)) return "";
+  return winner.member === stop.member && winner.isMeta === stop.isMeta ? "shadowed" : "overridden";
 }
 
 /**
@@ -110,16 +133,15 @@ function isLoad(stop, method) {
  * @param {string[]} words
  */
 function drawMethod(stop, method, words) {
-  const { selector, imp } = method;
-  const winner = isLoad(stop, method) ? undefined : method.winner;
+  const { selector, imp, winner } = method;
   const sign = stop.isMeta ? "+" : "-";
-  const fate = winner?.member === stop.member && winner.isMeta === stop.isMeta ? "shadowed" : "overridden";
+  const fate = fateOf(stop, method);
   return el(
     "li",
-    winner ? fate : "",
+    fate,
     el("span", "selector", sign, ...marked(selector, words)),
     imp !== `${sign}[${stop.owner} ${selector}]` && el("span", "replaced", `runs ${imp}`),
-    winner && el("span", "fate end", `${fate} by ${winner.owner}`),
-    isLoad(stop, method) && el("span", "faint end", "called directly, never shadowed"),
+    fate && el("span", "fate", `${fate} by ${winner?.owner}`),
+    isLoad(stop, method) && el("span", "faint", "called directly, never shadowed"),
   );
 }

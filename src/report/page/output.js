@@ -44,7 +44,7 @@ export function outputView() {
   return {
     parts: [
       el("div", "panel grow", el("div", "toolbar", search, count), list.element, whole),
-      el("aside", `panel ${ending.fault ? "wide" : ""}`, outcome),
+      el("aside", "panel", outcome),
     ],
     enter: update,
     focus: list.element,

@@ -11,7 +11,12 @@ import { counted } from "./dom.js";
  */
 
 /** @param {Step} step */
-export function empties(step) {
+export function evicts(step) {
+  return step.op !== "fill" && step.op !== "hit";
+}
+
+/** @param {Step} step */
+function empties(step) {
   return step.op === "grow" || step.op === "flush" || step.op === "dispose";
 }
 
@@ -46,7 +51,7 @@ export function apply(table, step) {
  * @param {number} last The last step to take; -1 for none.
  */
 export function tableAfter({ steps }, last) {
-  // A flush keeps the capacity, which the step before it or the fill after it tells.
+  // A flush keeps the capacity, which only an earlier step tells.
   let first = Math.max(last, 0);
   while (first > 0 && !empties(steps[first])) first--;
   while (first > 0 && !("capacity" in steps[first])) first--;
@@ -90,10 +95,10 @@ export function explain(cache, index, table) {
     case "hit": {
       const { selector, home } = /** @type {Entry} */ (table.entries.get(step.bucket) ?? { selector: "?", home: 0 });
       const probes = counted(probed(table, step.bucket).length + 1, "probe");
-      if (step.op === "hit") return `Hit: ${selector} is found in bucket ${step.bucket}, with ${probes}.`;
-      if (!collides(step)) return `${selector} hashes to bucket ${home}, and takes it.`;
+      if (step.op === "hit") return `Hit: “${selector}” is found in bucket ${step.bucket}, with ${probes}.`;
+      if (!collides(step)) return `“${selector}” hashes to bucket ${home}, and takes it.`;
       const holder = table.entries.get(home)?.selector;
-      return `Collision: ${selector} hashes to bucket ${home}, which ${holder} holds. It takes bucket ${step.bucket}, after ${probes}.`;
+      return `Collision: “${selector}” hashes to bucket ${home}, which “${holder}” holds. It takes bucket ${step.bucket}, after ${probes}.`;
     }
     case "grow": {
       const { entries, capacity } = before();
