@@ -12,17 +12,20 @@ use std::time::Instant;
 
 use objemu::{Emulator, Options, Value};
 
-use support::{OBJEMU, compile, measure, median, source};
+use support::{Cost, OBJEMU, compile, measure, median, source};
 
 /// As many as baseline.s makes.
 const SENDS: u32 = 30_000_000;
 const SEND_ROUNDS: usize = 7;
+const TRACED_SENDS: u32 = 2_000_000;
 const API_CALLS: u32 = 1_000_000;
 const START_ROUNDS: usize = 51;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     cached_send(folder.path());
+    traced_send(folder.path());
+    trace_growth(folder.path());
     empty_program(folder.path());
     framework_call();
     api_calls(folder.path());
@@ -79,6 +82,48 @@ fn cached_send(folder: &Path) {
         "cached send                       {objemu:6.1} ns  {:.2} x baseline",
         objemu / qemu
     );
+}
+
+/// Runs a program whose argument is how many sends it makes.
+fn trace_to(file: &Path, program: &Path, sends: u32) -> Cost {
+    let mut command = Command::new(OBJEMU);
+    command
+        .args(["run", "--trace-format", "jsonl", "--trace-out"])
+        .args([file, program]);
+    measure(command.args(["--", &sends.to_string()]))
+}
+
+fn traced_send(folder: &Path) {
+    let (baseline, sends) = (build_baseline(folder), compile("sends.m", folder));
+    let file = folder.join("trace.jsonl");
+    let per_send = |cost: Cost, count| cost.time.as_secs_f64() * 1e9 / f64::from(count);
+    let (under_qemu, traced): (Vec<_>, Vec<_>) = (0..SEND_ROUNDS)
+        .map(|_| {
+            let qemu = measure(Command::new("qemu-aarch64").arg(&baseline));
+            let traced = trace_to(&file, &sends, TRACED_SENDS);
+            // Or the next round would pay for emptying it.
+            std::fs::remove_file(&file).unwrap();
+            (per_send(qemu, SENDS), per_send(traced, TRACED_SENDS))
+        })
+        .unzip();
+    let (qemu, traced) = (median(under_qemu), median(traced));
+    println!(
+        "send traced as JSONL to a file    {traced:6.1} ns  {:.2} x baseline",
+        traced / qemu
+    );
+}
+
+fn trace_growth(folder: &Path) {
+    let objects = compile("objects.m", folder);
+    for millions in [1, 10] {
+        let cost = trace_to(Path::new("/dev/null"), &objects, millions * 1_000_000);
+        let label = format!("trace of {millions} million events");
+        println!(
+            "{label:<33} {:6.2} s   {:.1} MB",
+            cost.time.as_secs_f64(),
+            cost.peak_megabytes
+        );
+    }
 }
 
 fn report_command(label: &str, command: &mut Command) {

@@ -70,7 +70,11 @@ impl Machine {
         if outcome.is_err() {
             self.drop_other_threads();
         }
-        outcome.and(flushed)?;
+        match (outcome, flushed) {
+            // An exit must not hide that output was lost.
+            (Err(Stop::Exit(_)), Err(lost @ Stop::Fault(_))) => return Err(lost),
+            (outcome, flushed) => outcome.and(flushed)?,
+        }
         slot.take()
             .ok_or_else(|| Stop::internal("the main thread gave no result"))
     }

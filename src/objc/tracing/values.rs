@@ -3,7 +3,7 @@
 
 use crate::encoding::{Kind, Signature, Type};
 use crate::machine::abi::{Place, Places, RESULT_ADDRESS};
-use crate::machine::layout::strip_signature;
+use crate::machine::layout::{is_user_code, strip_signature};
 use crate::machine::{FP, LR, Machine, Shape};
 use crate::objc::messenger::SAVED_ARGUMENTS_SIZE;
 use crate::objc::names::object_name;
@@ -96,7 +96,15 @@ fn signature(m: &Machine, mut class: Class, selector: Sel) -> Option<Signature> 
     for _ in 0..MAX_ANCESTORS {
         if let Some(method) = class.own_method(m, selector).ok()? {
             let types = method.types(m).ok()?;
-            return Signature::parse(m.mem.c_str_within(types.0, MAX_ENCODING_LENGTH).ok()?).ok();
+            let types = m.mem.c_str_within(types.0, MAX_ENCODING_LENGTH).ok()?;
+            let mut signature = Signature::parse(types).ok()?;
+            // A compiler encodes a vector as nothing at all, so no other argument can be placed.
+            // objemu's own methods only leave out the last ones, which they do not use.
+            let named = memchr::memchr_iter(b':', m.mem.c_str(selector.0).ok()?).count();
+            if signature.arguments.len() < named + 2 && is_user_code(method.imp(m).ok()?.0) {
+                signature.arguments.clear();
+            }
+            return Some(signature);
         }
         class = class.superclass(m).ok().filter(|class| !class.is_nil())?;
     }
