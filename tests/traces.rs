@@ -150,6 +150,18 @@ fn the_last_instruction_traced_is_the_one_that_faulted() {
     assert!(trace.contains("pounceOn:?]"));
 }
 
+#[test]
+fn a_long_trace_reaches_its_file_whole_and_in_order() {
+    let program = Program::build("benches/objects.m");
+    let on_stderr = program
+        .command("--trace-format jsonl -- 16000")
+        .output()
+        .unwrap()
+        .stderr;
+    assert!(on_stderr.len() > 1_500_000);
+    assert!(program.trace("jsonl", "-- 16000").1.as_bytes() == on_stderr);
+}
+
 /// Each slice as its thread and the names that lead to it, having checked that all of them end.
 fn slices(timeline: &str) -> Vec<String> {
     let timeline: Value = serde_json::from_str(timeline).unwrap();

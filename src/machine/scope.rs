@@ -79,20 +79,22 @@ impl Scope {
 impl Machine {
     /// Closes the sends that have returned since the last host function.
     pub(super) fn enter_trace_scope(&mut self, role: Role) {
-        let mut frame = self.cpu.x(FP);
+        // Read only if needed, which it is not for a loop of sends.
+        let mut frame = None;
         let mut site = CallSite {
             stack_pointer: self.cpu.sp(),
             return_address: strip_signature(self.cpu.x(LR)),
         };
         if SYSTEM_CODE.contains(&site.return_address)
-            && let Ok([outer, return_address]) = self.mem.read::<[u64; 2]>(frame)
+            && let own_frame = self.cpu.x(FP)
+            && let Ok([outer, return_address]) = self.mem.read::<[u64; 2]>(own_frame)
         {
             // Our assembled code calls on its caller's behalf.
             site = CallSite {
-                stack_pointer: frame + 16,
+                stack_pointer: own_frame + 16,
                 return_address: strip_signature(return_address),
             };
-            frame = outer;
+            frame = Some(outer);
         }
         while let Some(&Open::Send(send)) = self.thread.scope.open.last() {
             if self.is_inside(send, site, frame) {
@@ -106,10 +108,11 @@ impl Machine {
         scope.is_internal = role == Role::Internal || is_inherited;
     }
 
-    fn is_inside(&self, send: CallSite, site: CallSite, mut frame: u64) -> bool {
+    fn is_inside(&self, send: CallSite, site: CallSite, frame: Option<u64>) -> bool {
         if site.stack_pointer >= send.stack_pointer {
             return site == send;
         }
+        let mut frame = frame.unwrap_or_else(|| self.cpu.x(FP));
         let mut outermost_return = site.return_address;
         for _ in 0..MAX_FRAMES_BETWEEN_SENDS {
             match self.mem.read::<[u64; 2]>(frame) {

@@ -129,15 +129,19 @@ struct Send {
     cache: CacheResult,
 }
 
-/// The latest sends that the host saw, newest first.
+/// The latest sends that the host saw, in a ring that runs from the newest to older ones.
 #[derive(Clone, Default)]
-struct Recent([Option<Send>; RECENT]);
+struct Recent {
+    sends: [Option<Send>; RECENT],
+    newest: usize,
+}
 
 impl Send {
+    #[inline]
     fn remember(self, m: &mut Machine) {
-        let recent = &mut m.state_mut::<Recent>().0;
-        recent.rotate_right(1);
-        recent[0] = Some(self);
+        let recent = m.state_mut::<Recent>();
+        recent.newest = (recent.newest + RECENT - 1) % RECENT;
+        recent.sends[recent.newest] = Some(self);
     }
 
     /// Names that cannot be read are left blank, so that tracing does not change where a run fails.
@@ -181,7 +185,10 @@ pub fn recent_sends(m: &Machine) -> Vec<String> {
         )
     };
     m.state::<Recent>()
-        .map(|recent| recent.0.iter().flatten().map(describe).collect())
+        .map(|recent| {
+            let sends = recent.sends.iter().cycle().skip(recent.newest).take(RECENT);
+            sends.flatten().map(describe).collect()
+        })
         .unwrap_or_default()
 }
 
