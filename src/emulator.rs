@@ -88,6 +88,9 @@ impl Emulator {
             .iter()
             .map(|(name, value)| format!("{name}={value}").into_bytes())
             .collect();
+        if options.check {
+            objc::check::enable(&mut machine, options.runtime, &file);
+        }
         objc::configure(&mut machine, options.runtime, &file, options.pac)
             .and_then(|()| {
                 dyld::launch(

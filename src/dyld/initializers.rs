@@ -27,7 +27,7 @@ pub struct ObjcCallbacks {
 #[derive(Clone, Default)]
 struct Registered(Option<ObjcCallbacks>);
 
-pub(super) fn objc_callbacks(m: &Machine) -> Option<ObjcCallbacks> {
+pub fn objc_callbacks(m: &Machine) -> Option<ObjcCallbacks> {
     m.state::<Registered>()?.0
 }
 

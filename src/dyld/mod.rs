@@ -23,7 +23,7 @@ mod unload;
 
 pub use headers::{Header, headers, owner_of};
 pub use images::{ImageId, LoadedImage, image_containing, images, links_a_framework, main_image};
-pub use initializers::{ObjcCallbacks, register_objc, terminators};
+pub use initializers::{ObjcCallbacks, objc_callbacks, register_objc, terminators};
 pub use launch::{call_main, launch, program_vars, start};
 pub use load::read_as;
 pub use lookup::find_export;

@@ -121,3 +121,32 @@ fn a_send_that_hits_calls_no_rust() {
         assert_eq!(host_calls.unwrap(), [1, 0]);
     }
 }
+
+#[test]
+fn checking_changes_no_trace_and_survives_a_reset() {
+    let options = |check| Options {
+        check,
+        trace: Some(TraceOptions {
+            kinds: "internal".to_owned(),
+            ..TraceOptions::default()
+        }),
+        ..Options::default()
+    };
+    let (mut plain, mut checked) = (
+        load(Link::Chained, options(false)),
+        load(Link::Chained, options(true)),
+    );
+    for emulator in [&mut plain, &mut checked] {
+        emulator.start().unwrap();
+        emulator.checkpoint().unwrap();
+    }
+    let mut tallies = Vec::new();
+    for _ in 0..3 {
+        assert_eq!(run(&mut checked).1, run(&mut plain).1);
+        assert_eq!(checked.machine.host_calls(), plain.machine.host_calls());
+        tallies.push(objc::check::tally(&checked.machine));
+        plain.reset().and_then(|()| checked.reset()).unwrap();
+    }
+    assert!(tallies[0].hits > 0 && tallies[0].loads == 1, "{tallies:?}");
+    assert_eq!(tallies, [tallies[0]; 3]);
+}

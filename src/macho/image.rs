@@ -94,12 +94,6 @@ impl Platform {
                 .unwrap_or_default(),
         }
     }
-
-    /// Whether the image is for a device of the iOS family, rather than a Mac or a simulator on one.
-    pub fn is_ios_device_like(self) -> bool {
-        use Platform::*;
-        matches!(self, Ios | TvOs | WatchOs | VisionOs)
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -189,6 +189,10 @@ fn attach(m: &mut Machine, class: Class, categories: &[Category], exists: bool) 
         })?;
         method_lists.extend((list != 0).then_some(list));
     }
+    #[cfg(test)]
+    if super::check::bugs::Bug::OldestCategoryWins.is_in(m) {
+        method_lists.reverse();
+    }
     methods::attach_lists(m, class, &method_lists, exists.then_some("category"))?;
     for kind in [ListKind::Properties, ListKind::Protocols] {
         let lists: Vec<_> = categories

@@ -71,7 +71,9 @@ pub fn class_and_metaclass(m: &mut Machine, class: Class, cause: &str) -> Result
         subtree(m, None, cause)?;
         return cache::collect_garbage(m);
     }
-    for top in [class, class.metaclass(m)?] {
+    let has_isa = profile(m).flushes_isa_of_metaclass || !class.is_meta(m)?;
+    let isa = has_isa.then_some(class.metaclass(m)?);
+    for top in std::iter::once(class).chain(isa) {
         if top.is_realized(m)? {
             subtree(m, Some(top), cause)?;
         }
@@ -80,6 +82,12 @@ pub fn class_and_metaclass(m: &mut Machine, class: Class, cause: &str) -> Result
 }
 
 pub fn after_adding(m: &mut Machine, class: Class, lists: &[u64], cause: &str) -> Result<()> {
+    #[cfg(test)]
+    if super::check::bugs::Bug::AddedMethodSparesSubclasses.is_in(m)
+        && profile(m).flushing != Flushing::Buckets
+    {
+        return erase(m, class, cause);
+    }
     if profile(m).flushing != Flushing::Buckets {
         return subtree(m, Some(class), cause);
     }

@@ -7,7 +7,7 @@ use super::layout::{ClassData, ClassRo, ClassRw, RwFlags};
 use super::log::{self, Env};
 use super::runtime::trace_phase;
 use super::types::Class;
-use super::{hierarchy, realize, registry};
+use super::{check, hierarchy, realize, registry};
 use crate::machine::{CStr, Machine, Result};
 
 #[derive(Clone, Default)]
@@ -71,6 +71,7 @@ pub fn fulfil(m: &mut Machine, class: Class) -> Result<Class> {
             ),
         ));
     }
+    check::class_replaced(m, class, class, future);
     m.free(future.ro(m)?.name.0)?;
     m.free(future.ro_address(m)?.0)?;
     let (data, ro) = (class.data().read(m)?, class.ro_address(m)?);

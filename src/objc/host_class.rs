@@ -10,7 +10,7 @@ use super::layout::{ClassData, ClassRo, IvarData, MethodData, RoFlags};
 use super::lists::list_bytes;
 use super::runtime::runtime;
 use super::types::{Class, Imp, Sel};
-use super::{host_protocols, registry};
+use super::{check, host_protocols, registry};
 use crate::dyld::{self, Exports};
 use crate::machine::{Body, HostFunction, Machine, Ptr, Result, Role, Stop, method_body};
 use crate::trace::method_name;
@@ -333,6 +333,7 @@ fn build(
             bits: meta_bits,
         },
     )?;
+    check::class_declared(m, class);
     Ok(class)
 }
 

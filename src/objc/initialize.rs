@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::layout::RwFlags;
 use super::log::{self, Env};
-use super::lookup::{Lookup, look_up};
+use super::lookup::{Lookup, look_up_as};
 use super::names::imp_name;
 use super::runtime::profile;
 use super::selectors::selector;
-use super::types::{Class, Id};
-use super::{overrides, realize, registry};
+use super::types::{Class, Id, Imp, Sel};
+use super::{check, overrides, realize, registry};
 use crate::machine::{Machine, Result, Stop, ThreadId, Wait};
+use crate::model::{Action, Query};
 use crate::trace::Event;
 
 #[derive(Clone, Default)]
@@ -41,6 +42,14 @@ fn initializing_thread(m: &Machine, class: Class) -> Option<ThreadId> {
 /// Realizes and initializes a class, given it or its metaclass. `receiver`, unless nil, is what a
 /// message was sent to. On return +initialize has finished, or is running on this thread.
 pub fn initialize(m: &mut Machine, class_or_meta: Class, receiver: Id) -> Result<()> {
+    let subject = (receiver, class_or_meta, Sel::NIL);
+    check::follow(m, Query::Initialize, subject, |m| {
+        initialize_from_top(m, class_or_meta, receiver).map(|()| Imp::NIL)
+    })
+    .map(drop)
+}
+
+fn initialize_from_top(m: &mut Machine, class_or_meta: Class, receiver: Id) -> Result<()> {
     let class = registry::non_meta_class(m, class_or_meta, receiver)?;
     let class = realize::realize(m, class)?;
     let mut uninitialized = Vec::new();
@@ -49,15 +58,20 @@ pub fn initialize(m: &mut Machine, class_or_meta: Class, receiver: Id) -> Result
         if ancestor.is_initialized(m)? {
             break;
         }
-        uninitialized.push(ancestor);
+        uninitialized.push((ancestor, ancestor.superclass(m)?));
+    }
+    #[cfg(test)]
+    if check::bugs::Bug::SubclassInitializesFirst.is_in(m) {
+        uninitialized.reverse();
     }
     uninitialized
         .into_iter()
         .rev()
-        .try_for_each(|class| initialize_one(m, class))
+        .try_for_each(|(class, superclass)| initialize_one(m, class, superclass))
 }
 
-fn initialize_one(m: &mut Machine, class: Class) -> Result<()> {
+/// `superclass` is the one from before any +initialize ran, which may have changed it.
+fn initialize_one(m: &mut Machine, class: Class, superclass: Class) -> Result<()> {
     if profile(m).initialize_locks_each_class {
         print(m, class, |name| {
             format!("acquiring lock for +[{name} initialize]")
@@ -69,6 +83,7 @@ fn initialize_one(m: &mut Machine, class: Class) -> Result<()> {
     {
         return wait_for_other_thread(m, class);
     }
+    check::step(m, Action::Initialize(class.0))?;
     class
         .metaclass(m)?
         .change_flags(m, RwFlags::INITIALIZING, RwFlags::empty())?;
@@ -88,14 +103,20 @@ fn initialize_one(m: &mut Machine, class: Class) -> Result<()> {
         }
         Err(_) => return result,
     }
-    finish_or_defer(m, class)?;
+    finish_or_defer(m, class, superclass)?;
     result
 }
 
 /// An ordinary message. It always misses, as nothing is cached before a class is initialized.
 fn call_initialize(m: &mut Machine, class: Class) -> Result<()> {
     let (initialize, metaclass) = (selector(m, "initialize")?, class.metaclass(m)?);
-    let imp = look_up(m, class.into(), initialize, metaclass, Lookup::RESOLVER)?;
+    let subject = (class.into(), metaclass, initialize);
+    let imp = look_up_as(
+        m,
+        Query::Send,
+        subject,
+        Lookup::INITIALIZE | Lookup::RESOLVER,
+    )?;
     let is_internal = class.is_internal(m) && !crate::machine::layout::is_user_code(imp.0);
     m.trace_as(is_internal, |m| {
         Ok(Event::Initialize {
@@ -111,6 +132,7 @@ fn wait_for_other_thread(m: &mut Machine, class: Class) -> Result<()> {
     if holder == Some(m.thread_id()) || class.is_initialized(m)? {
         return Ok(());
     }
+    check::step(m, Action::Wait(class.0))?;
     let profile = profile(m);
     if profile.wording.thread_in_initialize && !profile.initialize_locks_each_class {
         print(m, class, |name| {
@@ -130,8 +152,7 @@ fn wait_for_other_thread(m: &mut Machine, class: Class) -> Result<()> {
 }
 
 /// A class counts as initialized only once its superclass does.
-fn finish_or_defer(m: &mut Machine, class: Class) -> Result<()> {
-    let superclass = class.superclass(m)?;
+fn finish_or_defer(m: &mut Machine, class: Class, superclass: Class) -> Result<()> {
     if !superclass.is_nil() && !superclass.is_initialized(m)? {
         let (parent, is_wordy) = (superclass.name(m)?, profile(m).wording.thread_in_initialize);
         m.state_mut::<InProgress>()

@@ -1,5 +1,6 @@
 //! An object's isa, packed or raw.
 
+use super::check;
 use super::class::Trait;
 use super::layout::{CLASS_DATA_MASK, RwFlags};
 use super::log::{self, Env};
@@ -7,11 +8,12 @@ use super::lookup::{Lookup, look_up};
 use super::profile::IsaLayout;
 use super::runtime::{profile, sdk_is_at_least};
 use super::selectors::selector;
-use super::types::{Class, Id};
+use super::types::{Class, Id, Imp, Sel};
 use super::{refcount, tagged};
 use crate::dyld::{self, Exports};
 use crate::machine::{Machine, Ptr, Result};
 use crate::macho::Platform;
+use crate::model::Query;
 
 pub const PACKED: u64 = 1;
 pub const HAS_ASSOCIATIONS: u64 = 2;
@@ -126,19 +128,22 @@ pub fn set_class(m: &mut Machine, object: Id, class: Class) -> Result<Class> {
     if object.is_nil() {
         return Ok(Class::NIL);
     }
-    // Weak references to the object must never be what first initializes its class.
-    if profile(m).weak_and_set_class_initialize
-        && !class.flags(m)?.contains(RwFlags::FUTURE)
-        && !class.is_initialized(m)?
-    {
+    check::follow(m, Query::SetClass, (Id::NIL, class, Sel::NIL), |m| {
+        // Weak references to the object must never be what first initializes its class.
+        if !profile(m).weak_and_set_class_initialize
+            || class.flags(m)?.contains(RwFlags::FUTURE)
+            || class.is_initialized(m)?
+        {
+            return Ok(Imp::NIL);
+        }
         let initialize = selector(m, "initialize")?;
         look_up(
             m,
             Id::NIL,
             initialize,
             class,
-            Lookup::INITIALIZE | Lookup::CACHE | Lookup::NIL,
-        )?;
-    }
+            Lookup::INITIALIZE | Lookup::CACHE,
+        )
+    })?;
     change_isa(m, object, class)
 }

@@ -10,7 +10,7 @@ use super::profile::LaunchCategories;
 use super::runtime::{profile, runtime, trace_phase};
 use super::selectors::selector;
 use super::types::{Class, Imp};
-use super::{pool, read_images, realize, registry};
+use super::{check, pool, read_images, realize, registry};
 use crate::dyld::{self, LoadedImage};
 use crate::machine::{Machine, Result};
 use crate::trace::Event;
@@ -33,6 +33,7 @@ struct Queues {
 
 /// dyld's second callback; `None` stands for the system libraries.
 pub fn load_images(m: &mut Machine, image: Option<&LoadedImage>) -> Result<()> {
+    check::image_starts(m, image);
     trace_phase(
         m,
         &format!(
@@ -134,13 +135,19 @@ fn call_load_methods(m: &mut Machine) -> Result<()> {
         return Ok(());
     }
     let result = pool::with_pool(m, |m| {
+        #[cfg(test)]
+        if check::bugs::Bug::CategoriesLoadFirst.is_in(m) {
+            let queues = m.state_mut::<Queues>();
+            let first = queues.categories.drain(..).rev();
+            first.for_each(|category| queues.classes.push_front(category));
+        }
         loop {
             while let Some(loadable) = m.state_mut::<Queues>().classes.pop_front() {
                 call_load(m, &loadable)?;
             }
             let categories = std::mem::take(&mut m.state_mut::<Queues>().categories);
             if categories.is_empty() {
-                return Ok(());
+                return check::next_load(m, None);
             }
             categories
                 .iter()
@@ -153,6 +160,7 @@ fn call_load_methods(m: &mut Machine) -> Result<()> {
 
 /// A direct call: no send, no cache and no +initialize.
 fn call_load(m: &mut Machine, Loadable { class, owner, imp }: &Loadable) -> Result<()> {
+    check::next_load(m, Some((*class, *imp)))?;
     let names = || {
         let class = owner.split('(').next().unwrap_or_default();
         vec![

@@ -9,8 +9,9 @@ use super::runtime::{profile, runtime};
 use super::selectors::selector;
 use super::send::send;
 use super::types::{Class, Id, Imp, Sel};
-use super::{initialize, realize, registry};
+use super::{check, initialize, realize, registry};
 use crate::machine::{Machine, Result};
+use crate::model::{Action, Query};
 use crate::trace::Event;
 
 bitflags! {
@@ -38,7 +39,25 @@ pub fn look_up(
     class: Class,
     flags: Lookup,
 ) -> Result<Imp> {
-    let imp = look_up_or_forward(m, receiver, selector, class, flags)?;
+    let query = Query::Other {
+        tries_cache: flags.contains(Lookup::CACHE),
+        initializes: flags.contains(Lookup::INITIALIZE),
+        resolves: flags.contains(Lookup::RESOLVER),
+        fills: !flags.contains(Lookup::NO_FILL),
+    };
+    look_up_as(m, query, (receiver, class, selector), flags)
+}
+
+/// [`look_up`] for a function that the reference model knows, so that `--check` covers `flags` too.
+pub fn look_up_as(
+    m: &mut Machine,
+    query: Query,
+    subject @ (receiver, class, selector): (Id, Class, Sel),
+    flags: Lookup,
+) -> Result<Imp> {
+    let imp = check::follow(m, query, subject, |m| {
+        look_up_or_forward(m, receiver, selector, class, flags)
+    })?;
     let is_hidden = flags.contains(Lookup::NIL) && imp == forwarding_stub(m);
     Ok(if is_hidden { Imp::NIL } else { imp })
 }
@@ -157,6 +176,7 @@ fn ask_resolver(
     } else {
         class
     };
+    check::step(m, Action::Resolve(asked.0, resolver_selector.0))?;
     let claims_success: bool = send(m, asked, resolver, (wanted,))?;
     let imp = look_up_quietly(m, receiver, wanted, class)?;
     m.trace(|m| {
@@ -191,14 +211,8 @@ pub fn responds_to(m: &mut Machine, receiver: Id, selector: Sel, class: Class) -
     if selector.is_nil() || class.is_nil() {
         return Ok(false);
     }
-    Ok(!look_up(
-        m,
-        receiver,
-        selector,
-        class,
-        Lookup::RESOLVER | Lookup::CACHE | Lookup::NIL,
-    )?
-    .is_nil())
+    let flags = Lookup::RESOLVER | Lookup::CACHE | Lookup::NIL;
+    Ok(!look_up_as(m, Query::Responds, (receiver, class, selector), flags)?.is_nil())
 }
 
 /// Whether a send would find a method. It runs +initialize and the resolver, as the send would.
@@ -212,8 +226,9 @@ pub fn implementation_or_forward(m: &mut Machine, class: Class, selector: Sel) -
     if selector.is_nil() || class.is_nil() {
         return Ok(Imp::NIL);
     }
+    let flags = Lookup::all() - Lookup::NO_FILL;
     Ok(
-        match look_up(m, Id::NIL, selector, class, Lookup::all() - Lookup::NO_FILL)? {
+        match look_up_as(m, Query::Implementation, (Id::NIL, class, selector), flags)? {
             Imp::NIL => Imp(runtime(m).messenger.forward),
             imp => imp,
         },
@@ -222,15 +237,14 @@ pub fn implementation_or_forward(m: &mut Machine, class: Class, selector: Sel) -
 
 /// `lookupMethodInClassAndLoadCache`: for C++ constructors and destructors, which are not inherited.
 pub fn own_implementation(m: &mut Machine, class: Class, selector: Sel) -> Result<Option<Imp>> {
-    let imp = match Cache::of(m, class)?.get(m, selector)? {
-        Some(imp) => imp,
-        None => {
-            let imp = class
-                .own_method(m, selector)?
-                .map_or(Ok(forwarding_stub(m)), |method| method.imp(m))?;
-            cache::fill(m, class, selector, imp, Id::NIL)?;
-            imp
+    let imp = check::follow(m, Query::Structor, (Id::NIL, class, selector), |m| {
+        if let Some(imp) = Cache::of(m, class)?.get(m, selector)? {
+            return Ok(imp);
         }
-    };
+        let imp = class
+            .own_method(m, selector)?
+            .map_or(Ok(forwarding_stub(m)), |method| method.imp(m))?;
+        cache::fill(m, class, selector, imp, Id::NIL).map(|()| imp)
+    })?;
     Ok((imp != forwarding_stub(m)).then_some(imp))
 }

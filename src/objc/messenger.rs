@@ -13,7 +13,7 @@ use super::layout::CLASS_DATA_MASK;
 use super::profile::{ImpEncoding, LookupArguments, ProbeEnd, Profile, TagLayout};
 use super::runtime::runtime;
 use super::types::{Class, Id, Sel};
-use super::{forward, send, tagged, tracing};
+use super::{check, forward, send, tagged, tracing};
 use crate::dyld;
 use crate::machine::{Assembler, Machine, Result, Role, function_body};
 
@@ -61,6 +61,8 @@ struct Links {
     corrupt_cache: u64,
     /// When tracing, the probes that a hit and a send to nil end in.
     probes: Option<(u64, u64)>,
+    /// Under `--check`, the probes that a hit and a miss pass through.
+    checks: Option<[u64; 2]>,
 }
 
 pub fn assemble(m: &mut Machine) -> Result<Messenger> {
@@ -80,6 +82,7 @@ pub fn assemble(m: &mut Machine) -> Result<Messenger> {
         false => None,
     };
     let links = Links {
+        checks: check::add_probes(m)?,
         profile: runtime(m).profile,
         tag_tables: runtime(m).tag_tables,
         look_up: dyld::system_symbol(m, "lookUpImpOrForward")?,
@@ -133,6 +136,15 @@ pub fn assemble(m: &mut Machine) -> Result<Messenger> {
         tracing::install_hooks(m, messenger.uncached..m.next_code_address(), probes)?;
     }
     Ok(messenger)
+}
+
+/// Visits a probe of `--check`, which comes back to the address in x9.
+fn pass_through(code: &mut Assembler, probe: Option<u64>) {
+    if let Some(probe) = probe {
+        dynasm!(code.ops; .arch aarch64; adr x9, >resume);
+        code.branch(probe);
+        dynasm!(code.ops; .arch aarch64; resume:);
+    }
 }
 
 impl Links {
@@ -277,6 +289,7 @@ impl Links {
                 }
             }
         }
+        pass_through(code, self.checks.map(|[hit, _]| hit));
         let is_signed = matches!(encoding, ImpEncoding::Signed { .. });
         match self.probes {
             None if is_signed => dynasm!(code.ops; .arch aarch64; brab x17, x12),
@@ -305,6 +318,7 @@ impl Links {
         let start = code.function("_objc_msgSend_uncached");
         let is_signed = matches!(self.profile.cache.imp_encoding, ImpEncoding::Signed { .. });
         dynasm!(code.ops; .arch aarch64; ->uncached:);
+        pass_through(code, self.checks.map(|[_, miss]| miss));
         if is_signed {
             dynasm!(code.ops; .arch aarch64; pacibsp);
         }

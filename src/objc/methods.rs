@@ -7,7 +7,7 @@ use super::lists::{EntryList, ListKind, list_bytes};
 use super::runtime::runtime;
 use super::selectors::unique_selector;
 use super::types::{Class, Imp, Method, Sel};
-use super::{flush, names, overrides};
+use super::{check, flush, names, overrides};
 use crate::machine::layout::strip_signature;
 use crate::machine::{CStr, Machine, Ptr, Result};
 
@@ -277,6 +277,7 @@ pub fn replace_method(
     types: CStr,
     imp: Imp,
 ) -> Result<()> {
+    check::methods_added(m, class, [(name, imp)], true);
     match class.own_method(m, name)? {
         Some(method) => set_implementation(m, Some(class), method, imp, "hook").map(drop),
         None => add_methods(
@@ -300,6 +301,11 @@ pub fn exchange_implementations(
     ];
     first.store_imp(m, old[1].1)?;
     second.store_imp(m, old[0].1)?;
+    #[cfg(test)]
+    let old = match check::bugs::Bug::ExchangeForgetsSecondMethod.is_in(m) {
+        true => [old[0]; 2],
+        false => old,
+    };
     flush::after_replacing(m, None, &old, cause)?;
     overrides::scan_changed_method(m, first)?;
     overrides::scan_changed_method(m, second)

@@ -9,6 +9,7 @@ mod block_classes;
 mod block_imps;
 mod cache;
 mod categories;
+pub mod check;
 mod class;
 mod declared;
 mod exceptions;

@@ -178,6 +178,8 @@ pub struct Profile {
     pub demangles_only_swift_classes: bool,
     /// Rather than only if the class is initialized.
     pub set_superclass_always_flushes: bool,
+    /// `_objc_flush_caches` of a metaclass goes on to the root metaclass, and so to all the others.
+    pub flushes_isa_of_metaclass: bool,
     /// NSObject is non-lazy through a +load method, rather than an attribute.
     pub root_class_has_load: bool,
     pub sorts_copy_of_method_list: bool,
@@ -228,6 +230,7 @@ const V646: Profile = Profile {
         max_capacity: 1 << 31,
     },
     flushing: Flushing::Buckets,
+    flushes_isa_of_metaclass: true,
     tags: TagLayout::High,
     launch_categories: LaunchCategories::WhileReading,
     lookup_arguments: LookupArguments::Booleans,
@@ -331,6 +334,7 @@ const V818: Profile = Profile {
         ..V781.cache
     },
     flushing: Flushing::Holders,
+    flushes_isa_of_metaclass: false,
     tags: TagLayout::Split,
     lookup_arguments: LookupArguments::FlagsWithNoCache,
     wording: Wording {
@@ -408,7 +412,8 @@ impl Profile {
                 profile.isa = WIDE_ISA;
             }
             profile.validates_realized_classes = main.platform == Platform::MacOs;
-            profile.cache.hash_mixes_selector |= main.platform.is_ios_device_like();
+            profile.cache.hash_mixes_selector |= main.platform == Platform::Ios;
+            profile.cache.hash_mixes_selector &= !is_simulator;
         }
         Some(profile)
     }

@@ -10,7 +10,7 @@ use super::runtime::{profile, trace_phase};
 use super::selectors::unique_selector;
 use super::types::{Class, Protocol};
 use super::{
-    categories, future, hooks, host_class, load, names, protocols, realize, registry, tagged,
+    categories, check, future, hooks, host_class, load, names, protocols, realize, registry, tagged,
 };
 use crate::dyld::LoadedImage;
 use crate::machine::{CStr, Machine, Result};
@@ -54,6 +54,7 @@ pub fn map_images(m: &mut Machine, images: Images) -> Result<()> {
     if images.is_empty() && !is_launch {
         return Ok(());
     }
+    check::images_mapped(m, images);
     attach_launch_categories(m)?;
     let images: Vec<_> = images.iter().rev().cloned().collect();
     trace_phase(m, "map_images")?;

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
 
+use super::check;
 use super::types::Sel;
 use crate::machine::{CStr, Machine, Result};
 
@@ -38,8 +39,7 @@ pub fn selector(m: &mut Machine, name: impl AsRef<[u8]>) -> Result<Sel> {
         return Ok(known);
     }
     let copy = Sel(m.static_c_str(name)?.0);
-    m.state_mut::<Selectors>().0.insert(name.into(), copy);
-    Ok(copy)
+    Ok(register(m, name.into(), copy))
 }
 
 /// Like [`selector`] for a name in guest memory, which must be copied unless it `stays` for good.
@@ -52,6 +52,11 @@ pub fn unique_selector(m: &mut Machine, name: CStr, stays: bool) -> Result<Sel> 
     if !stays {
         return selector(m, bytes);
     }
-    m.state_mut::<Selectors>().0.insert(bytes, Sel(name.0));
-    Ok(Sel(name.0))
+    Ok(register(m, bytes, Sel(name.0)))
+}
+
+fn register(m: &mut Machine, name: Rc<[u8]>, selector: Sel) -> Sel {
+    check::tell(m, |model| model.register_selector(&name, selector.0));
+    m.state_mut::<Selectors>().0.insert(name, selector);
+    selector
 }

@@ -8,7 +8,7 @@ use super::log::{self, Env};
 
 use super::runtime::trace_phase;
 use super::types::Class;
-use super::{categories, hierarchy, load, names, registry};
+use super::{categories, check, hierarchy, load, names, registry};
 use crate::dyld::LoadedImage;
 use crate::machine::{Machine, Result};
 
@@ -29,6 +29,8 @@ pub fn unmap_image(m: &mut Machine, image: &LoadedImage) -> Result<()> {
             }
         ))
     })?;
+    let addresses = image.base..image.base + image.file.vm_size;
+    check::tell(m, |model| model.unmap_image(addresses));
     categories::forget_image(m, image);
     load::forget_image(m, image);
     names::forget_image(m, image);

@@ -212,7 +212,6 @@ fn reads_old_and_new_platform_commands() {
     );
     let simulator = parse(build(Assembler::new(&[]), 7));
     assert_eq!(simulator.platform, Platform::IosSimulator);
-    assert!(device.platform.is_ios_device_like() && !simulator.platform.is_ios_device_like());
     assert_eq!(
         parse(build(build(Assembler::new(&[]), 6), 1)).platform,
         Platform::MacOs

@@ -15,7 +15,8 @@ use crate::objc::log::{self, Env};
 use crate::objc::profile::ReadClassPair;
 use crate::objc::runtime::{profile, runtime};
 use crate::objc::{
-    Class, associations, hierarchy, look_up_class, methods, read_images, realize, registry, unload,
+    Class, associations, check, hierarchy, look_up_class, methods, read_images, realize, registry,
+    unload,
 };
 
 const CLASS_SIZE: u64 = size_of::<ClassData>() as u64;
@@ -119,6 +120,9 @@ fn initialize(
     [class, metaclass]: [Class; 2],
     change: &str,
 ) -> Result<Class> {
+    check::tell(m, |model| {
+        model.allocate_pair([class.0, metaclass.0], superclass.0)
+    });
     let mut ro = ClassRo {
         name: keep_string(m, name)?,
         ..ClassRo::zeroed()
@@ -252,6 +256,7 @@ fn dispose(m: &mut Machine, class: Class) -> Result<()> {
 fn duplicate(m: &mut Machine, original: Class, name: CStr, extra_bytes: u64) -> Result<Class> {
     let original = usable(m, original)?.unwrap_or_default();
     let class = allocate_like(m, original, extra_bytes)?;
+    check::tell(m, |model| model.duplicate(original.0, class.0));
     let ro = ClassRo {
         name: keep_string(m, name)?,
         methods: 0,
@@ -311,6 +316,7 @@ fn read(m: &mut Machine, class: Class, _image_info: Ptr<()>) -> Result<Class> {
     if is_orphan || is_refused || is_under_construction(m, superclass)? {
         return Ok(Class::NIL);
     }
+    check::class_declared(m, class);
     let read = read_images::read_class(m, class, false)?;
     if read != class {
         return Err(log::fatal(

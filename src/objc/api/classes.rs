@@ -6,7 +6,7 @@ use crate::machine::{CStr, Machine, Result};
 use crate::objc::class::Trait;
 use crate::objc::layout::RwFlags;
 use crate::objc::runtime::profile;
-use crate::objc::{Class, flush, future, hierarchy, instance, log, look_up_class, realize};
+use crate::objc::{Class, check, flush, future, hierarchy, instance, log, look_up_class, realize};
 
 pub fn exports(e: &mut Exports) {
     e.function("objc_getClass", get_class);
@@ -23,6 +23,7 @@ pub fn exports(e: &mut Exports) {
         set_custom_dealloc_initiation,
     );
     e.function("_objc_flush_caches", |m: &mut Machine, class: Class| {
+        check::tell(m, |model| model.flush_caches(class.0));
         flush::class_and_metaclass(m, class, "_objc_flush_caches")
     });
     e.function("class_isMetaClass", |m: &mut Machine, class: Class| {
@@ -98,6 +99,7 @@ fn set_superclass(m: &mut Machine, class: Class, superclass: Class) -> Result<Cl
     if is_realized {
         realize(m, superclass)?;
     }
+    check::tell(m, |model| model.set_superclass(class.0, superclass.0));
     for (side, old, new) in [
         (class, old, superclass),
         (

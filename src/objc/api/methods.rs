@@ -4,10 +4,11 @@ use super::protocols::{Description, describe};
 use super::support::{copy_list, keep_string, trace_change, usable, with_class};
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result};
+use crate::model::{Model, Query};
 use crate::objc::layout::MethodData;
-use crate::objc::lookup::{Lookup, implementation_or_forward, look_up};
+use crate::objc::lookup::{Lookup, implementation_or_forward, look_up_as};
 use crate::objc::names::imp_name;
-use crate::objc::{Class, Id, Imp, Method, Sel, hierarchy, methods, responds_to};
+use crate::objc::{Class, Id, Imp, Method, Sel, check, hierarchy, methods, responds_to};
 
 pub fn exports(e: &mut Exports) {
     e.function("class_getInstanceMethod", instance_method);
@@ -50,6 +51,7 @@ pub fn exports(e: &mut Exports) {
                 "_method_setImplementationRawUnsafe",
                 imp.unsigned(),
             )?;
+            check::method_changed(m, method, imp, Model::store_implementation)?;
             method.store_imp(m, imp.unsigned())
         },
     );
@@ -100,8 +102,15 @@ fn instance_method(m: &mut Machine, class: Class, selector: Sel) -> Result<Metho
         return Ok(Method::NIL);
     }
     // The resolver gets its chance to add the method.
-    look_up(m, Id::NIL, selector, class, Lookup::RESOLVER)?;
-    Ok(class.method(m, selector)?.unwrap_or_default())
+    look_up_as(
+        m,
+        Query::Method,
+        (Id::NIL, class, selector),
+        Lookup::RESOLVER,
+    )?;
+    let method = class.method(m, selector)?;
+    check::method_found(m, class, selector, method)?;
+    Ok(method.unwrap_or_default())
 }
 
 fn class_method(m: &mut Machine, class: Class, selector: Sel) -> Result<Method> {
@@ -114,6 +123,7 @@ fn class_method(m: &mut Machine, class: Class, selector: Sel) -> Result<Method> 
 
 fn copy_method_list(m: &mut Machine, class: Class, count: Ptr<u32>) -> Result<Ptr<Method>> {
     let methods = with_class(m, class, |m, class| class.methods(m))?;
+    check::methods_listed(m, class, &methods)?;
     copy_list(m, &methods, count)
 }
 
@@ -152,6 +162,7 @@ fn set_implementation(m: &mut Machine, method: Method, imp: Imp) -> Result<Imp> 
         return Ok(Imp::NIL);
     }
     trace_new_implementation(m, method, CHANGE, imp.unsigned())?;
+    check::method_changed(m, method, imp, Model::set_implementation)?;
     methods::set_implementation(m, None, method, imp.unsigned(), CHANGE)?.for_guest(m)
 }
 
@@ -162,6 +173,7 @@ fn exchange_implementations(m: &mut Machine, first: Method, second: Method) -> R
     }
     trace_new_implementation(m, first, CHANGE, second.imp(m)?)?;
     trace_new_implementation(m, second, CHANGE, first.imp(m)?)?;
+    check::methods_exchanged(m, first, second)?;
     methods::exchange_implementations(m, first, second, CHANGE)
 }
 
@@ -174,6 +186,8 @@ fn install(
     replaces: bool,
     change: &str,
 ) -> Result<Vec<(Sel, Imp)>> {
+    let pairs = wanted.iter().map(|method| (method.name, method.imp));
+    check::methods_added(m, class, pairs, replaces);
     let (mut added, mut existing) = (Vec::new(), Vec::new());
     for &MethodData { name, types, imp } in wanted {
         let (imp, own) = (imp.unsigned(), class.own_method(m, name)?);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::dyld::Exports;
 use crate::machine::{Machine, Ptr, Result};
-use crate::objc::{Class, categories, log, read_images, realize, registry};
+use crate::objc::{Class, categories, check, log, read_images, realize, registry};
 
 /// The bit of a class's data word that marks Swift 5 and later.
 pub const STABLE_ABI: u64 = 2;
@@ -37,6 +37,7 @@ fn realize_from_swift(m: &mut Machine, class: Class, previously: Class) -> Resul
             ),
         ));
     }
+    check::class_replaced(m, previously, class, class);
     if previously == class {
         return realize::realize_without_swift(m, class);
     }
