@@ -14,6 +14,7 @@ use super::guest_options::{GuestOptions, seconds};
 use super::program::Program;
 use super::{Failure, print, warn};
 use crate::Options;
+use crate::fuzz::dispatch;
 use crate::fuzz::selectors::{Bounds, Campaign, Origin, Selection, Settings, Setup, Workers};
 
 /// More than it takes to use up the main thread's stack, so that a recursion is not called a hang.
@@ -146,8 +147,24 @@ impl Fuzz {
         }
     }
 
-    fn fuzz_dispatch(self, _: &Options, _: usize, _: Option<Duration>) -> Result<i32, Failure> {
-        Err(Failure::usage("objemu fuzz --dispatch is not implemented"))
+    fn fuzz_dispatch(
+        self,
+        options: &Options,
+        jobs: usize,
+        time: Option<Duration>,
+    ) -> Result<i32, Failure> {
+        let settings = dispatch::Settings {
+            seed: options.seed,
+            operations: self.runs,
+            time,
+            jobs,
+        };
+        let outcome = dispatch::run(&settings).map_err(Failure::cannot_load)?;
+        print(|out| {
+            writeln!(out, "{outcome}")?;
+            (outcome.disagreement.iter()).try_for_each(|report| writeln!(out, "\n{report}"))
+        })?;
+        Ok(outcome.disagreement.is_some().into())
     }
 
     fn fuzz_selectors(
