@@ -171,7 +171,11 @@ impl Parser {
 fn output_line(output: &mut Vec<u8>, line: &str) -> Result<(), String> {
     match line.strip_prefix('|') {
         Some(rest) => {
-            output.extend(value_after_label(rest)?);
+            let text = value_after_label(rest)?;
+            if text.contains(&b'\n') {
+                return Err(r"a line of output cannot hold \n".to_owned());
+            }
+            output.extend(text);
             output.push(b'\n');
         }
         None if line == NO_LINE_END && output.ends_with(b"\n") => _ = output.pop(),

@@ -66,7 +66,7 @@ impl Recorder {
         let step = Step {
             thread: record.thread,
             depth,
-            text: self.intern(&format!("{} {details}", record.event.kind())),
+            text: self.intern(record.event.kind(), &details),
             is_hit: match record.event {
                 Event::Send { cache, host, .. } if !host && cache != CacheResult::Nil => {
                     Some(cache == CacheResult::Hit)
@@ -98,10 +98,14 @@ impl Recorder {
         self.check_size().map(|()| self.steps)
     }
 
-    fn intern(&mut self, text: &str) -> Rc<str> {
-        let mut text = escape(text.as_bytes());
-        if text.contains("  ") {
-            text = text.replace("  ", r"\x20\x20");
+    fn intern(&mut self, kind: &str, details: &str) -> Rc<str> {
+        let mut text = match details {
+            "" => kind.to_owned(),
+            _ => [kind, &escape(details.as_bytes())].join(" "),
+        };
+        // Two spaces begin a line's next field.
+        while text.contains("  ") {
+            text = text.replace("  ", r" \x20");
         }
         if let Some(known) = self.texts.get(&*text) {
             return known.clone();

@@ -29,6 +29,8 @@ const RECORDED: &[&str] = &[
 ];
 /// These reach the host and change a run. A snapshot notes that they were given, under `NEEDS`.
 const NOTED: &[&str] = &["mount", "preload", "I", "D"];
+/// More than fit on a command line.
+const MAX_VALUES: usize = 1 << 20;
 const FLAG_VALUE: &[u8] = b"yes";
 const ARGUMENT: &str = "arg";
 const NEEDS: &str = "needs";
@@ -74,6 +76,9 @@ impl Settings {
         let name = name.trim().to_ascii_lowercase();
         if !RECORDED.contains(&&*name) {
             return Err(format!("a snapshot cannot set the option '{name}'"));
+        }
+        if self.values(&name).len() >= MAX_VALUES {
+            return Err(format!("more than {MAX_VALUES} values of '{name}'"));
         }
         self.add(&name, value);
         Ok(())

@@ -107,6 +107,9 @@ fn for_each_line(
         let taken = match input.by_ref().take(MAX_BYTES as u64).read_line(&mut line) {
             Ok(0) => break,
             Ok(_) if input.limit() == 0 => Err(format!("past {} GB", MAX_FILE_SIZE >> 30)),
+            Ok(_) if number == 1 && line.trim().contains('\r') => {
+                Err("its lines end in CR alone; save it with LF or CRLF".to_owned())
+            }
             Ok(_) => take(line.trim_start_matches(BYTE_ORDER_MARK)),
             Err(error) => Err(error.to_string()),
         };

@@ -88,6 +88,7 @@ fn a_damaged_snapshot_says_how_and_only_ours_is_replaced() {
             "invalid value 'many'",
             false,
         ),
+        (VERSION_1.replace('\n', "\r"), "end in CR alone", false),
         ("my notes\n".to_owned(), "not a snapshot", false),
     ] {
         folder.write(STORED, &text);
