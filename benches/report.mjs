@@ -1,10 +1,10 @@
 // Times the report's page in headless Chromium. Needs a built objemu and what `cargo test --test report` installs.
-// Each figure is the median CPU time of the page's main thread, from the action to the frame after it.
+// Each figure is the median CPU time of the page's process, from the action to the frame after it.
 
 import { statSync } from "node:fs";
 import { close, open, write } from "../tests/report/browser.js";
 
-const RUNS = 5;
+const RUNS = 3;
 
 /** @type {Record<string, (page: Awaited<ReturnType<typeof open>>["page"]) => Promise<unknown>>} */
 const ACTIONS = {
@@ -20,20 +20,21 @@ const ACTIONS = {
   "step a cache": (page) => page.keyboard.press("ArrowLeft"),
 };
 
-for (const rounds of ["82000", "500000"]) {
-  const { file, terminal } = write("busy", "--", rounds);
+// These make a little over 100,000 events, and a little over the limit.
+for (const size of ["71000", "460000"]) {
+  const { file, terminal } = write("busy", "--", size);
   /** @type {number[][]} */
   const times = Object.keys(ACTIONS).map(() => []);
   for (let run = 0; run < RUNS; run++) {
     const { page } = await open(file);
     const session = await page.context().newCDPSession(page);
-    await session.send("Performance.enable", { timeDomain: "threadTicks" });
+    await session.send("Performance.enable");
     let before = 0;
     for (const [index, action] of Object.values(ACTIONS).entries()) {
       await action(page);
       await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
       const { metrics } = await session.send("Performance.getMetrics");
-      const now = 1000 * (metrics.find((metric) => metric.name === "ThreadTime")?.value ?? Number.NaN);
+      const now = 1000 * (metrics.find((metric) => metric.name === "ProcessTime")?.value ?? Number.NaN);
       times[index].push(now - before);
       before = now;
     }
