@@ -5,7 +5,6 @@ mod calls;
 mod tests;
 
 use std::fs::File;
-use std::io::BufWriter;
 use std::path::Path;
 
 use crate::crash::{self, Error};
@@ -15,7 +14,7 @@ use crate::machine::{
 };
 use crate::options::{Options, TraceOptions};
 use crate::toolchain::StubLibrary;
-use crate::trace::{Filter, Stream, Writer};
+use crate::trace::{Filter, Stream, TraceFile, Writer};
 use crate::{bundle, expr, foundation, libsystem, objc};
 
 /// One guest process. It stays on the thread that made it; make one in each worker.
@@ -252,7 +251,7 @@ fn new_tracer(
                     path.display()
                 ))
             })?;
-            Sink::File(writer, Box::new(BufWriter::with_capacity(1 << 16, file)))
+            Sink::File(writer, Box::new(TraceFile::new(file)))
         }
     };
     Ok(Tracer::new(filter, sink))

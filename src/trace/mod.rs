@@ -1,6 +1,7 @@
 //! Trace events, and their filters and writers.
 
 mod event;
+mod file;
 mod filter;
 mod fold;
 mod perfetto;
@@ -10,6 +11,7 @@ pub mod text;
 mod writer;
 
 pub use event::{CacheResult, Event, Record, Stream, method_name};
+pub use file::TraceFile;
 pub use filter::Filter;
 pub use send_line::{Occasion, SendLine};
 pub use text::printable;
