@@ -20,7 +20,7 @@ const ACTIONS = {
   "step a cache": (page) => page.keyboard.press("ArrowLeft"),
 };
 
-// These make a little over 100,000 events, and a little over the limit.
+// These make about 100,000 events, and a little over the limit.
 for (const size of ["71000", "460000"]) {
   const { file, terminal } = write("busy", "--", size);
   /** @type {number[][]} */
