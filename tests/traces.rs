@@ -98,6 +98,19 @@ fn instructions_add_lines_and_change_none() {
 }
 
 #[test]
+fn the_probes_of_check_are_not_among_the_instructions() {
+    let program = Program::build("benches/objects.m");
+    let effects = |options| -> Vec<_> {
+        let events = events(&program.trace("jsonl", options).1);
+        events.iter().map(|event| event["effect"].clone()).collect()
+    };
+    assert_eq!(
+        effects("--trace=asm --check -- 8"),
+        effects("--trace=asm -- 8")
+    );
+}
+
+#[test]
 fn a_hit_ends_its_search_in_the_bucket_that_was_filled() {
     let program = Program::busy();
     for release in ["646", "756", "781", "818", "951", "951 --pac"] {

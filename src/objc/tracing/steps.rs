@@ -100,13 +100,15 @@ pub fn hide(m: &mut Machine, target: u64) {
 fn step(m: &mut Machine, address: u64) -> Option<u64> {
     let messenger = runtime(m).messenger;
     let (function, start) = m.assembled_function(address)?;
-    let mut bytes = U8Reader::new(m.mem.bytes(address, 4).ok()?);
-    let instruction = InstDecoder::default().decode(&mut bytes).ok()?;
+    let instruction = decode(m, address)?;
     if let Some((previous, previous_address)) = m.state_mut::<Stepper>().previous.take() {
         let seen = effect(m, &previous, address != previous_address + 4);
         if let Some(Event::Asm { effect, .. }) = m.latest_loose_step() {
             *effect = seen;
         }
+    }
+    if is_visit_to_check(m, address) {
+        return None;
     }
     let is_probing = [messenger.send, messenger.send_super, messenger.send_super2].contains(&start);
     if is_probing && address == start {
@@ -142,6 +144,17 @@ fn step(m: &mut Machine, address: u64) -> Option<u64> {
         _ => m.state_mut::<Stepper>().previous = Some((instruction, address)),
     }
     None
+}
+
+fn decode(m: &Machine, address: u64) -> Option<Instruction> {
+    let mut bytes = U8Reader::new(m.mem.bytes(address, 4).ok()?);
+    InstDecoder::default().decode(&mut bytes).ok()
+}
+
+/// `--check` adds an `adr` and a `b` for each of its probes. The messenger has no `adr` of its own.
+fn is_visit_to_check(m: &Machine, address: u64) -> bool {
+    let is_adr = |address| decode(m, address).is_some_and(|found| found.opcode == Opcode::ADR);
+    is_adr(address) || is_adr(address - 4)
 }
 
 /// Neither a bucket that 646 has erased nor a pointer that failed its check is a hit.
