@@ -66,21 +66,13 @@ struct Links {
 }
 
 pub fn assemble(m: &mut Machine) -> Result<Messenger> {
-    let probes = match m.tracing() {
-        true => Some((
-            m.add_stub(
-                "objc_msgSend",
-                Role::Probe,
-                function_body(send::observe_hit),
-            )?,
-            m.add_stub(
-                "objc_msgSend",
-                Role::Probe,
-                function_body(send::observe_nil),
-            )?,
-        )),
-        false => None,
-    };
+    // Added even when unused, so that tracing moves no host function's address.
+    let mut add_probe = |body| m.add_stub("objc_msgSend", Role::Probe, body);
+    let probes = (
+        add_probe(function_body(send::observe_hit))?,
+        add_probe(function_body(send::observe_nil))?,
+    );
+    let probes = m.tracing().then_some(probes);
     let links = Links {
         checks: check::add_probes(m)?,
         profile: runtime(m).profile,
