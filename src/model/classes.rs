@@ -52,6 +52,8 @@ pub(super) struct Method {
     pub id: MethodId,
     pub name: Name,
     pub imp: Imp,
+    /// What `imp` was at first.
+    pub declared: Imp,
     pub source: Source,
 }
 
@@ -200,6 +202,7 @@ impl Model {
                 id: MethodId { class, serial },
                 name,
                 imp,
+                declared: imp,
                 source,
             });
         self.edit(class, |node| node.methods.extend(methods));

@@ -1,4 +1,4 @@
-//! The order of +load methods, which is the same in every release.
+//! The order of +load methods.
 
 use std::ops::Range;
 
@@ -52,7 +52,10 @@ impl Model {
     fn load_method(&self, class: Class, source: Source) -> Option<(Class, Imp)> {
         let mut methods = self.methods(self.isa(class)).iter();
         let method = methods.rfind(|method| method.source == source && *method.name == *b"load")?;
-        Some((class, method.imp))
+        match self.rules.loads_as_declared() {
+            true => Some((class, method.declared)),
+            false => Some((class, method.imp)),
+        }
     }
 
     /// The next +load to be called: every class's, then one pass over the categories, and again.

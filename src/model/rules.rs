@@ -82,6 +82,11 @@ impl Rules {
         self.release >= R756
     }
 
+    /// `fixupMethodList` makes a copy, and `getLoadMethod` reads the original, which no swizzle reaches.
+    pub(super) fn loads_as_declared(self) -> bool {
+        self.release == R646
+    }
+
     /// `object_setClass`.
     pub(super) fn set_class_initializes(self) -> bool {
         self.release >= R756

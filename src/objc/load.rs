@@ -8,8 +8,8 @@ use super::lists::{EntryList, ListKind};
 use super::log::{self, Env};
 use super::profile::LaunchCategories;
 use super::runtime::{profile, runtime, trace_phase};
-use super::selectors::selector;
-use super::types::{Class, Imp};
+use super::selectors::{find_selector, selector};
+use super::types::{Class, Imp, Method};
 use super::{check, pool, read_images, realize, registry};
 use crate::dyld::{self, LoadedImage};
 use crate::machine::{Machine, Result};
@@ -71,10 +71,27 @@ pub fn load_root_class(m: &mut Machine) -> Result<()> {
     call_load_methods(m)
 }
 
+/// The first implementation of each +load method that has since been changed, in a release that
+/// changes only its copy of a list and takes +load from the original.
+#[derive(Clone, Default)]
+struct Originals(imbl::HashMap<Method, Imp>);
+
+/// Call before a method's implementation changes.
+pub fn keep_original(m: &mut Machine, method: Method) -> Result<()> {
+    if profile(m).sorts_copy_of_method_list
+        && Some(method.selector(m)?) == find_selector(m, b"load")
+    {
+        let imp = method.imp(m)?;
+        m.state_mut::<Originals>().0.entry(method).or_insert(imp);
+    }
+    Ok(())
+}
+
 fn load_method(m: &Machine, list: u64) -> Result<Option<Imp>> {
+    let original = |method| m.state::<Originals>()?.0.get(&method).copied();
     EntryList::read(m, list)?
         .find_method_named(m, "load")?
-        .map(|method| method.imp(m))
+        .map(|method| original(method).map_or_else(|| method.imp(m), Ok))
         .transpose()
 }
 

@@ -7,7 +7,7 @@ use super::lists::{EntryList, ListKind, list_bytes};
 use super::runtime::runtime;
 use super::selectors::unique_selector;
 use super::types::{Class, Imp, Method, Sel};
-use super::{check, flush, names, overrides};
+use super::{check, flush, load, names, overrides};
 use crate::machine::layout::strip_signature;
 use crate::machine::{CStr, Machine, Ptr, Result};
 
@@ -87,6 +87,7 @@ impl Method {
     /// Flushes nothing.
     pub fn store_imp(self, m: &mut Machine, imp: Imp) -> Result<()> {
         names::index_images(m);
+        load::keep_original(m, self)?;
         if self.is_relative() {
             m.state_mut::<Replacements>().0.insert(self, imp);
             return Ok(());
