@@ -14,6 +14,8 @@ pub struct Case {
     /// The arguments of each `objemu cc`.
     pub builds: Vec<Vec<String>>,
     pub runs: Vec<Run>,
+    /// The guest goes behind the runtime's back, so the reference model cannot follow it.
+    pub is_unchecked: bool,
 }
 
 #[derive(Default)]
@@ -59,6 +61,7 @@ impl Case {
             links: vec!["chained".into(), "opcodes".into()],
             builds: Vec::new(),
             runs: Vec::new(),
+            is_unchecked: false,
         };
         let mut program = Vec::new();
         let text = std::fs::read_to_string(&main).unwrap();
@@ -84,6 +87,7 @@ impl Case {
                         .collect(),
                 ),
                 "absent" => case.latest_run().absent.push(value.trim().to_owned()),
+                "unchecked" => case.is_unchecked = true,
                 _ => {}
             }
         }

@@ -1,5 +1,6 @@
 //! Runs each program under `guest/tests` through the command line, linked both ways, and compares
-//! what it prints with its snapshot. docs/testing.md describes the header comments.
+//! what it prints with its snapshot. Each build runs under `--check`, and the first also without, as
+//! that messenger has no probes. docs/testing.md describes the header comments.
 
 mod case;
 
@@ -42,10 +43,16 @@ fn children(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn check(case: &Case) {
+    let checks = |index| match index {
+        _ if case.is_unchecked => &[false][..],
+        0 => &[true, false],
+        _ => &[true],
+    };
     let transcripts: Vec<_> = case
         .links
         .iter()
-        .map(|link| transcript(case, link))
+        .enumerate()
+        .flat_map(|(index, link)| transcripts(case, link, checks(index)))
         .collect();
     let mut settings = insta::Settings::new();
     settings.set_snapshot_path(Path::new(ROOT).join("snapshots").join(&case.group));
@@ -55,13 +62,14 @@ fn check(case: &Case) {
     for other in &transcripts[1..] {
         assert!(
             *other == transcripts[0],
-            "the link styles differ:\n{}\n----\n{other}",
+            "the link styles differ, or `--check` changes the output:\n{}\n----\n{other}",
             transcripts[0]
         );
     }
 }
 
-fn transcript(case: &Case, link: &str) -> String {
+/// One for each of `checks`, which says whether to run under `--check`.
+fn transcripts(case: &Case, link: &str, checks: &[bool]) -> Vec<String> {
     let out = tempfile::tempdir().unwrap();
     let out_path = out.path().canonicalize().unwrap();
     let words = |line: &[String]| -> Vec<String> {
@@ -81,21 +89,24 @@ fn transcript(case: &Case, link: &str) -> String {
         assert_eq!(status, 0, "cannot build:\n{output}");
     }
     let program = out_path.join(&case.stem);
-    let mut transcript = String::new();
-    for run in &case.runs {
+    let transcript = |check: bool, run: &Run| {
+        let command = ["run", program.to_str().unwrap(), "--check"];
         let (status, output) = objemu(
             &case.folder,
-            &["run", program.to_str().unwrap()],
+            &command[..2 + usize::from(check)],
             &words(&run.options),
         );
         let output = normalize(&output.replace(out_path.to_str().unwrap(), "$OUT"));
         check_run(run, status, &output);
-        transcript += &format!(
+        format!(
             "$ {}\n{output}[exit {status}]\n\n",
             format!("objemu run {}", run.options.join(" ")).trim_end()
-        );
-    }
-    transcript
+        )
+    };
+    checks
+        .iter()
+        .map(|&check| case.runs.iter().map(|run| transcript(check, run)).collect())
+        .collect()
 }
 
 fn check_run(run: &Run, status: i32, output: &str) {
@@ -148,11 +159,12 @@ fn objemu(folder: &Path, first: &[&str], rest: &[String]) -> (i32, String) {
     )
 }
 
-/// Hides what depends on the compiler's version or the link style.
+/// Hides what depends on the compiler's version, the link style or `--check`.
 fn normalize(output: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         let rules = [
             (r"0x0*[12][0-9a-f]{8}\b", "0xADDRESS"),
+            (r"(objemu run \S+) --check\b", "$1"),
             (r"(objemu: seed|\S --seed) \d+", "$1 N"),
             (r"(?m)^((objemu: )?  \d+ .*) \+ \d+", "$1 + N"),
             (r"(?m)(0xADDRESS .*) \+ \d+$", "$1 + N"),

@@ -1,5 +1,6 @@
 // Selectors that start at the same bucket probe downwards, and wrap to the last one. The messenger finds them all.
 // cc: --no-arc
+// unchecked: it plants an implementation in a bucket
 // order: bucket 1 | bucket 0 | bucket 3
 #import "peek.h"
 

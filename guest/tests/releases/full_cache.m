@@ -1,5 +1,6 @@
 // What a probe of a table with no empty bucket does, and what happens to a table of 65,536 buckets.
 // cc: --no-arc
+// unchecked: it fills caches by hand
 // run: --runtime 646 -- 646 wrap
 // exit: 134
 // order: Method cache corrupted | objc_msgSend_corrupt_cache_error

@@ -1,5 +1,6 @@
 // lookUpImpOrForward's arguments and flags, its use of the class's own cache, and a class with no superclass left.
 // cc: --no-arc
+// unchecked: it plants an implementation in a bucket, and cuts a class loose
 // run: --runtime 646 -- 646
 // order: rereads its own cache | resolver asked 1 times | orphan answers 7
 // run: --runtime 756 -- 756

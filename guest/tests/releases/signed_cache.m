@@ -1,5 +1,6 @@
 // With --pac a cached IMP is signed with key IB and each release's modifier, so a forged entry faults.
 // cc: --no-arc -- -march=armv8.3-a
+// unchecked: it forges a bucket
 // run: --runtime 756 --pac -- 756
 // order: modifier: bucket, selector
 // absent: class

@@ -37,7 +37,8 @@ fn assert_caught(inject: fn(&mut Machine), clues: &[&str]) {
     for clue in clues.iter().chain(&["the model ", ", but the runtime "]) {
         assert!(report.contains(clue), "no `{clue}` in {report}");
     }
-    assert!(report.lines().count() < 20, "{report}");
+    // A whole case takes over 400 lines.
+    assert!(report.lines().count() < 40, "{report}");
     let seed = report.rsplit(' ').nth(2).unwrap().parse().unwrap();
     let again = run_prepared(&settings(seed, 1, 1), inject).unwrap();
     assert_eq!(again.disagreement, Some(report));
