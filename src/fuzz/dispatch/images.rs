@@ -220,7 +220,7 @@ fn put_image(m: &mut Machine, process: &Process, image: &Image) -> Result<Rc<Loa
         }
     }
     // A superclass may well be linked after its subclass.
-    if image.definitions.len() % 2 == 0 {
+    if image.definitions.len().is_multiple_of(2) {
         sections[0].1.reverse();
         sections[1].1.reverse();
     }

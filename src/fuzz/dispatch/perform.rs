@@ -144,7 +144,7 @@ fn run_script(m: &mut Machine, number: u8) -> Result<bool> {
         perform_all(m, &scripts[usize::from(number)])?;
         m.state_mut::<World>().script_depth -= 1;
     }
-    Ok(number % 2 == 0)
+    Ok(number.is_multiple_of(2))
 }
 
 fn add_wanted_method(m: &mut Machine, class: Class, resolver: Sel, wanted: Sel) -> Result<bool> {
