@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::layout::{BACKED, IMAGES, SYSTEM_CODE};
+use super::layout::{BACKED, IMAGES, SYSTEM_CODE, is_user_code};
 use super::{Machine, Result};
 
 const EDGE_BITS: u32 = 20;
@@ -121,12 +121,18 @@ impl Machine {
 
     /// `cmp` is a subtraction. Those of addresses say nothing about an input.
     #[inline]
-    pub(super) fn on_subtraction(&mut self, block: u64, left: u64, right: u64) {
+    pub(super) fn on_subtraction(&mut self, left: u64, right: u64) {
         let Some(mut log) = self.log().map(RefCell::borrow_mut) else {
             return;
         };
+        // The block hook keeps it up to date.
+        let block = self.cpu.pc();
         let is_address = |value| BACKED.contains(&value) && self.mem.bytes(value, 1).is_ok();
-        if left == right || is_address(left) || log.comparisons.len() >= MAX_COMPARISONS {
+        if !is_user_code(block)
+            || left == right
+            || is_address(left)
+            || log.comparisons.len() >= MAX_COMPARISONS
+        {
             return;
         }
         let count = log.comparisons_in_block.get(&block).copied().unwrap_or(0);

@@ -6,11 +6,12 @@ use unicorn_engine::{HookType, uc_engine};
 
 use super::{Cpu, Link, failed};
 use crate::machine::Result;
-use crate::machine::layout::IMAGES;
 
 /// `UC_TCG_OP_SUB`. Unicorn's arm64 reports it only with no flags.
 const SUBTRACTION: c_int = 0;
 const NO_FLAGS: c_int = 0;
+/// Nor does it give an address, so a range of addresses would match nothing.
+const EVERYWHERE: (u64, u64) = (1, 0);
 
 impl Cpu {
     /// Code translated earlier must be forgotten.
@@ -26,8 +27,8 @@ impl Cpu {
                 HookType::TCG_OPCODE.0 as c_int,
                 on_subtraction as *mut c_void,
                 link,
-                IMAGES.start,
-                IMAGES.end - 1,
+                EVERYWHERE.0,
+                EVERYWHERE.1,
                 SUBTRACTION,
                 NO_FLAGS,
             )
@@ -39,7 +40,7 @@ impl Cpu {
 
 extern "C" fn on_subtraction(
     engine: *mut uc_engine,
-    block: u64,
+    _address: u64,
     left: u64,
     right: u64,
     bits: u32,
@@ -47,7 +48,7 @@ extern "C" fn on_subtraction(
 ) {
     let mask = u64::MAX >> (64 - bits);
     link.continue_if(engine, |machine| {
-        machine.on_subtraction(block, left & mask, right & mask);
+        machine.on_subtraction(left & mask, right & mask);
         true
     });
 }
