@@ -108,6 +108,10 @@ fn look_up_or_forward(
         Some(imp) => imp,
         None if flags.contains(Lookup::RESOLVER) => {
             resolve(m, receiver, selector, class)?;
+            // These releases only search again, even if the resolver has changed the superclass.
+            if profile(m).lookup_rereads_own_cache {
+                flags -= Lookup::INITIALIZE;
+            }
             return look_up_or_forward(
                 m,
                 receiver,

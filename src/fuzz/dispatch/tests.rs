@@ -24,6 +24,14 @@ fn the_runtime_agrees_with_the_model() {
 }
 
 #[test]
+fn cases_that_once_disagreed_now_agree() {
+    // Under 646: a swizzled +load, and a resolver that changes the superclass inside +initialize.
+    for seed in [12725490936973999711, 9919104300721847065] {
+        assert_eq!(run(&settings(seed, 1, 1)).unwrap().disagreement, None);
+    }
+}
+
+#[test]
 fn the_number_of_jobs_changes_nothing() {
     let [one, three] = [1, 3].map(|jobs| run(&settings(7, 4_000, jobs)).unwrap());
     assert_eq!(one, three);
