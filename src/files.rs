@@ -1,15 +1,20 @@
 //! Writes the host's files.
 
-use std::fs::Permissions;
-use std::io::{self, Write};
+use std::fs::{File, Permissions};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-/// The file appears whole or not at all, however the process ends.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut file = tempfile::Builder::new()
+/// Replaces the file in one step, so that a failure or a kill leaves the old one whole.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&File) -> io::Result<()>,
+) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let file = tempfile::Builder::new()
         .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
-    file.write_all(contents)?;
+        .tempfile_in(folder)?;
+    write(file.as_file())?;
     file.persist(path).map(drop).map_err(io::Error::from)
 }

@@ -193,6 +193,8 @@ impl Fuzz {
             },
             options: Options {
                 sanitize: !self.no_sanitize,
+                // It bounds the campaign, since wall time must not decide what is a hang.
+                timeout: None,
                 ..options
             },
         };

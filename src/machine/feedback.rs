@@ -7,10 +7,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::layout::{BACKED, IMAGES, SYSTEM_CODE, is_user_code};
-use super::{Machine, Result};
+use super::{Machine, Result, ThreadId};
 
 const EDGE_BITS: u32 = 20;
 pub const EDGES: usize = 1 << EDGE_BITS;
+const THREADS: usize = 16;
 const MAX_COMPARISONS: usize = 512;
 /// So that a loop's counter does not crowd out the rest.
 const MAX_COMPARISONS_IN_A_BLOCK: u32 = 16;
@@ -36,15 +37,17 @@ pub(super) struct Feedback {
     counts: Vec<u8>,
     /// The edges whose counts are not zero.
     taken: Vec<u32>,
-    previous: u32,
+    /// The latest block of each thread, by the last bits of its number.
+    previous: [u32; THREADS],
     log: Option<RefCell<Log>>,
 }
 
 impl Feedback {
     #[inline]
-    pub fn on_block(&mut self, address: u64, size: u32) {
+    pub fn on_block(&mut self, thread: ThreadId, address: u64, size: u32) {
         let block = (address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - EDGE_BITS)) as u32;
-        let edge = block ^ std::mem::replace(&mut self.previous, block >> 1);
+        let previous = &mut self.previous[thread.0 as usize % THREADS];
+        let edge = block ^ std::mem::replace(previous, block >> 1);
         let count = &mut self.counts[edge as usize];
         if *count == 0 {
             self.taken.push(edge);
@@ -62,17 +65,18 @@ impl Machine {
         self.feedback = Some(Box::new(Feedback {
             counts: vec![0; EDGES],
             taken: Vec::new(),
-            previous: 0,
+            previous: [0; THREADS],
             log: None,
         }));
         self.mem.pages.forget_code_in(IMAGES.start..SYSTEM_CODE.end);
+        self.meter.keeps_blocks_whole = true;
         self.cpu.hook_subtractions()
     }
 
     /// Makes the next block's edge independent of the latest block.
     pub fn begin_path(&mut self) {
         if let Some(feedback) = &mut self.feedback {
-            feedback.previous = 0;
+            feedback.previous = [0; THREADS];
         }
     }
 

@@ -49,6 +49,8 @@ pub(super) struct Meter {
     slept: u64,
     slice_end: u64,
     slice_may_split: bool,
+    /// To a fuzzer, each piece of a block would look like new code.
+    pub keeps_blocks_whole: bool,
     /// The next block would run past the end of the slice.
     split_is_due: bool,
     splits: u32,
@@ -72,6 +74,7 @@ impl Meter {
             slept: 0,
             slice_end: u64::MAX,
             slice_may_split: false,
+            keeps_blocks_whole: false,
             split_is_due: false,
             splits: 0,
             is_preemptive: false,
@@ -97,8 +100,8 @@ impl Meter {
         if self.is_preemptive {
             let longest = 16 << self.schedule.u32(0..12);
             self.slice_end = self.ticks + self.schedule.u64(1..=longest);
-            self.slice_may_split =
-                self.splits < EARLY_SPLITS || self.schedule.u32(..SPLIT_RARITY) == 0;
+            self.slice_may_split = !self.keeps_blocks_whole
+                && (self.splits < EARLY_SPLITS || self.schedule.u32(..SPLIT_RARITY) == 0);
         }
     }
 
@@ -133,12 +136,15 @@ impl Machine {
         self.meter.started = Instant::now();
     }
 
-    /// Starts counting from zero toward this budget alone. Unlike [`Self::set_limits`], it does not
-    /// make the CPU stop.
+    /// Starts counting from zero toward this budget. Unlike [`Self::set_limits`], it makes the CPU
+    /// stop only if there is a timeout.
     pub fn renew_budget(&mut self, budget: u64) {
         self.meter.limits.budget = Some(budget);
         self.meter.executed = 0;
-        self.meter.next_check = budget.saturating_add(1);
+        self.meter.next_check = match self.meter.limits.timeout {
+            Some(_) => 0,
+            None => budget.saturating_add(1),
+        };
     }
 
     /// How much of the budget has been used.
@@ -223,7 +229,7 @@ impl Machine {
             meter.ticks += instructions;
         }
         if let Some(feedback) = &mut self.feedback {
-            feedback.on_block(address, size);
+            feedback.on_block(self.thread.id, address, size);
         }
         true
     }

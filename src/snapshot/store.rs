@@ -1,13 +1,13 @@
 //! Snapshots and saved traces as files.
 
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::format::{self, MAGIC, Parser};
 use super::recorder::Recorder;
 use super::{MAX_BYTES, MAX_LINES, Settings, Snapshot};
+use crate::files::write_atomically;
 use crate::trace::Filter;
 use crate::trace::reader::Reader;
 
@@ -118,20 +118,12 @@ fn for_each_line(
     Ok(())
 }
 
-/// Replaces the file in one step, so that a failure or a kill leaves the old one whole.
 pub fn save(snapshot: &Snapshot, path: &Path) -> Result<(), String> {
-    let write = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let file = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        let mut out = BufWriter::new(file.as_file());
+    let written = write_atomically(path, |file| {
+        let mut out = BufWriter::new(file);
         format::write(snapshot, &mut out)?;
         out.flush()?;
-        drop(out);
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(io::Error::from)
-    };
-    write().map_err(|error| format!("cannot write {}: {error}", path.display()))
+        file.sync_all()
+    });
+    written.map_err(|error| format!("cannot write {}: {error}", path.display()))
 }

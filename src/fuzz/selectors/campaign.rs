@@ -168,7 +168,7 @@ impl<'a> Campaign<'a> {
                 let number = (first + index as u64)
                     .wrapping_mul(shards)
                     .wrapping_add(shard);
-                let seed = crate::fuzz::mix(settings.origin.seed, number);
+                let seed = mix(settings.origin.seed, number);
                 trial::try_input(
                     executor,
                     knowledge,
@@ -356,4 +356,10 @@ impl<'a> Campaign<'a> {
         }
         Ok(())
     }
+}
+
+/// A seed for one input. Near numbers give unrelated seeds.
+fn mix(seed: u64, number: u64) -> u64 {
+    let stir = |value: u64| fastrand::Rng::with_seed(value).u64(..);
+    stir(stir(seed) ^ number)
 }

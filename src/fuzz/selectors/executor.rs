@@ -47,7 +47,6 @@ impl Setup {
     pub fn load(&self) -> Result<Emulator, Error> {
         let options = Options {
             capture_output: true,
-            timeout: None,
             budget: Some(warm_up::START_BUDGET),
             ..self.options.clone()
         };

@@ -153,6 +153,11 @@ impl Input {
 }
 
 impl Step {
+    /// Roughly the bytes that its arguments take, and never zero.
+    pub fn size(&self) -> usize {
+        self.arguments.iter().map(Value::size).sum::<usize>().max(1)
+    }
+
     pub fn uses(&self, position: usize) -> bool {
         let is_it = |value: &Value| *value == Value::Result(position);
         self.arguments.iter().any(|value| value.any(&is_it))

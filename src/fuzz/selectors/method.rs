@@ -21,6 +21,7 @@ const RESERVED: &[&str] = &[
     "forwardInvocation:",
     "initialize",
     "load",
+    "observeValueForKeyPath:ofObject:change:context:",
     "release",
     "resolveClassMethod:",
     "resolveInstanceMethod:",

@@ -114,6 +114,10 @@ impl<F: FnMut(&Rc<Input>) -> Option<bool>> Minimizer<F> {
     }
 
     fn simplify_object(&mut self, place: &Place, mut kind: Kind, contents: Value) {
+        // This tells the reader that any object would do.
+        if place.path.is_empty() && self.accepts_at(place, Kind::Plain.empty()) {
+            return;
+        }
         if self.accepts_at(
             place,
             Value::Object(kind.immutable(), Box::new(contents.clone())),

@@ -13,6 +13,7 @@ use super::want::Want;
 
 /// The most that an input's arguments may take in all, repeats included.
 const MAX_INPUT_SIZE: usize = 4 * MAX_BYTES;
+const USUAL_GROWTH: usize = 256;
 
 /// The input depends on nothing but these. It has at most `max_sends` messages.
 pub fn next_input(target: &Target, knowledge: &Knowledge, seed: u64, max_sends: u64) -> Input {
@@ -39,15 +40,23 @@ pub fn next_input(target: &Target, knowledge: &Knowledge, seed: u64, max_sends: 
             None => generator.add_message(),
         }
     }
+    // Each doubling of the size is half as likely, so that large inputs do not take all the time.
+    let growth = USUAL_GROWTH << generator.scalars.rng.u16(..).trailing_zeros();
+    let size = |step: &Step| step.size() * step.times as usize;
+    let inherited: usize = parent.map_or(0, |entry| entry.input.steps.iter().map(size).sum());
     let mut input = generator.input;
-    keep_within_limits(&mut input, target, max_sends);
+    keep_within_limits(
+        &mut input,
+        target,
+        max_sends,
+        MAX_INPUT_SIZE.min(inherited + growth),
+    );
     input
 }
 
-fn keep_within_limits(input: &mut Input, target: &Target, max_sends: u64) {
-    let (mut sends, mut room) = (max_sends, MAX_INPUT_SIZE);
+fn keep_within_limits(input: &mut Input, target: &Target, mut sends: u64, mut room: usize) {
     let overfull = input.steps.iter_mut().position(|step| {
-        let size = step.arguments.iter().map(Value::size).sum::<usize>().max(1);
+        let size = step.size();
         step.times = u64::from(step.times).min(sends).min((room / size) as u64) as u32;
         sends -= u64::from(step.times);
         room -= size * step.times as usize;
@@ -170,7 +179,7 @@ impl Generator<'_> {
                 is_element: slot.is_element || is_collection,
                 ..slot
             };
-            let is_key = *want == Want::Entries && index % 2 == 0;
+            let is_key = *want == Want::Entries && index.is_multiple_of(2);
             let Some(want) = want.of_child(value, index) else {
                 return;
             };

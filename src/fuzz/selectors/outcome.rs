@@ -61,7 +61,7 @@ pub fn kind_of(fault: &Fault) -> &'static str {
         (Some(Defect::UncaughtException), _) => UNCAUGHT_EXCEPTION,
         (None, FaultKind::BadAccess) => BAD_ACCESS,
         (None, FaultKind::StackOverflow) => STACK_OVERFLOW,
-        (None, FaultKind::Budget) => HANG,
+        (None, FaultKind::Budget | FaultKind::Timeout) => HANG,
         (None, FaultKind::Deadlock) => "deadlock",
         (None, FaultKind::Abort) => ABORT,
         (None, _) => "objemu-error",

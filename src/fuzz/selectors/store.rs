@@ -1,7 +1,7 @@
 //! The campaign's folder. Every file appears whole or not at all, and none is ever removed.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -116,7 +116,7 @@ impl Store {
 
     fn write(&self, name: &str, contents: &str) -> Result<PathBuf, String> {
         let path = self.folder.join(name);
-        crate::files::write_atomically(&path, contents.as_bytes())
+        crate::files::write_atomically(&path, |mut file| file.write_all(contents.as_bytes()))
             .map_err(|error| self.failed(&error))?;
         Ok(path)
     }
