@@ -1,6 +1,6 @@
 //! `objemu replay`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::cc::CompileOptions;
 use super::guest_options::GuestOptions;
@@ -46,7 +46,13 @@ impl Replay {
         };
         let finding = read_finding(&self.finding).map_err(unusable)?;
         let files = if self.image.is_empty() {
-            finding.origin.image.clone()
+            // So that a compiler cannot take a recorded name for an option.
+            (finding
+                .origin
+                .image
+                .iter()
+                .map(|file| Path::new(".").join(file)))
+            .collect()
         } else {
             self.image
         };

@@ -17,7 +17,7 @@ pub use eval::evaluate;
 pub use hooks::{hook_function, hook_method, install_pending};
 pub use parse::{SyntaxError, parse, reads_a_file};
 pub use print::evaluate_and_print;
-pub use stubs::add_stub;
+pub use stubs::{add_stub, stub_reads_a_file};
 pub use suggest::did_you_mean;
 
 pub use value::{Object, Value, call, configure, release_dropped, to_value};

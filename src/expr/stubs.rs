@@ -5,9 +5,14 @@ use std::rc::Rc;
 use super::eval::Evaluator;
 use super::hooks::{Handler, MethodHook, MethodName, intercept_function};
 use super::literal::is_word_start;
-use super::parse::parse;
+use super::parse::{parse, reads_a_file};
 use super::syntax::Expr;
 use crate::machine::{Machine, Result, Stop};
+
+/// Whether [`add_stub`] would open a file of the host's.
+pub fn stub_reads_a_file(stub: &str) -> bool {
+    (stub.split_once('=')).is_some_and(|(_, text)| reads_a_file(text))
+}
 
 /// Takes `NAME=EXPRESSION`. With no expression, the stub does nothing and returns zero.
 pub fn add_stub(m: &mut Machine, stub: &str) -> Result<()> {

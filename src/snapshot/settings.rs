@@ -162,7 +162,7 @@ fn reads_a_file(option: &str, value: &[u8]) -> bool {
     let value = String::from_utf8_lossy(value);
     match option {
         "call" => expr::reads_a_file(&value),
-        "stub" => (value.split_once('=')).is_some_and(|(_, text)| expr::reads_a_file(text)),
+        "stub" => expr::stub_reads_a_file(&value),
         _ => false,
     }
 }

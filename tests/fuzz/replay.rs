@@ -61,6 +61,10 @@ fn a_file_that_cannot_be_replayed_says_why() {
             FINDING.replace("\"version\": 1", "\"version\": 2"),
             "needs a newer objemu",
         ),
+        (
+            FINDING.replace(r#""stubs": []"#, r#""stubs": ["f=file(\"notes\")"]"#),
+            "may not read a file",
+        ),
         (INPUT.to_owned(), "but an objemu-fuzz-input file"),
         (FINDING[..100].to_owned(), "it is no objemu-finding file"),
         (

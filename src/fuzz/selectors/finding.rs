@@ -11,6 +11,7 @@ use super::outcome::{self, Failure, Outcome};
 use super::source;
 use super::store::{self, Header};
 use super::target::Selection;
+use crate::expr::stub_reads_a_file;
 use crate::machine::{Machine, Stop};
 use crate::trace::printable;
 use crate::{Error, Options, crash};
@@ -37,7 +38,8 @@ pub struct Finding {
 }
 
 /// How the campaign was set up. A finding may come from anywhere, so nothing here grants the guest
-/// or the compiler anything of the host's: mounts, preloads and compiler options are given again.
+/// or the compiler anything of the host's: mounts, preloads, compiler options and stubs that read
+/// files are given again.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Origin {
     /// One image, or source files.
@@ -67,7 +69,12 @@ impl Origin {
             pac: options.pac,
             sanitize: options.sanitize,
             env: options.env.clone(),
-            stubs: options.stubs.clone(),
+            stubs: (options
+                .stubs
+                .iter()
+                .filter(|stub| !stub_reads_a_file(stub))
+                .cloned())
+            .collect(),
             skip_init: options.skip_init.clone(),
             selection: setup.selection.clone(),
             bounds: setup.bounds,
@@ -82,6 +89,9 @@ impl Origin {
             } else {
                 given
             }
+        }
+        if self.stubs.iter().any(|stub| stub_reads_a_file(stub)) {
+            return Err("a recorded stub may not read a file; give it with --stub".to_owned());
         }
         let runtime = clap::ValueEnum::from_str(&self.runtime, true)?;
         let bounds = Bounds {

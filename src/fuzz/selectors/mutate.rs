@@ -68,7 +68,9 @@ fn keep_within_limits(input: &mut Input, target: &Target, mut sends: u64, mut ro
         }
         step.times == 0
     });
-    input.steps.truncate(overfull.unwrap_or(MAX_STEPS));
+    input
+        .steps
+        .truncate(overfull.unwrap_or(MAX_STEPS).min(MAX_STEPS));
 }
 
 /// A format's conversions would need arguments that the fuzzer does not pass.
