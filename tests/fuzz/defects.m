@@ -101,3 +101,15 @@ static void crash(void) { *(volatile int *)8 = 1; }
     __asm__ volatile("mov x16, #20\nsvc #0x80" ::: "x16", "x0", "x1");
 }
 @end
+
+@interface Chain : NSObject
+@property Chain *next;
+@end
+
+@implementation Chain
+- (NSUInteger)length {
+    NSUInteger length = 0;
+    for (__unsafe_unretained Chain *link = self; link; link = link->_next) length++;
+    return length;
+}
+@end

@@ -148,6 +148,17 @@ fn the_fuzzers_own_arguments_and_objemus_gaps_are_no_findings() {
 }
 
 #[test]
+fn a_cycle_that_the_fuzzer_builds_is_no_hang() {
+    let out = Out::new();
+    let (status, text) = out.fuzz(
+        DEFECTS,
+        "--class Chain --runs 1000 --budget 5000 --max-sends 8",
+    );
+    assert_eq!((status, out.titles()), (0, vec![]), "{text}");
+    assert!(out.summary()["wrong_arguments"].as_u64() > Some(0));
+}
+
+#[test]
 fn filters_choose_the_methods() {
     let out = Out::new();
     out.fuzz(DEFECTS, "--class F* --exclude *:* --runs 300 --max-sends 4");

@@ -160,10 +160,40 @@ impl Triage<'_> {
             return Some(Vec::new());
         }
         if failure.signature.is_endless() {
-            return None;
+            return self.builds_a_cycle().then(Vec::new);
         }
         let places = self.input.places();
         places.iter().find_map(|place| self.excuse_at(place))
+    }
+
+    /// Whether an object may have been given itself to hold, if only by way of others.
+    fn builds_a_cycle(&self) -> bool {
+        let steps = &self.input.steps;
+        // What an instance method returns counts as a part of its receiver.
+        let mut owners = Vec::new();
+        // For each owner, a bit for each that it may reach.
+        let mut reached = vec![0u64; steps.len()];
+        for (position, step) in steps.iter().enumerate() {
+            let role = self.executor.target().methods[step.method].role;
+            let (owner, passed) = match (role, &step.arguments[..]) {
+                (Role::Instance, [Value::Result(receiver), rest @ ..]) => (owners[*receiver], rest),
+                (_, all) => (position, all),
+            };
+            owners.push(owner);
+            for earlier in 0..position {
+                let is_it = |value: &Value| *value == Value::Result(earlier);
+                if passed.iter().any(|value| value.any(&is_it)) {
+                    reached[owner] |= 1 << owners[earlier];
+                }
+            }
+        }
+        for middle in 0..steps.len() {
+            let onward = reached[middle];
+            for bits in reached.iter_mut().filter(|bits| **bits >> middle & 1 == 1) {
+                *bits |= onward;
+            }
+        }
+        (reached.iter().zip(0..)).any(|(bits, owner)| bits >> owner & 1 == 1)
     }
 
     fn excuse_at(&mut self, place: &Place) -> Option<Vec<Lesson>> {
