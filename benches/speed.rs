@@ -1,34 +1,48 @@
-//! The figures of docs/performance.md.
+//! The figures of docs/performance.md. An argument chooses the parts whose names contain it.
 
 // Only `fetch` is needed here.
 #[allow(dead_code)]
 #[path = "../tests/frameworks/download.rs"]
 mod download;
+mod growth;
 mod support;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use objemu::{Emulator, Options, Value};
 
-use support::{Cost, OBJEMU, compile, measure, median, source};
+use support::{Cost, OBJEMU, compile, measure, median, run, source};
 
 /// As many as baseline.s makes.
 const SENDS: u32 = 30_000_000;
 const SEND_ROUNDS: usize = 7;
 const TRACED_SENDS: u32 = 2_000_000;
+const RETAINS: u32 = 10_000_000;
+const ALLOCATIONS: u32 = 2_000_000;
 const API_CALLS: u32 = 1_000_000;
 const START_ROUNDS: usize = 51;
 
 fn main() {
+    type Part = fn(&Path);
+    let parts: [(&str, Part); 8] = [
+        ("loops", guest_loops),
+        ("traced send", traced_send),
+        ("api calls", api_calls),
+        ("empty program", empty_program),
+        ("framework", |_| framework_call()),
+        ("trace growth", trace_growth),
+        ("class growth", growth::classes),
+        ("heap growth", growth::freed_memory),
+    ];
+    let wanted = std::env::args().skip(1).find(|word| word != "--bench");
     let folder = tempfile::tempdir().unwrap();
-    cached_send(folder.path());
-    traced_send(folder.path());
-    trace_growth(folder.path());
-    empty_program(folder.path());
-    framework_call();
-    api_calls(folder.path());
+    for (name, part) in parts {
+        if name.contains(wanted.as_deref().unwrap_or_default()) {
+            part(folder.path());
+        }
+    }
 }
 
 fn build_baseline(folder: &Path) -> PathBuf {
@@ -57,31 +71,33 @@ fn build_baseline(folder: &Path) -> PathBuf {
     program
 }
 
-fn cached_send(folder: &Path) {
-    let (baseline, sends) = (build_baseline(folder), compile("sends.m", folder));
-    let per_send =
-        |command: &mut Command| measure(command).time.as_secs_f64() * 1e9 / f64::from(SENDS);
-    // In turns, so that both see the same load on the machine.
+/// Prints the cost of one of the `count` steps of `work`. It takes turns with the baseline, so that
+/// both see the same load on the machine.
+fn compare(label: &str, folder: &Path, count: u32, mut work: impl FnMut() -> Duration) {
+    let baseline = build_baseline(folder);
+    let each = |time: Duration, count| time.as_secs_f64() * 1e9 / f64::from(count);
     let (under_qemu, under_objemu): (Vec<_>, Vec<_>) = (0..SEND_ROUNDS)
         .map(|_| {
-            let qemu = per_send(Command::new("qemu-aarch64").arg(&baseline));
-            (
-                qemu,
-                per_send(
-                    Command::new(OBJEMU)
-                        .arg("run")
-                        .arg(&sends)
-                        .args(["--", &SENDS.to_string()]),
-                ),
-            )
+            let qemu = measure(Command::new("qemu-aarch64").arg(&baseline));
+            (each(qemu.time, SENDS), each(work(), count))
         })
         .unzip();
     let (qemu, objemu) = (median(under_qemu), median(under_objemu));
-    println!("baseline send under qemu-aarch64  {qemu:6.1} ns");
     println!(
-        "cached send                       {objemu:6.1} ns  {:.2} x baseline",
+        "{label:<33} {objemu:6.1} ns  {:.2} x the baseline's {qemu:.1} ns",
         objemu / qemu
     );
+}
+
+fn guest_loops(folder: &Path) {
+    for (label, name, count) in [
+        ("cached send", "sends.m", SENDS),
+        ("retain and release", "retains.m", RETAINS),
+        ("alloc, init, release", "allocations.m", ALLOCATIONS),
+    ] {
+        let program = compile(name, folder);
+        compare(label, folder, count, || run(&program, count).time);
+    }
 }
 
 /// Runs a program whose argument is how many sends it makes.
@@ -94,22 +110,17 @@ fn trace_to(file: &Path, program: &Path, sends: u32) -> Cost {
 }
 
 fn traced_send(folder: &Path) {
-    let (baseline, sends) = (build_baseline(folder), compile("sends.m", folder));
-    let file = folder.join("trace.jsonl");
-    let per_send = |cost: Cost, count| cost.time.as_secs_f64() * 1e9 / f64::from(count);
-    let (under_qemu, traced): (Vec<_>, Vec<_>) = (0..SEND_ROUNDS)
-        .map(|_| {
-            let qemu = measure(Command::new("qemu-aarch64").arg(&baseline));
+    let (sends, file) = (compile("sends.m", folder), folder.join("trace.jsonl"));
+    compare(
+        "send traced as JSONL to a file",
+        folder,
+        TRACED_SENDS,
+        || {
             let traced = trace_to(&file, &sends, TRACED_SENDS);
             // Or the next round would pay for emptying it.
             std::fs::remove_file(&file).unwrap();
-            (per_send(qemu, SENDS), per_send(traced, TRACED_SENDS))
-        })
-        .unzip();
-    let (qemu, traced) = (median(under_qemu), median(traced));
-    println!(
-        "send traced as JSONL to a file    {traced:6.1} ns  {:.2} x baseline",
-        traced / qemu
+            traced.time
+        },
     );
 }
 
@@ -118,11 +129,7 @@ fn trace_growth(folder: &Path) {
     for millions in [1, 10] {
         let cost = trace_to(Path::new("/dev/null"), &objects, millions * 1_000_000);
         let label = format!("trace of {millions} million events");
-        println!(
-            "{label:<33} {:6.2} s   {:.1} MB",
-            cost.time.as_secs_f64(),
-            cost.peak_megabytes
-        );
+        cost.report(&label);
     }
 }
 
@@ -194,12 +201,13 @@ fn api_calls(folder: &Path) {
             })
         };
         call(1000);
-        let (before, start) = (resident_megabytes(), Instant::now());
-        call(API_CALLS);
-        let rate = f64::from(API_CALLS) / start.elapsed().as_secs_f64();
-        println!(
-            "{label:<33} {rate:.0} a second  {:+.1} MB",
-            resident_megabytes() - before
-        );
+        let before = resident_megabytes();
+        compare(label, folder, API_CALLS, || {
+            let start = Instant::now();
+            call(API_CALLS);
+            start.elapsed()
+        });
+        let growth = resident_megabytes() - before;
+        println!("{:<33} {growth:+6.1} MB", "  resident memory");
     }
 }

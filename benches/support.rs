@@ -34,6 +34,24 @@ pub struct Cost {
     pub peak_megabytes: f64,
 }
 
+impl Cost {
+    pub fn report(self, label: &str) {
+        let (seconds, megabytes) = (self.time.as_secs_f64(), self.peak_megabytes);
+        println!("{label:<33} {seconds:6.2} s   {megabytes:.1} MB");
+    }
+}
+
+/// Runs a program whose argument is a count.
+pub fn run(program: &Path, count: u32) -> Cost {
+    let count = count.to_string();
+    measure(
+        Command::new(OBJEMU)
+            .arg("run")
+            .arg(program)
+            .args(["--", &count]),
+    )
+}
+
 /// Runs a command that must succeed.
 pub fn measure(command: &mut Command) -> Cost {
     let start = Instant::now();
