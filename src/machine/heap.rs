@@ -1,6 +1,7 @@
 //! The guest's heap: size classes, free lists, and records kept apart from the blocks, so that no
 //! guest overflow can mislead the allocator.
 
+use super::free_runs::FreeRuns;
 use super::layout::{CHECKED_HEAP, HEAP, HEAP_RECORDS, PAGE_SIZE, SYSTEM_CODE, SYSTEM_DATA};
 use super::pages::offset_of;
 use super::sanitizer::Sanitizer;
@@ -10,6 +11,8 @@ pub(super) const GRANULE: u64 = 16;
 /// Sizes up to here round to a granule, as in Darwin's tiny region; larger ones to a quarter of
 /// their power of two.
 const TINY_LIMIT: u64 = 1024;
+/// The classes above this are whole pages, and share their freed room.
+const SMALL_LIMIT: u64 = 4 * PAGE_SIZE;
 pub(super) const SIZE_CLASSES: usize = 160;
 /// How much room a checkpoint maps past the last block.
 const MAPPED_AHEAD: u64 = 256 << 10;
@@ -29,6 +32,7 @@ pub(super) struct Heap {
     has_hit_limit: bool,
     /// The granule of each class's latest freed block, plus one.
     free: [u32; SIZE_CLASSES],
+    free_runs: FreeRuns,
     system_data_top: u64,
     system_code_top: u64,
     /// When there is one, it hands out every block but those of [`Machine::alloc_unchecked`].
@@ -43,6 +47,7 @@ impl Heap {
             limit: u64::MAX,
             has_hit_limit: false,
             free: [0; SIZE_CLASSES],
+            free_runs: FreeRuns::default(),
             system_data_top: SYSTEM_DATA.start,
             system_code_top: SYSTEM_CODE.start,
             sanitizer: None,
@@ -68,6 +73,7 @@ fn record_range(block: u64) -> std::ops::Range<usize> {
 }
 
 impl Machine {
+    #[inline]
     fn heap_record(&self, block: u64) -> u32 {
         if !(HEAP.start..self.heap.top).contains(&block) || !block.is_multiple_of(GRANULE) {
             return 0;
@@ -75,6 +81,7 @@ impl Machine {
         bytemuck::pod_read_unaligned(self.mem.pages.slice(record_range(block)))
     }
 
+    #[inline]
     fn set_heap_record(&mut self, block: u64, record: u32) {
         let bytes = self.mem.pages.slice_mut(record_range(block));
         bytes.copy_from_slice(&record.to_ne_bytes());
@@ -103,10 +110,36 @@ impl Machine {
                 self.heap.free[class] = self.heap_record(block) & !FREED;
                 block
             }
+            _ if block_size > SMALL_LIMIT => self.place_large_block(block_size, alignment)?,
             _ => self.grow_heap(block_size, alignment)?,
         };
         self.set_heap_record(block, LIVE | size as u32);
         self.heap.in_use += block_size;
+        Some(block)
+    }
+
+    #[inline(never)]
+    fn place_large_block(&mut self, size: u64, alignment: u64) -> Option<u64> {
+        let alignment = alignment.max(PAGE_SIZE);
+        let block = self.heap.free_runs.take(size, alignment).or_else(|| {
+            // A run at the top of the heap needs only to be made longer.
+            let top = self.heap.top;
+            let last_run = self.heap.free_runs.start_of_run_ending_at(top);
+            let start = last_run
+                .unwrap_or(top)
+                .checked_next_multiple_of(alignment)?;
+            self.grow_heap(start.checked_add(size)? - top, 1)?;
+            self.heap
+                .free_runs
+                .add(top.next_multiple_of(PAGE_SIZE)..self.heap.top);
+            self.heap.free_runs.take(size, alignment)
+        })?;
+        // The blocks that lay here are no longer known as freed.
+        for page in (block..block + size).step_by(PAGE_SIZE as usize) {
+            if self.heap_record(page) != 0 {
+                self.set_heap_record(page, 0);
+            }
+        }
         Some(block)
     }
 
@@ -187,7 +220,10 @@ impl Machine {
         }
         let (class, block_size) = size_class(self.live_size(block, "freed")?);
         self.set_heap_record(block, FREED | self.heap.free[class]);
-        self.heap.free[class] = ((block - HEAP.start) / GRANULE) as u32 + 1;
+        match block_size > SMALL_LIMIT {
+            true => self.heap.free_runs.add(block..block + block_size),
+            false => self.heap.free[class] = ((block - HEAP.start) / GRANULE) as u32 + 1,
+        }
         self.heap.in_use -= block_size;
         Ok(())
     }
@@ -331,7 +367,33 @@ impl Machine {
 
 #[cfg(test)]
 mod tests {
+    use super::super::{Console, THREAD_STACK_SIZE};
     use super::*;
+
+    #[test]
+    fn large_blocks_of_any_size_reuse_freed_room_and_never_overlap() {
+        let mut m = Machine::new(Console::captured(Vec::new()), 0, THREAD_STACK_SIZE).unwrap();
+        let (mut random, mut live) = (fastrand::Rng::with_seed(0), [(0, 0); 4]);
+        const LARGEST: u64 = 16 << 20;
+        for round in 0..2000 {
+            m.free(std::mem::take(&mut live[round % 4]).0).unwrap();
+            let bound = LARGEST >> random.u32(0..10);
+            let (size, alignment) = (random.u64(1..bound), 16 << random.u32(0..14));
+            let block = m.try_alloc(size, alignment).unwrap();
+            assert!(block.is_multiple_of(alignment));
+            assert!(
+                (block..block + size)
+                    .step_by(PAGE_SIZE as usize)
+                    .all(|page| !m.is_freed(page))
+            );
+            assert!(
+                live.iter()
+                    .all(|&(start, end)| end <= block || block + size <= start)
+            );
+            live[round % 4] = (block, block + size);
+        }
+        assert!(m.heap.top - HEAP.start < 6 * LARGEST);
+    }
 
     #[test]
     fn each_size_class_has_one_block_size_that_fits_its_requests() {

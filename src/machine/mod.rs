@@ -13,6 +13,7 @@ mod console;
 mod coroutine;
 mod cpu;
 mod feedback;
+mod free_runs;
 mod heap;
 mod host_function;
 pub mod layout;
