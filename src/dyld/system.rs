@@ -21,7 +21,7 @@ type Maker = Box<dyn Fn(&mut Machine) -> Result<u64>>;
 pub type Fallback = fn(&mut Machine, &str) -> Result<Option<u64>>;
 
 enum Definition {
-    Function(Body),
+    Function(Role, Body),
     Made(Maker),
 }
 
@@ -54,7 +54,18 @@ impl Exports {
     }
 
     pub fn function<S>(&mut self, name: impl Into<Name>, function: impl HostFunction<S>) {
-        self.add(name.into(), Definition::Function(function_body(function)));
+        self.add(
+            name.into(),
+            Definition::Function(self.role(), function_body(function)),
+        );
+    }
+
+    /// For a hot function that is sure neither to call the guest nor to block.
+    pub fn leaf<S>(&mut self, name: impl Into<Name>, function: impl HostFunction<S>) {
+        self.add(
+            name.into(),
+            Definition::Function(Role::Leaf, function_body(function)),
+        );
     }
 
     /// A symbol whose address `make` gives, the first time that it is needed.
@@ -109,7 +120,7 @@ impl Exports {
     pub fn function_names(&self) -> impl Iterator<Item = &str> {
         let symbols = self.symbols.iter();
         symbols
-            .filter(|(_, (_, definition))| matches!(definition, Definition::Function(_)))
+            .filter(|(_, (_, definition))| matches!(definition, Definition::Function(..)))
             .map(|(name, _)| name.as_ref())
     }
 
@@ -164,7 +175,7 @@ pub fn system_exports(m: &Machine) -> Rc<Exports> {
 /// The address of a system symbol, if objemu has it.
 pub fn find_system_symbol(m: &mut Machine, name: &str) -> Result<Option<u64>> {
     let exports = system_exports(m);
-    let Some((index, name, (library, definition))) = exports.symbols.get_full(name) else {
+    let Some((index, name, (_, definition))) = exports.symbols.get_full(name) else {
         return Ok(None);
     };
     if let Some(&address) = m
@@ -174,9 +185,7 @@ pub fn find_system_symbol(m: &mut Machine, name: &str) -> Result<Option<u64>> {
         return Ok(Some(address));
     }
     let address = match definition {
-        Definition::Function(body) => {
-            m.add_stub(name.clone(), exports.libraries[*library].role, body.clone())?
-        }
+        Definition::Function(role, body) => m.add_stub(name.clone(), *role, body.clone())?,
         Definition::Made(make) => make(m)?,
     };
     m.state_mut::<Addresses>().0.insert(index, address);

@@ -153,8 +153,20 @@ pub fn use_up_registers(arguments: &mut Vec<Argument>) {
 
 impl Machine {
     /// Fills `value`, which has the size of `shape`.
-    #[inline]
+    #[inline(always)]
     pub fn read_place(&self, place: Place, shape: Shape, value: &mut [u8]) -> Result<()> {
+        match (place, value.len()) {
+            (_, 0) => {}
+            (Place::General(index), 8) => value.copy_from_slice(&self.cpu.x(index).to_le_bytes()),
+            (Place::General(index), len @ ..8) => {
+                value.copy_from_slice(&self.cpu.x(index).to_le_bytes()[..len]);
+            }
+            _ => self.read_any_place(place, shape, value)?,
+        }
+        Ok(())
+    }
+
+    fn read_any_place(&self, place: Place, shape: Shape, value: &mut [u8]) -> Result<()> {
         match (place, shape) {
             _ if shape.is_indirect() => {
                 value.copy_from_slice(self.mem.bytes(self.address_in(place)?, shape.size())?);
@@ -181,8 +193,17 @@ impl Machine {
     }
 
     /// An indirect value is written through the address that `place` already holds.
-    #[inline]
+    #[inline(always)]
     pub fn write_place(&mut self, place: Place, shape: Shape, value: &[u8]) -> Result<()> {
+        match (place, value.try_into()) {
+            _ if value.is_empty() => {}
+            (Place::General(index), Ok(word)) => self.cpu.set_x(index, u64::from_le_bytes(word)),
+            _ => self.write_any_place(place, shape, value)?,
+        }
+        Ok(())
+    }
+
+    fn write_any_place(&mut self, place: Place, shape: Shape, value: &[u8]) -> Result<()> {
         match (place, shape) {
             _ if shape.is_indirect() => self.mem.write_bytes(self.address_in(place)?, value)?,
             (Place::Stack(offset), _) => self

@@ -1,5 +1,7 @@
 //! Calls from the host into the guest, and the loop that serves the guest's calls back.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use bytemuck::Zeroable;
 
 use super::abi::{Place, Places, RESULT_ADDRESS};
@@ -185,6 +187,7 @@ impl Machine {
                 Wakeup::Stub(RETURN_TO_HOST) => return Ok(()),
                 Wakeup::Stub(address) => self.serve(address),
                 Wakeup::Stopped(stop) => self.recover(stop),
+                Wakeup::Failed(stop) => Err(stop),
                 Wakeup::Scheduled => Err(Stop::internal("a running thread was woken")),
             };
             pc = match outcome {
@@ -195,8 +198,24 @@ impl Machine {
         }
     }
 
-    /// Runs the host function at `address`.
+    /// Runs the host function at `address` from the hook, on the coroutine unless it is a leaf.
     #[inline]
+    pub(super) fn dispatch(&mut self, address: u64) -> Request {
+        let is_leaf = self
+            .stub_at(address)
+            .is_some_and(|stub| stub.role == Role::Leaf);
+        let wakeup = match is_leaf.then(|| catch_unwind(AssertUnwindSafe(|| self.serve(address)))) {
+            None => Wakeup::Stub(address),
+            Some(Ok(Ok(Next::Return))) => return Request::Run(strip_signature(self.cpu.x(LR))),
+            Some(Ok(Ok(Next::Jump(target)))) => return Request::Run(strip_signature(target)),
+            Some(Ok(Err(stop))) => Wakeup::Failed(stop),
+            Some(Err(_)) => Wakeup::Failed(self.panicked()),
+        };
+        self.resume(wakeup)
+    }
+
+    /// Runs the host function at `address`.
+    #[inline(always)]
     fn serve(&mut self, address: u64) -> Result<Next> {
         self.thread.host_function = address;
         let stub = self
@@ -209,9 +228,19 @@ impl Machine {
         if self.tracing() {
             self.enter_trace_scope(role);
         }
-        match (body(self), self.unwind_handler) {
-            (Err(Stop::Unwind(payload)), Some(handler)) => handler(self, payload),
-            (outcome, _) => outcome,
+        // Field by field: moving the whole result would stall on the stores that made it.
+        match body(self) {
+            Ok(Next::Return) => Ok(Next::Return),
+            Ok(Next::Jump(target)) => Ok(Next::Jump(target)),
+            Err(stop) => self.pass_on(stop),
+        }
+    }
+
+    #[cold]
+    fn pass_on(&mut self, stop: Stop) -> Result<Next> {
+        match (stop, self.unwind_handler) {
+            (Stop::Unwind(payload), Some(handler)) => handler(self, payload),
+            (stop, _) => Err(stop),
         }
     }
 

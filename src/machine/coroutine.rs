@@ -33,14 +33,16 @@ pub(super) enum Wakeup {
     Stub(u64),
     Scheduled,
     Stopped(Stop),
+    /// A leaf function failed.
+    Failed(Stop),
 }
 
 type Input = (*mut Machine, Wakeup);
 type Output = (*mut Machine, Request);
 
 pub(super) struct HostCode {
-    /// Absent while it runs, and when it has finished.
-    coroutine: Option<Coroutine<Input, Output, Result<()>>>,
+    /// Absent while it runs, and when it has finished. Boxed, as each switch moves it out and in.
+    coroutine: Option<Box<Coroutine<Input, Output, Result<()>>>>,
     /// Kept between runs, as mapping one costs far more than a call.
     spare_stack: Option<DefaultStack>,
     yielder: *const Yielder<Input, Output>,
@@ -55,6 +57,11 @@ impl HostCode {
             yielder: std::ptr::null(),
             stack_limit: 0,
         }
+    }
+
+    #[inline]
+    fn is_running(&self) -> bool {
+        self.coroutine.is_none() && !self.yielder.is_null()
     }
 
     /// Readies `body` to run at the next [`Machine::resume`] of its thread.
@@ -72,7 +79,7 @@ impl HostCode {
         let stack =
             stack.map_err(|error| Stop::internal(format!("cannot reserve a stack: {error}")))?;
         self.stack_limit = stack.limit().get() + HOST_STACK_MARGIN;
-        self.coroutine = Some(Coroutine::with_stack(
+        self.coroutine = Some(Box::new(Coroutine::with_stack(
             stack,
             |yielder, (machine, _): Input| {
                 // SAFETY: the machine is boxed, owns this coroutine, and is lent by `resume`.
@@ -80,7 +87,7 @@ impl HostCode {
                 machine.thread.host_code.yielder = yielder;
                 body(machine)
             },
-        ));
+        )));
         Ok(())
     }
 }
@@ -90,7 +97,7 @@ impl Machine {
     #[inline]
     pub(super) fn suspend(&mut self, request: Request) -> Wakeup {
         let host_code = &self.thread.host_code;
-        if host_code.coroutine.is_some() || host_code.yielder.is_null() {
+        if !host_code.is_running() {
             return Wakeup::Stopped(Stop::internal(
                 "guest code was called outside Machine::enter",
             ));
@@ -102,7 +109,7 @@ impl Machine {
 
     /// Switches to the current thread's host code. A panic there becomes an internal error, for
     /// one that reached Unicorn would abort the process.
-    #[inline]
+    #[inline(always)]
     pub(super) fn resume(&mut self, wakeup: Wakeup) -> Request {
         let Some(mut coroutine) = self.thread.host_code.coroutine.take() else {
             return Request::Finished(Err(Stop::internal("a finished thread was resumed")));
@@ -114,18 +121,19 @@ impl Machine {
                 return request;
             }
             Ok(CoroutineResult::Return(result)) => result,
-            Err(_) => {
-                let name = self
-                    .stub_name(self.thread.host_function)
-                    .unwrap_or("start-up");
-                Err(Stop::internal(format!(
-                    "objemu failed in {name}; please report this"
-                )))
-            }
+            Err(_) => Err(self.panicked()),
         };
         self.thread.host_code.yielder = std::ptr::null();
         self.thread.host_code.spare_stack = Some(coroutine.into_stack());
         Request::Finished(result)
+    }
+
+    #[cold]
+    pub(super) fn panicked(&self) -> Stop {
+        let name = self
+            .stub_name(self.thread.host_function)
+            .unwrap_or("start-up");
+        Stop::internal(format!("objemu failed in {name}; please report this"))
     }
 
     /// Fails as a stack overflow before the host's stack does. Host code that recurses on guest
@@ -133,8 +141,8 @@ impl Machine {
     #[inline]
     pub fn check_host_stack(&self) -> Result<()> {
         let marker = 0u8;
-        let is_on_coroutine = !self.thread.host_code.yielder.is_null();
-        if is_on_coroutine && (&raw const marker).addr() < self.thread.host_code.stack_limit {
+        let host_code = &self.thread.host_code;
+        if (&raw const marker).addr() < host_code.stack_limit && host_code.is_running() {
             return Err(Stop::fault(
                 FaultKind::StackOverflow,
                 "calls through the runtime nest too deeply",

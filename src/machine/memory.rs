@@ -38,9 +38,12 @@ impl Memory {
         self.bytes(address, len as u64)
     }
 
-    #[inline]
+    /// Inlined, so that the copy is a plain store: a load soon after a `memcpy` stalls.
+    #[inline(always)]
     pub fn write<T: Pod>(&mut self, address: u64, value: T) -> Result<()> {
-        self.write_bytes(address, bytemuck::bytes_of(&value))
+        let bytes = self.pages.writable(address, size_of::<T>())?;
+        bytes.copy_from_slice(bytemuck::bytes_of(&value));
+        Ok(())
     }
 
     #[inline]

@@ -122,7 +122,13 @@ impl Meter {
     /// The wall clock is not part of a checkpoint.
     pub fn rewind_to(&mut self, saved: &Self) {
         self.clone_from(saved);
-        self.started = Instant::now();
+        self.start_wall_clock();
+    }
+
+    fn start_wall_clock(&mut self) {
+        if self.limits.timeout.is_some() {
+            self.started = Instant::now();
+        }
     }
 }
 
@@ -133,7 +139,7 @@ impl Machine {
         self.meter.split_is_due = false;
         self.meter.executed = 0;
         self.meter.next_check = 0;
-        self.meter.started = Instant::now();
+        self.meter.start_wall_clock();
     }
 
     /// Starts counting from zero toward this budget. Unlike [`Self::set_limits`], it makes the CPU

@@ -130,7 +130,7 @@ impl Machine {
     /// The code hook. Gives whether the CPU may carry on.
     #[inline]
     pub(super) fn on_stub(&mut self, address: u64) -> bool {
-        match self.resume(Wakeup::Stub(address)) {
+        match self.dispatch(address) {
             Request::Run(pc) if !self.cpu_must_pause() => {
                 self.cpu.set_x(16, pc);
                 true

@@ -4,39 +4,82 @@
 //! what changes often in a small type of its own, or in guest memory.
 
 use std::any::{Any, TypeId};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Machine;
 
-#[derive(Clone, Default)]
+const BUCKETS: usize = 128;
+
+/// A hash table of a fixed size, so that the compiler knows each type's bucket. A host call makes
+/// several look-ups.
+#[derive(Clone)]
 pub(super) struct States {
-    values: FxHashMap<TypeId, Rc<dyn Any>>,
+    /// Each value lies beside the id of its own type.
+    buckets: [Vec<(TypeId, Rc<dyn Any>)>; BUCKETS],
     /// The values that have been made or copied since the checkpoint or reset.
     changed: Vec<TypeId>,
 }
 
+impl Default for States {
+    fn default() -> Self {
+        Self {
+            buckets: [const { Vec::new() }; BUCKETS],
+            changed: Vec::new(),
+        }
+    }
+}
+
+#[inline]
+fn bucket_of(key: TypeId) -> usize {
+    FxBuildHasher.hash_one(key) as usize % BUCKETS
+}
+
 impl States {
     #[inline]
+    fn find(&self, key: TypeId) -> Option<&Rc<dyn Any>> {
+        let mut entries = self.buckets[bucket_of(key)].iter();
+        entries.find(|entry| entry.0 == key).map(|entry| &entry.1)
+    }
+
+    #[inline]
     fn get<T: 'static>(&self) -> Option<&T> {
-        self.values.get(&TypeId::of::<T>())?.downcast_ref()
+        let value: *const dyn Any = &**self.find(TypeId::of::<T>())?;
+        // SAFETY: the value was stored under the id of its type, which is `T`.
+        Some(unsafe { &*value.cast() })
     }
 
     #[inline]
     fn get_mut<T: Clone + Default + 'static>(&mut self) -> &mut T {
         let key = TypeId::of::<T>();
-        let slot = self.values.entry(key).or_insert_with(|| {
-            self.changed.push(key);
-            Rc::new(T::default())
-        });
-        if Rc::strong_count(slot) > 1 {
-            self.changed.push(key);
-            *slot = Rc::new(slot.downcast_ref::<T>().cloned().unwrap_or_default());
+        if self
+            .find(key)
+            .is_none_or(|value| Rc::strong_count(value) > 1)
+        {
+            self.unshare::<T>();
         }
-        Rc::get_mut(slot)
-            .and_then(|value| value.downcast_mut())
-            .expect("the slot is unshared and keyed by its type")
+        let mut entries = self.buckets[bucket_of(key)].iter_mut();
+        let value: *mut dyn Any = entries
+            .find(|entry| entry.0 == key)
+            .and_then(|entry| Rc::get_mut(&mut entry.1))
+            .expect("the value is there, and unshared");
+        // SAFETY: as in `get`.
+        unsafe { &mut *value.cast() }
+    }
+
+    #[cold]
+    fn unshare<T: Clone + Default + 'static>(&mut self) {
+        let (key, copy) = (TypeId::of::<T>(), self.get::<T>().cloned());
+        self.changed.push(key);
+        self.replace(key, Some(Rc::new(copy.unwrap_or_default())));
+    }
+
+    fn replace(&mut self, key: TypeId, value: Option<Rc<dyn Any>>) {
+        let bucket = &mut self.buckets[bucket_of(key)];
+        bucket.retain(|entry| entry.0 != key);
+        bucket.extend(value.map(|value| (key, value)));
     }
 
     pub fn save(&mut self) -> Self {
@@ -46,11 +89,8 @@ impl States {
 
     /// `saved` is the latest result of [`Self::save`].
     pub fn rewind_to(&mut self, saved: &Self) {
-        for key in self.changed.drain(..) {
-            match saved.values.get(&key) {
-                Some(value) => self.values.insert(key, value.clone()),
-                None => self.values.remove(&key),
-            };
+        while let Some(key) = self.changed.pop() {
+            self.replace(key, saved.find(key).cloned());
         }
     }
 }

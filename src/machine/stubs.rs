@@ -18,6 +18,8 @@ pub const RETURN_TO_HOST: u64 = STUBS.start;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Ordinary,
+    /// Ordinary, but sure neither to call the guest nor to block, so it runs without a coroutine.
+    Leaf,
     /// What happens inside is traced only on request.
     Internal,
     /// Only observes the guest, so it counts toward no budget, clock or schedule.

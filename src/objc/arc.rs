@@ -9,16 +9,16 @@ use crate::dyld::Exports;
 use crate::machine::{Machine, OrJump, Ptr, Result};
 
 pub fn exports(e: &mut Exports) {
-    e.function("objc_retain", objc_retain);
-    e.function("objc_release", objc_release);
+    e.leaf("objc_retain", objc_retain);
+    e.leaf("objc_release", objc_release);
     e.function("objc_autorelease", objc_autorelease);
     // x16 to x18 are not the compiler's to use.
     for register in (0..=28).filter(|register| !(16..=18).contains(register)) {
-        e.function(
+        e.leaf(
             format!("objc_retain_x{register}"),
             move |m: &mut Machine| objc_retain(m, Id(m.cpu.x(register))),
         );
-        e.function(
+        e.leaf(
             format!("objc_release_x{register}"),
             move |m: &mut Machine| objc_release(m, Id(m.cpu.x(register))),
         );
@@ -60,9 +60,13 @@ pub fn exports(e: &mut Exports) {
 }
 
 /// Whether the object's class overrides none of NSObject's retain methods, so none need be sent.
-#[inline]
+#[inline(always)]
 fn has_default_retain(m: &Machine, object: Id) -> Result<bool> {
-    Ok(object.is_tagged_or_nil() || object.class(m)?.has(m, Trait::DefaultRetain)?)
+    if object.is_tagged_or_nil() {
+        return Ok(true);
+    }
+    let class = profile(m).isa.class(object.isa().read(m)?);
+    class.has(m, Trait::DefaultRetain)
 }
 
 pub fn retain(m: &mut Machine, object: Id) -> Result<Id> {
@@ -138,6 +142,7 @@ fn add_to_pool(m: &mut Machine, object: Id) -> Result<Id> {
     Ok(object)
 }
 
+#[inline]
 fn objc_retain(m: &mut Machine, object: Id) -> Result<OrJump<Id>> {
     match has_default_retain(m, object)? {
         true => root_retain(m, object).map(OrJump::Value),
@@ -145,6 +150,7 @@ fn objc_retain(m: &mut Machine, object: Id) -> Result<OrJump<Id>> {
     }
 }
 
+#[inline]
 fn objc_release(m: &mut Machine, object: Id) -> Result<OrJump<()>> {
     release_message(m, object)?.map_or(Ok(OrJump::Value(())), |name| {
         tail_send(m, object, name, &[])

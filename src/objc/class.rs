@@ -110,6 +110,7 @@ impl Class {
     }
 
     /// Only for a realized class.
+    #[inline]
     pub fn ext(self, m: &Machine) -> Result<Option<Ptr<ClassRwExt>>> {
         let word = self.rw(m)?.read(m)?.ro_or_ext;
         Ok((word & 1 == 1).then_some(Ptr::new(word & !1)))
@@ -198,7 +199,7 @@ impl Class {
     }
 
     /// The 16 bits that hold a trait, and its mask there. The mask is zero if the release lacks it.
-    #[inline]
+    #[inline(always)]
     fn trait_place(self, m: &Machine, which: Trait) -> Result<(Ptr<u16>, u16)> {
         let bits = self.data().field(offset_of!(ClassData, bits));
         let (in_rw, in_cache) = match (which, profile(m).traits) {
@@ -221,7 +222,7 @@ impl Class {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(self, m: &Machine, which: Trait) -> Result<bool> {
         let (word, mask) = self.trait_place(m, which)?;
         Ok(word.read(m)? & mask != 0)
@@ -263,6 +264,7 @@ pub struct Ancestry {
 }
 
 impl Ancestry {
+    #[inline]
     pub fn next(&mut self, m: &mut Machine) -> Result<Option<Class>> {
         let class = self.next;
         if class.is_nil() {

@@ -76,6 +76,11 @@ impl ClassBuilder {
         self.add(true, selector, function);
     }
 
+    /// Marks an instance method that is hot, and sure neither to call the guest nor to block.
+    pub fn mark_leaf(&mut self, selector: &'static str) {
+        self.methods[0][selector].role = Role::Leaf;
+    }
+
     /// Takes methods from a class that this one does not inherit from. Its own come first.
     pub fn borrow_methods(&mut self, lender: &'static str, wanted: Wanted) {
         self.lender = Some((lender, wanted));

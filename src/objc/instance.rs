@@ -35,7 +35,7 @@ pub fn allocate(m: &mut Machine, class: Class, extra_bytes: u64) -> Result<Id> {
         return Ok(Id::NIL);
     };
     m.mem.fill(object.0, size, 0)?;
-    isa::change_isa(m, object, class)?;
+    isa::replace_isa(m, object, 0, class)?;
     names::note_allocation(m, object, class);
     Ok(object)
 }
@@ -68,6 +68,7 @@ pub fn root_alloc(m: &mut Machine, class: Class) -> Result<Id> {
 }
 
 /// The class and those of its ancestors that have or inherit a trait, the class first.
+#[inline]
 fn ancestors_with(m: &mut Machine, class: Class, which: Trait) -> Result<Vec<Class>> {
     let mut found = Vec::new();
     let mut ancestry = class.ancestry();
@@ -82,6 +83,9 @@ fn ancestors_with(m: &mut Machine, class: Class, which: Trait) -> Result<Vec<Cla
 
 /// Runs each `.cxx_construct`, base first. If one fails, undoes the others and gives false.
 pub fn construct_ivars(m: &mut Machine, object: Id, class: Class) -> Result<bool> {
+    if class.is_nil() || !class.has(m, Trait::CxxConstructor)? {
+        return Ok(true);
+    }
     for class in ancestors_with(m, class, Trait::CxxConstructor)?
         .into_iter()
         .rev()

@@ -99,7 +99,14 @@ pub fn choose_packing(m: &mut Machine) -> Result<()> {
 
 /// Gives an object its class, and the previous one back. An isa of zero is that of a new object.
 pub fn change_isa(m: &mut Machine, object: Id, class: Class) -> Result<Class> {
-    let (layout, old) = (profile(m).isa, object.isa().read(m)?);
+    let old = object.isa().read(m)?;
+    replace_isa(m, object, old, class)
+}
+
+/// [`change_isa`] for a caller that knows the isa.
+#[inline]
+pub fn replace_isa(m: &mut Machine, object: Id, old: u64, class: Class) -> Result<Class> {
+    let layout = profile(m).isa;
     let can_pack = class.flags(m)?.contains(RwFlags::REALIZED) && !class.has(m, Trait::RawIsa)?;
     let new = if can_pack && (old == 0 || old & PACKED != 0) {
         let kept = if old == 0 {

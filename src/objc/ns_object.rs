@@ -101,6 +101,7 @@ fn describe_life(c: &mut ClassBuilder) {
         alloc_then_init(m, class, false)
     });
     c.method_of_both("init", this);
+    c.mark_leaf("init");
     c.method("dealloc", instance::dispose);
     c.class_method("dealloc", nothing);
     c.method("finalize", nothing);

@@ -14,7 +14,22 @@ use super::types::Sel;
 use crate::machine::{CStr, Machine, Result};
 
 #[derive(Clone, Default)]
-struct Selectors(imbl::GenericHashMap<Rc<[u8]>, Sel, FxBuildHasher, imbl::shared_ptr::RcK>);
+struct Selectors {
+    all: imbl::GenericHashMap<Rc<[u8]>, Sel, FxBuildHasher, imbl::shared_ptr::RcK>,
+    /// Those of an object's life and death again, by [`vital_index`].
+    vital: [Option<Sel>; 4],
+}
+
+#[inline]
+fn vital_index(name: &[u8]) -> Option<usize> {
+    match name {
+        b"init" => Some(0),
+        b"dealloc" => Some(1),
+        b".cxx_construct" => Some(2),
+        b".cxx_destruct" => Some(3),
+        _ => None,
+    }
+}
 
 impl Sel {
     pub fn name(self, m: &Machine) -> Result<String> {
@@ -28,7 +43,11 @@ impl Sel {
 /// The selector of this name, if it has been registered.
 #[inline]
 pub fn find_selector(m: &Machine, name: &[u8]) -> Option<Sel> {
-    m.state::<Selectors>()?.0.get(name).copied()
+    let selectors = m.state::<Selectors>()?;
+    match vital_index(name) {
+        Some(index) => selectors.vital[index],
+        None => selectors.all.get(name).copied(),
+    }
 }
 
 /// The selector of this name, which is registered if need be.
@@ -57,6 +76,10 @@ pub fn unique_selector(m: &mut Machine, name: CStr, stays: bool) -> Result<Sel> 
 
 fn register(m: &mut Machine, name: Rc<[u8]>, selector: Sel) -> Sel {
     check::tell(m, |model| model.register_selector(&name, selector.0));
-    m.state_mut::<Selectors>().0.insert(name, selector);
+    let selectors = m.state_mut::<Selectors>();
+    if let Some(index) = vital_index(&name) {
+        selectors.vital[index] = Some(selector);
+    }
+    selectors.all.insert(name, selector);
     selector
 }

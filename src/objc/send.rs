@@ -109,13 +109,16 @@ pub fn tail_send<R>(
     Ok(tail_send_selector(m, receiver.into(), selector, arguments))
 }
 
+#[inline]
 pub fn tail_send_selector<R>(
     m: &mut Machine,
     receiver: Id,
     selector: Sel,
     arguments: &[u64],
 ) -> OrJump<R> {
-    for (index, &value) in [receiver.0, selector.0].iter().chain(arguments).enumerate() {
+    m.cpu.set_x(0, receiver.0);
+    m.cpu.set_x(1, selector.0);
+    for (index, &value) in (2..).zip(arguments) {
         m.cpu.set_x(index, value);
     }
     OrJump::Jump(runtime(m).messenger.send)

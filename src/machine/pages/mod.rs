@@ -145,6 +145,35 @@ impl Pages {
         (is_readable && start % PAGE + len <= PAGE).then(|| &self.backing[start..start + len])
     }
 
+    /// Whether a write needs neither a check nor a note, as most do.
+    #[inline(always)]
+    fn is_plain_write(&self, start: usize, len: usize) -> bool {
+        let needed = self.ready | Protection::WRITE.bits();
+        let tested = needed | Protection::EXECUTE.bits() | CHECKED;
+        let flags = self.flags.get(start / PAGE);
+        flags.is_some_and(|flags| flags & tested == needed) && start % PAGE + len <= PAGE
+    }
+
+    /// The bytes that a small write goes to.
+    #[inline(always)]
+    pub(super) fn writable(&mut self, address: u64, len: usize) -> Result<&mut [u8]> {
+        if len == 0 {
+            return Ok(&mut []);
+        }
+        let start = offset_of(address);
+        if !self.is_plain_write(start, len) {
+            self.prepare_small_write(address, len)?;
+        }
+        Ok(&mut self.backing[start..start + len])
+    }
+
+    #[inline(never)]
+    fn prepare_small_write(&mut self, address: u64, len: usize) -> Result<()> {
+        let range = self.locate(address, len as u64, Access::Write)?;
+        self.slice_mut(range);
+        Ok(())
+    }
+
     /// Like [`Self::locate`], but any mapped page will do.
     pub(super) fn locate_mapped(&self, address: u64, len: u64) -> Result<Range<usize>> {
         self.locate_checked(address, len, MAPPED, Access::Write)
