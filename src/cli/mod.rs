@@ -2,6 +2,7 @@
 
 mod call;
 mod cc;
+mod completions;
 mod diff;
 mod explain;
 mod fuzz;
@@ -14,6 +15,8 @@ mod report;
 mod run;
 mod seeds;
 mod snap;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -27,6 +30,16 @@ use crate::trace::printable;
 /// Runs real arm64 Objective-C binaries with no Mac, device or Apple file.
 #[derive(Parser)]
 #[command(name = "objemu", version)]
+#[command(after_help = r#"Examples:
+  objemu run --trace cat.m
+  objemu inspect App.ipa
+  objemu explain App.ipa '-[Cat sleep]'
+  objemu call Kit.framework '[NSString btoa:@"hello"]'
+  objemu report cat.m -o cat.html
+  objemu fuzz Kit.framework --time 60 --out findings
+
+`objemu COMMAND --help` has a command's options and more examples.
+Source files need clang and ld64.lld from LLVM 19 or newer; binaries need nothing."#)]
 enum Command {
     Run(run::Run),
     Inspect(inspect::Inspect),
@@ -38,6 +51,7 @@ enum Command {
     Report(report::Report),
     Fuzz(fuzz::Fuzz),
     Replay(replay::Replay),
+    Completions(completions::Completions),
 }
 
 /// A message for the user, and the status to exit with.
@@ -108,6 +122,7 @@ pub fn main() -> ExitCode {
         Command::Report(command) => command.execute(),
         Command::Fuzz(command) => command.execute(),
         Command::Replay(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
     };
     let status = outcome.unwrap_or_else(|failure| {
         say(format_args!("objemu: {}", failure.message));

@@ -1,0 +1,3 @@
+# Prints what fish offers for the line $argv[1].
+source ./_objemu
+complete --do-complete $argv[1]
