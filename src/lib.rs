@@ -1,13 +1,70 @@
 //! Runs real arm64 Objective-C binaries with no Mac, device or Apple file.
 //!
+//! An [`Emulator`] is one guest process, made from a Mach-O file or a bundle and some [`Options`].
+//! It is deterministic, and sees nothing of the host but what the options grant. To make a binary
+//! from sources, use the `objemu cc` command.
+//!
+//! # Running a program
+//!
+//! A guest that dies gives an [`Error`], whose [`FaultKind`] is the cause.
+//!
+//! ```no_run
+//! use objemu::{Emulator, FaultKind, Options, Release, TraceOptions};
+//!
+//! let mut trace = TraceOptions::default();
+//! trace.only.push("-[Cat *]".into());
+//!
+//! let mut options = Options::default();
+//! options.runtime = Release::V951;
+//! options.budget = Some(1_000_000);
+//! options.trace = Some(trace);
+//!
+//! match Emulator::load("cat", options)?.run() {
+//!     Ok(status) => println!("exited with {status}"),
+//!     Err(error) if error.kind() == FaultKind::Budget => println!("still running"),
+//!     Err(error) => eprintln!("{error}"),
+//! }
+//! # Ok::<(), objemu::Error>(())
+//! ```
+//!
+//! # Calling and hooking
+//!
+//! [`Emulator::call`] and [`Emulator::eval`] send messages. [`Emulator::hook_method`] and
+//! [`Emulator::hook_function`] watch or replace what the guest calls. All of them speak in
+//! [`Value`]s. The library here is the package's `guest/examples/shop.m`.
+//!
+//! ```no_run
+//! use objemu::{Emulator, Options, Value};
+//!
+//! let mut emulator = Emulator::load("libshop.dylib", Options::default())?;
+//! emulator.hook_function("taxRate", "d", |_| Some(0.0.into()))?;
+//! let shop = emulator.call(&Value::class("Shop"), "new", &[])?;
+//! let price = emulator.call(&shop, "priceOf:count:", &["tea".into(), 2.into()])?;
+//! assert_eq!(price, Value::Float(600.0));
+//! # Ok::<(), objemu::Error>(())
+//! ```
+//!
+//! # Trying many inputs
+//!
+//! [`Emulator::reset`] goes back to the last [`Emulator::checkpoint`], even after a crash.
+//!
 //! ```no_run
 //! use objemu::{Emulator, Options};
 //!
-//! let mut options = Options::default();
-//! options.budget = Some(1_000_000);
-//! let status = Emulator::load("cat", options)?.run()?;
+//! let mut emulator = Emulator::load("libshop.dylib", Options::default())?;
+//! let shop = emulator.eval("[Shop new]")?;
+//! emulator.checkpoint()?;
+//! for item in ["tea", "", "\u{1f375}"] {
+//!     println!("{:?}", emulator.call(&shop, "unitPriceOf:", &[item.into()]));
+//!     emulator.reset()?;
+//! }
 //! # Ok::<(), objemu::Error>(())
 //! ```
+//!
+//! # Building
+//!
+//! The crate compiles Unicorn, which takes a C compiler, make, cmake, pkg-config and libclang.
+//! Where a Unicorn is installed already, set `UNICORN_NO_PKG_CONFIG=1`.
 
 #![deny(missing_docs, unsafe_code)]
 
