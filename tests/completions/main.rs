@@ -33,7 +33,9 @@ fn offers(shell: &str, line: &str) -> String {
 fn assert_completes(shell: &str, line: &str, word: &str) {
     let offers = offers(shell, line);
     assert!(
-        offers.split_whitespace().any(|offer| offer == word),
+        offers
+            .split([' ', '\t', '\n', '='])
+            .any(|offer| offer == word),
         "{shell} offers for `{line}`: {offers}"
     );
 }
