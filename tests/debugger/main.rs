@@ -174,6 +174,7 @@ fn stepping_a_blocked_thread_does_not_hide_the_breakpoints_of_others() {
         (lldb) continue
         (lldb) b note
         (lldb) thread select 1
+        (lldb) frame info
         <waiting in pthread_join>
         (lldb) stepi
         stop reason = another thread has reached the breakpoint",
