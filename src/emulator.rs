@@ -3,6 +3,8 @@
 mod calls;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod wild_calls;
 
 use std::fs::File;
 use std::path::Path;

@@ -97,6 +97,8 @@ mod vfs;
 pub use crash::Error;
 pub use emulator::Emulator;
 pub use expr::{Object, Value};
+#[cfg(fuzzing)]
+pub use fuzz::parsers::Parser;
 pub use libsystem::OsVersion;
 pub use machine::FaultKind;
 pub use objc::Release;

@@ -2,6 +2,8 @@
 
 mod layout;
 mod parse;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 #[cfg(test)]
 mod tests;
 

@@ -70,6 +70,13 @@ impl<'a> Parser<'a> {
             .ok_or_else(|| self.error("a missing closing mark"))
     }
 
+    /// A vector takes no text, so a list would otherwise find one after another at a stray byte.
+    fn require_progress(&self, start: usize) -> Result<()> {
+        (self.position > start)
+            .then_some(())
+            .ok_or_else(|| self.error("an unknown type code"))
+    }
+
     fn take_while(&mut self, mut belongs: impl FnMut(u8) -> bool) -> &'a [u8] {
         let start = self.position;
         while self.peek().is_some_and(&mut belongs) {
@@ -97,7 +104,9 @@ impl<'a> Parser<'a> {
         let result = self.slot()?;
         let mut arguments = Vec::new();
         while self.peek() != end {
+            let start = self.position;
             let mut slot = self.slot()?;
+            self.require_progress(start)?;
             if let Kind::Array { element, .. } = slot.ty.kind {
                 slot.ty = Type::scalar(Kind::Pointer(element), 8);
             }
@@ -252,8 +261,10 @@ impl<'a> Parser<'a> {
         let mut fields = Vec::new();
         if self.eat(b'=') {
             while self.peek() != Some(end) {
+                let start = self.position;
                 let name = self.quoted()?.map(lossy);
                 let ty = self.ty(name.is_some())?;
+                self.require_progress(start)?;
                 fields.push(Field {
                     name,
                     ty,

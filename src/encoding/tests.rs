@@ -73,19 +73,9 @@ fn limits_are_errors() {
 }
 
 #[test]
-fn random_text_parses_within_its_bounds() {
-    let (codes, mut random) = (b"{}()[]<>=\"@?^bjid019r-", fastrand::Rng::with_seed(0));
-    for _ in 0..20_000 {
-        let text: Vec<u8> = (0..random.usize(..12))
-            .map(|_| codes[random.usize(..codes.len())])
-            .collect();
-        if let Ok(signature) = Signature::parse(&text) {
-            assert!(
-                signature
-                    .arguments
-                    .iter()
-                    .all(|slot| slot.span.end <= text.len())
-            );
-        }
+fn a_stray_byte_in_a_list_is_refused_at_once() {
+    for text in ["{A=i1}", "{A=i]}", "@?<v]>"] {
+        let error = Type::parse(text).unwrap_err();
+        assert_eq!((error.problem, error.position), ("an unknown type code", 4));
     }
 }

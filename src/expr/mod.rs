@@ -8,6 +8,8 @@ mod invoke;
 mod literal;
 mod parse;
 mod print;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod stubs;
 mod suggest;
 mod syntax;

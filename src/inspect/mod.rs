@@ -5,6 +5,8 @@ mod declaration;
 mod explain;
 mod load_order;
 pub mod metadata;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod summary;
 mod text;
 

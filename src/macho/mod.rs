@@ -14,13 +14,15 @@ mod names;
 mod opcodes;
 mod slice;
 mod symbols;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod tests;
 mod threaded;
 
 pub use error::Error;
 pub use image::*;
 pub use slice::is_macho;
+#[cfg(any(test, fuzzing))]
+pub use tests::properties;
 
 use commands::Commands;
 use fixups::FixupList;

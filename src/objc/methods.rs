@@ -62,7 +62,7 @@ impl Method {
     /// In a relative entry, an offset of zero means null.
     pub fn types(self, m: &Machine) -> Result<CStr> {
         Ok(CStr(match self.is_relative() {
-            true if m.mem.read::<i32>(self.0 + 3)? == 0 => 0,
+            true if m.mem.read::<i32>(self.0.wrapping_add(3))? == 0 => 0,
             true => self.target(m, 1)?,
             false => strip_signature(self.pointer(offset_of!(MethodData, types)).read(m)?),
         }))

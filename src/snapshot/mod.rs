@@ -7,6 +7,8 @@ mod format;
 mod meaning;
 mod normalize;
 mod programs;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod recorder;
 mod run;
 mod settings;

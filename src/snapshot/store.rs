@@ -80,7 +80,7 @@ pub fn load_saved(path: &Path, filter: &Filter) -> Result<Option<Snapshot>, Stri
     saved.map(Some).map_err(about)
 }
 
-fn parse_trace(input: impl BufRead, filter: &Filter) -> Result<Snapshot, String> {
+pub(super) fn parse_trace(input: impl BufRead, filter: &Filter) -> Result<Snapshot, String> {
     let (mut reader, mut recorder) = (Reader::default(), Recorder::default());
     for_each_line(input, |line| {
         if let Some(record) = reader.line(line)? {

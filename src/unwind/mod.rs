@@ -10,6 +10,8 @@ mod dwarf;
 mod frame;
 mod lsda;
 mod phases;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod registers;
 mod transfer;
 

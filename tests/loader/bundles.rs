@@ -47,7 +47,7 @@ fn first_class(folder: &Folder, image: &str) -> String {
     summary["classes"][0]["name"].as_str().unwrap().to_owned()
 }
 
-fn assert_refused(folder: &Folder, image: &str, reason: &str) {
+pub fn assert_refused(folder: &Folder, image: &str, reason: &str) {
     let (status, output) = folder.objemu(&["inspect", image]);
     assert_eq!((status, output.lines().count()), (125, 1), "{output}");
     assert!(
@@ -56,7 +56,7 @@ fn assert_refused(folder: &Folder, image: &str, reason: &str) {
     );
 }
 
-fn zip(files: &[(&str, &[u8])], links: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &[u8])], links: &[(&str, &str)]) -> Vec<u8> {
     let (mut zip, options) = (
         ZipWriter::new(Cursor::new(Vec::new())),
         SimpleFileOptions::default(),

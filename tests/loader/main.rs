@@ -6,6 +6,7 @@ mod confinement;
 mod explain;
 mod files;
 mod inspect;
+mod limits;
 mod mutation;
 
 use std::path::PathBuf;

@@ -1,14 +1,18 @@
-//! Damaged programs end in a report, never in a panic, an internal error or a hang.
+//! Damaged programs end in a report, never in a panic, an internal error, a hang or runaway allocation.
 
-use std::time::Duration;
+use std::fs::File;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
 
-use objemu::{Emulator, FaultKind, Options};
+use wait4::Wait4;
 
 use crate::Folder;
 
+const MAX_RESIDENT_BYTES: u64 = 256 << 20;
+
 const PROGRAM: &str = r#"
 #include <dlfcn.h>
-#include <objc/NSObject.h>
+#include <Foundation/Foundation.h>
 #include <stdio.h>
 @protocol Sleeper
 - (int)sleep;
@@ -28,17 +32,48 @@ __attribute__((constructor)) static void begin(void) { shared++; }
 int main(void) {
     Dl_info info;
     dladdr(dlsym(RTLD_SELF, "main"), &info);
-    return [[Cat new] sleep];
+    @try {
+        @throw ^{ return @[ [Cat new], @"cat" ]; }();
+    } @catch (NSArray *thrown) {
+        return [thrown[0] sleep];
+    }
 }"#;
 
+/// The exit status, which must be one that objemu chose.
+fn status_of(folder: &Folder, seed: u64, arguments: &str) -> i32 {
+    // The kernel ends a loop in the host, which no budget would.
+    let script = format!("ulimit -t 20; exec \"$0\" {arguments} program");
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", &script, env!("CARGO_BIN_EXE_objemu")])
+        .current_dir(folder.path(""))
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(File::create(folder.path("errors")).unwrap());
+    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
+    let ended = command.spawn().unwrap().wait4().unwrap();
+    let errors = std::fs::read(folder.path("errors")).unwrap();
+    let errors = String::from_utf8_lossy(&errors);
+    let is_ours = |sign| errors.contains(sign);
+    assert!(
+        ended.status.signal().is_none()
+            && ended.rusage.maxrss < MAX_RESIDENT_BYTES
+            && !["panicked", "internal error", "objemu: timeout"]
+                .map(is_ours)
+                .contains(&true),
+        "seed {seed}, {arguments}: {ended:?}\n{errors}"
+    );
+    ended.status.code().unwrap()
+}
+
 fn survives_mutations(link: &str) {
-    let rounds = std::env::var("OBJEMU_MUTATIONS").map_or(400, |count| count.parse().unwrap());
+    let rounds = std::env::var("OBJEMU_MUTATIONS").map_or(100, |count| count.parse().unwrap());
     let folder = Folder::new();
     let original = folder.build("program", PROGRAM, &["--link", link]);
     // Most of the file is padding.
     let in_use = |&word: &usize| original[word..][..8] != [0; 8];
     let words: Vec<usize> = (0..original.len() - 8).step_by(4).filter(in_use).collect();
-    let (mut finished, mut refused, mut died) = (0, 0, 0);
+    let (mut listed, mut finished, mut refused, mut died) = (0, 0, 0, 0);
     for seed in 0..rounds {
         let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), original.clone());
         for _ in 0..random.u32(1..5) {
@@ -51,23 +86,20 @@ fn survives_mutations(link: &str) {
             }
         }
         folder.write("program", bytes);
-        let mut options = Options::default();
-        options.budget = Some(100_000);
-        options.timeout = Some(Duration::from_secs(60));
-        options.capture_output = true;
-        match Emulator::load(folder.path("program"), options).and_then(|mut guest| guest.run()) {
-            Ok(status) => finished += u32::from(status == 42),
-            Err(error) => match error.kind() {
-                FaultKind::Internal | FaultKind::Timeout => panic!("seed {seed}: {error}"),
-                FaultKind::CannotLoad => refused += 1,
-                _ => died += 1,
-            },
+        match status_of(&folder, seed, "inspect") {
+            0 => listed += 1,
+            status => assert_eq!(status, 125, "seed {seed}"),
+        }
+        match status_of(&folder, seed, "run --budget 100000 --timeout 60") {
+            42 => finished += 1,
+            125 => refused += 1,
+            _ => died += 1,
         }
     }
-    assert!(
-        finished > 0 && refused > 0 && died > 0,
-        "{finished} {refused} {died}"
+    println!(
+        "{link}: {listed} listed; {finished} finished, {refused} refused, {died} ended otherwise"
     );
+    assert!(listed > 0 && finished > 0 && refused > 0 && died > 0);
 }
 
 #[test]

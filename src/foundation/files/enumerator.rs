@@ -145,7 +145,7 @@ fn describe(c: &mut ClassBuilder) {
                 no_mutations(state),
                 |m, position| {
                     let next: Id = send(m, this, "nextObject", ())?;
-                    Ok((!next.is_nil()).then_some((next, position + 1)))
+                    Ok((!next.is_nil()).then_some((next, position.wrapping_add(1))))
                 },
             )
         },

@@ -13,6 +13,8 @@ mod method;
 mod minimize;
 mod mutate;
 mod outcome;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod replay;
 mod scalars;
 mod source;

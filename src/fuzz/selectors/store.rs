@@ -43,7 +43,7 @@ pub fn digest(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-fn parse<T: DeserializeOwned>(text: &str, format: &str) -> Result<T, String> {
+pub(super) fn parse<T: DeserializeOwned>(text: &str, format: &str) -> Result<T, String> {
     let text = text.trim_start_matches('\u{feff}');
     let header: Header =
         serde_json::from_str(text).map_err(|error| format!("it is no {format} file: {error}"))?;

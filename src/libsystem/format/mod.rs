@@ -1,6 +1,8 @@
 //! The engine behind `printf` and Foundation's format strings.
 
 mod float;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod spec;
 #[cfg(test)]
 mod tests;

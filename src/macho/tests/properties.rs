@@ -5,18 +5,16 @@ use super::linked::{PROGRAM, STYLES};
 use super::support::{link, universal};
 use crate::macho::*;
 
-const ROUNDS: usize = 3000;
+pub fn seeds() -> Vec<Vec<u8>> {
+    let mut seeds = STYLES.map(|style| link(PROGRAM, style)).to_vec();
+    seeds.extend([threaded_arm64e().finish(), unusual_exports().finish()]);
+    seeds.extend([false, true].map(|wide| universal(wide, &[chained_arm64e(12).finish()])));
+    seeds
+}
 
-/// Xorshift, so that a failure repeats.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 >> 16) as usize % bound
-    }
+pub fn check(file: &[u8]) -> bool {
+    let image = Image::parse(file.to_vec());
+    image.inspect(check_promises).is_ok()
 }
 
 fn check_promises(image: &Image) {
@@ -70,41 +68,5 @@ fn check_promises(image: &Image) {
             Export::Reexport { dependency, .. } => assert!(dependency < image.dependencies.len()),
             Export::Absolute(_) => {}
         }
-    }
-}
-
-#[test]
-fn damaged_files_fail_cleanly_or_stay_consistent() {
-    let mut originals = STYLES.map(|style| link(PROGRAM, style)).to_vec();
-    originals.extend([threaded_arm64e().finish(), unusual_exports().finish()]);
-    originals.extend([false, true].map(|wide| universal(wide, &[chained_arm64e(12).finish()])));
-
-    let mut random = Random(0x9e37_79b9_7f4a_7c15);
-    for original in originals {
-        // Most of a small image is padding, so aim near the bytes that mean something.
-        let used: Vec<usize> = (0..original.len())
-            .filter(|&at| original[at] != 0)
-            .collect();
-        let mut loaded = 0;
-        for _ in 0..ROUNDS {
-            let mut file = original.clone();
-            for _ in 0..=random.below(3) {
-                let at = used[random.below(used.len())] + random.below(4);
-                let value = [0, 0x7f, 0x80, 0xff, random.below(256) as u8][random.below(5)];
-                let length = [1, 1, 4, 8][random.below(4)];
-                file.iter_mut()
-                    .skip(at)
-                    .take(length)
-                    .for_each(|byte| *byte = value);
-            }
-            if random.below(20) == 0 {
-                file.truncate(random.below(file.len()));
-            }
-            if let Ok(image) = Image::parse(file) {
-                check_promises(&image);
-                loaded += 1;
-            }
-        }
-        assert!((ROUNDS / 20..ROUNDS).contains(&loaded), "{loaded} loaded");
     }
 }
