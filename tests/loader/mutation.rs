@@ -50,7 +50,6 @@ fn status_of(folder: &Folder, seed: u64, arguments: &str) -> i32 {
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(File::create(folder.path("errors")).unwrap());
-    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
     let ended = command.spawn().unwrap().wait4().unwrap();
     let errors = std::fs::read(folder.path("errors")).unwrap();
     let errors = String::from_utf8_lossy(&errors);

@@ -180,10 +180,10 @@ impl Triage<'_> {
                 (_, all) => (position, all),
             };
             owners.push(owner);
-            for earlier in 0..position {
+            for (earlier, its_owner) in owners[..position].iter().enumerate() {
                 let is_it = |value: &Value| *value == Value::Result(earlier);
                 if passed.iter().any(|value| value.any(&is_it)) {
-                    reached[owner] |= 1 << owners[earlier];
+                    reached[owner] |= 1 << its_owner;
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! What a guest test cannot see: registers, the fields of a fault, and resets.
 
-use dynasmrt::{DynasmApi, dynasm};
+use dynasmrt::dynasm;
 
 use crate::machine::tests::{fault, machine, user_code};
 use crate::machine::{Defect, Machine};
