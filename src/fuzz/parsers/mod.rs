@@ -109,7 +109,8 @@ fn metadata() -> Parser {
     let sections = Sections::of(&image, |name| {
         name.starts_with("__objc_") || name == "__data"
     });
-    Parser::new(std::slice::from_ref(&sections.original), move |input| {
+    let seeds = [sections.original.clone()];
+    Parser::new(&seeds, move |input| {
         let mut file = image.bytes.clone();
         sections.replace(input, |offset, bytes| {
             file[offset..][..bytes.len()].copy_from_slice(bytes);
@@ -132,7 +133,8 @@ fn unwind_tables() -> Parser {
     });
     assert_eq!(sections.places.len(), 3);
     let mut check = unwind::properties::checker(&mut m, &image);
-    Parser::new(std::slice::from_ref(&sections.original), move |input| {
+    let seeds = [sections.original.clone()];
+    Parser::new(&seeds, move |input| {
         sections.replace(input, |offset, bytes| {
             let address = image.base + offset as u64;
             m.mem.patch_bytes(address, bytes).unwrap();
