@@ -347,7 +347,22 @@ fn label(m: &mut Machine, object: Id) -> Result<String> {
 
 fn wait_until_finished(m: &mut Machine, this: Id) -> Result<()> {
     let what = format!("{} to finish", label(m, this)?);
-    while state(this).read(m)?.is_concluded == 0 {
+    wait_while(
+        m,
+        this,
+        what,
+        |m| Ok(state(this).read(m)?.is_concluded == 0),
+    )
+}
+
+/// `what` completes "waits for" in a deadlock report.
+fn wait_while(
+    m: &mut Machine,
+    this: Id,
+    what: String,
+    is_pending: impl Fn(&mut Machine) -> Result<bool>,
+) -> Result<()> {
+    while is_pending(m)? {
         m.wait(Wait {
             key: this.0,
             what: what.clone(),

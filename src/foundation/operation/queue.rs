@@ -14,7 +14,7 @@ use crate::foundation::fields::{Field, dispose_fields, new_instance, singleton};
 use crate::foundation::string::new_string;
 use crate::foundation::thread::DEFAULT_QUALITY;
 use crate::libsystem::dispatch;
-use crate::machine::{Machine, Ptr, Result, Role, ThreadId, Wait, function_body};
+use crate::machine::{Machine, Ptr, Result, Role, ThreadId, function_body};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 
 const UNDERLYING_QUEUE: Field = Field(1);
@@ -224,15 +224,9 @@ fn describe_contents(c: &mut ClassBuilder) {
         "waitUntilAllOperationsAreFinished",
         |m: &mut Machine, this: Id| {
             let what = format!("the operations of {} to finish", label(m, this)?);
-            while !contents(m, this).operations.is_empty() {
-                m.wait(Wait {
-                    key: this.0,
-                    what: what.clone(),
-                    holder: None,
-                    deadline: None,
-                })?;
-            }
-            Ok(())
+            super::wait_while(m, this, what, |m| {
+                Ok(!contents(m, this).operations.is_empty())
+            })
         },
     );
 }
