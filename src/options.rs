@@ -69,3 +69,9 @@ pub struct TraceOptions {
     /// The file to write, instead of the guest's standard error.
     pub file: Option<PathBuf>,
 }
+
+/// Whether a variable of the guest's environment only switches the runtime. Any other may hold a
+/// secret, so no file that objemu writes keeps its value.
+pub fn is_runtime_switch(name: &str) -> bool {
+    name.starts_with("OBJC_") || name == "NSZombieEnabled"
+}
