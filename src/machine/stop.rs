@@ -39,6 +39,10 @@ pub enum FaultKind {
     Usage,
     /// A bug in objemu.
     Internal,
+    /// The command line was sent the signal with this number, as by Ctrl-C. It says nothing of the guest.
+    Interrupted(u8),
+    /// The host refused objemu memory. It says nothing of the guest.
+    HostLimit,
 }
 
 impl FaultKind {
@@ -48,10 +52,11 @@ impl FaultKind {
             Self::Abort => 134,
             Self::BadAccess | Self::StackOverflow => 139,
             Self::Budget | Self::Timeout | Self::Deadlock => 124,
-            Self::CannotLoad => 125,
+            Self::CannotLoad | Self::HostLimit => 125,
             Self::Unimplemented => 127,
             Self::Usage => 2,
             Self::Internal => 70,
+            Self::Interrupted(signal) => 128 + i32::from(signal),
         }
     }
 
@@ -68,6 +73,8 @@ impl FaultKind {
             Self::Unimplemented => "unimplemented",
             Self::Usage => "error",
             Self::Internal => "internal error",
+            Self::Interrupted(_) => "interrupted",
+            Self::HostLimit => "host limit",
         }
     }
 }
