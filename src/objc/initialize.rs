@@ -50,6 +50,8 @@ pub fn initialize(m: &mut Machine, class_or_meta: Class, receiver: Id) -> Result
 }
 
 fn initialize_from_top(m: &mut Machine, class_or_meta: Class, receiver: Id) -> Result<()> {
+    // The lookup of +initialize comes back here, with no call into the guest between.
+    m.check_host_stack()?;
     let class = registry::non_meta_class(m, class_or_meta, receiver)?;
     let class = realize::realize(m, class)?;
     let mut uninitialized = Vec::new();
@@ -87,6 +89,12 @@ fn initialize_one(m: &mut Machine, class: Class, superclass: Class) -> Result<()
     class
         .metaclass(m)?
         .change_flags(m, RwFlags::INITIALIZING, RwFlags::empty())?;
+    if !class.initialize_state(m)?.contains(RwFlags::INITIALIZING) {
+        return Err(Stop::abort(format!(
+            "corrupt Objective-C metadata: {} is a class, but is marked as a metaclass",
+            class.name(m)?
+        )));
+    }
     let thread = m.thread_id();
     m.state_mut::<InProgress>().threads.insert(class, thread);
     for (function, context) in m.state::<WillInitialize>().cloned().unwrap_or_default().0 {
