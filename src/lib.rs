@@ -65,6 +65,8 @@
 //!
 //! The crate compiles Unicorn, which takes a C compiler, make, cmake, pkg-config and libclang.
 //! Where a Unicorn is installed already, set `UNICORN_NO_PKG_CONFIG=1`.
+//!
+//! The crate installs no signal handler. It does set the global allocator: see [`Allocator`].
 
 #![deny(missing_docs, unsafe_code)]
 
@@ -100,7 +102,7 @@ pub use expr::{Object, Value};
 #[cfg(fuzzing)]
 pub use fuzz::parsers::Parser;
 pub use libsystem::OsVersion;
-pub use machine::FaultKind;
+pub use machine::{Allocator, FaultKind};
 pub use objc::Release;
 pub use options::{Options, TraceOptions};
 pub use trace::TraceFormat;

@@ -25,6 +25,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::FaultKind;
+use crate::machine::signals;
 use crate::trace::printable;
 
 /// Runs real arm64 Objective-C binaries with no Mac, device or Apple file.
@@ -111,7 +112,13 @@ fn warn(warnings: Vec<String>) {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let arguments = explain::shield_method(std::env::args_os().collect());
-    let outcome = match Command::parse_from(arguments) {
+    let command = Command::parse_from(arguments);
+    signals::own_process();
+    // A campaign takes the first signal to mean that it should sum up.
+    if !matches!(command, Command::Fuzz(_)) {
+        signals::stop_guests_on_signals();
+    }
+    let outcome = match command {
         Command::Run(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::Explain(command) => command.execute(),
@@ -128,5 +135,6 @@ pub fn main() -> ExitCode {
         say(format_args!("objemu: {}", failure.message));
         failure.status
     });
+    signals::pass_on();
     ExitCode::from(status as u8)
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
 
 use gdbstub::common::Signal;
 use rustc_hash::FxHashSet;
@@ -13,11 +14,15 @@ use super::libraries::Libraries;
 use super::server::Event;
 use crate::Error;
 use crate::machine::layout::STUBS;
-use crate::machine::{Fault, FaultKind, Machine, Parked, Result, Stop, Supervisor, ThreadId};
+use crate::machine::{
+    Fault, FaultKind, Machine, Parked, Result, Stop, Supervisor, ThreadId, check_interrupt,
+};
 use crate::trace::printable;
 
 /// What a shell reports for a process that was killed.
 const KILLED_STATUS: i32 = 137;
+/// How often a halted guest looks for a signal.
+const POLL: Duration = Duration::from_millis(50);
 
 pub enum Order {
     Do(Box<dyn FnOnce(&mut Halted) + Send>),
@@ -157,7 +162,8 @@ impl Control {
             libraries: &self.libraries,
         };
         loop {
-            match self.orders.recv() {
+            check_interrupt().inspect_err(|_| self.is_attached = false)?;
+            match self.orders.recv_timeout(POLL) {
                 Ok(Order::Do(work)) => work(&mut halted),
                 Ok(Order::Resume(plan)) => {
                     self.progress = match plan.step.and_then(|thread| halted.place_of(thread)) {
@@ -171,7 +177,8 @@ impl Control {
                     self.is_attached = false;
                     return Err(Stop::Exit(KILLED_STATUS));
                 }
-                Err(_) => {
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
                     self.is_attached = false;
                     break;
                 }

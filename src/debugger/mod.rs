@@ -22,6 +22,7 @@ use std::sync::mpsc::channel;
 
 use tempfile::TempDir;
 
+use crate::machine::check_interrupt;
 use crate::{Emulator, Error};
 use control::Control;
 use libraries::Libraries;
@@ -85,7 +86,10 @@ impl Listener {
         };
         // Neither fails unless the debugger has gone, and then nobody is left to tell.
         let _ = events.send(Event::Ended(status as u8));
-        let _ = server.join();
+        // After a signal, the server may still be waiting for a debugger to connect or speak.
+        if check_interrupt().is_ok() {
+            let _ = server.join();
+        }
         outcome
     }
 }

@@ -218,7 +218,7 @@ pub fn read(m: &mut Machine, number: i32, len: u64) -> Fallible<Vec<u8>> {
             description(m, number)?.offset = found.offset.saturating_add(bytes.len() as u64);
             Ok(bytes)
         }
-        _ => Ok(m.read_input(len as usize)?),
+        _ => Ok(m.await_input().and_then(|()| m.read_input(len as usize))?),
     }
 }
 
@@ -237,6 +237,8 @@ pub fn read_at(m: &mut Machine, number: i32, len: u64, offset: u64) -> Result<Ve
 
 pub fn write(m: &mut Machine, number: i32, bytes: &[u8]) -> Fallible<()> {
     let found = usable(m, number, O_RDONLY)?;
+    // One call may write gigabytes, a piece at a time.
+    m.deadline().check()?;
     match found.channel {
         Channel::Input => Err(EBADF.into()),
         Channel::Output(stream) => Ok(m.write_output(stream, bytes)?),

@@ -1,8 +1,12 @@
 //! The guest's standard streams.
 
 use std::io::{self, BufRead, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use super::{Result, Stop};
+use super::host::memory::refusal;
+use super::host::watch::{Shield, uncharged};
+use super::{Deadline, Machine, Result, Stop};
 use crate::trace::Stream;
 
 const BUFFER_SIZE: usize = 1 << 15;
@@ -10,6 +14,8 @@ const BUFFER_SIZE: usize = 1 << 15;
 const MAX_CAPTURED: usize = 256 << 20;
 /// What a shell reports for a process that wrote to a closed pipe.
 const BROKEN_PIPE_STATUS: i32 = 141;
+/// How often the limits are looked at during a wait for input.
+const INPUT_POLL: Duration = Duration::from_millis(20);
 
 pub enum Console {
     /// Ours. One buffer serves both outputs, so they stay in order.
@@ -17,6 +23,8 @@ pub enum Console {
         stream: Stream,
         buffer: Vec<u8>,
         is_interactive: bool,
+        /// How much input can be read without a wait.
+        unread: usize,
     },
     Captured {
         stdin: io::Cursor<Vec<u8>>,
@@ -32,6 +40,7 @@ impl Console {
             stream: Stream::Stdout,
             buffer: Vec::new(),
             is_interactive,
+            unread: 0,
         }
     }
 
@@ -52,6 +61,11 @@ impl Console {
     }
 
     pub(super) fn write(&mut self, to: Stream, bytes: &[u8]) -> Result<()> {
+        let _shield = Shield::raise();
+        uncharged(|| self.append(to, bytes))
+    }
+
+    fn append(&mut self, to: Stream, bytes: &[u8]) -> Result<()> {
         if matches!(self, Self::Inherited { stream, .. } if *stream != to) {
             self.flush()?;
         }
@@ -60,6 +74,7 @@ impl Console {
                 stream,
                 buffer,
                 is_interactive,
+                ..
             } => {
                 *stream = to;
                 buffer.extend_from_slice(bytes);
@@ -90,6 +105,7 @@ impl Console {
         if buffer.is_empty() {
             return Ok(());
         }
+        let _shield = Shield::raise();
         let written = match stream {
             Stream::Stdout => io::stdout()
                 .write_all(buffer)
@@ -109,7 +125,13 @@ impl Console {
             taken
         }
         match self {
-            Self::Inherited { .. } => take(io::stdin().lock(), limit),
+            Self::Inherited { unread: 0, .. } => Vec::new(),
+            Self::Inherited { unread, .. } => {
+                let _shield = Shield::raise();
+                let taken = take(io::stdin().lock(), limit);
+                *unread = unread.saturating_sub(taken.len());
+                taken
+            }
             Self::Captured { stdin, .. } => take(stdin, limit),
         }
     }
@@ -120,6 +142,36 @@ impl Console {
             (Self::Captured { stdout, .. }, Stream::Stdout) => std::mem::take(stdout),
             (Self::Captured { stderr, .. }, Stream::Stderr) => std::mem::take(stderr),
             (Self::Inherited { .. }, _) => Vec::new(),
+        }
+    }
+}
+
+impl Machine {
+    /// Precedes [`Self::read_input`]. A timeout or a signal ends the wait.
+    pub fn await_input(&mut self) -> Result<()> {
+        if matches!(self.console, Console::Inherited { unread: 0, .. }) {
+            self.flush_output()?;
+            let ready = wait_for_input(self.deadline())?;
+            if let Console::Inherited { unread, .. } = &mut self.console {
+                *unread = ready;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives how many bytes are ready. A read cannot be called off, so another thread makes it, and
+/// consumes nothing.
+fn wait_for_input(deadline: Deadline) -> Result<usize> {
+    let (sender, ready) = mpsc::channel();
+    let fill = move || sender.send(io::stdin().lock().fill_buf().map_or(0, <[u8]>::len));
+    // What it allocates here, that thread frees.
+    uncharged(|| std::thread::Builder::new().spawn(fill)).map_err(|_| refusal())?;
+    loop {
+        deadline.check()?;
+        match ready.recv_timeout(INPUT_POLL) {
+            Err(RecvTimeoutError::Timeout) => {}
+            outcome => return Ok(outcome.unwrap_or(0)),
         }
     }
 }

@@ -7,11 +7,14 @@
 //! Both sides hold `&mut Machine`, and only one runs at a time. Each switch hands over a pointer
 //! taken from the innermost borrow, which tells the compiler that the machine changes meanwhile.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
+use super::host::memory::refusal;
+use super::host::stack::HostStack;
+use super::host::watch::Shield;
 use super::{FaultKind, Machine, Result, Stop};
 
 /// Host stack for each byte of guest stack. It is only reserved, not committed.
@@ -42,11 +45,14 @@ type Output = (*mut Machine, Request);
 
 pub(super) struct HostCode {
     /// Absent while it runs, and when it has finished. Boxed, as each switch moves it out and in.
-    coroutine: Option<Box<Coroutine<Input, Output, Result<()>>>>,
+    coroutine: Option<Box<Coroutine<Input, Output, Result<()>, HostStack>>>,
     /// Kept between runs, as mapping one costs far more than a call.
-    spare_stack: Option<DefaultStack>,
+    spare_stack: Option<HostStack>,
     yielder: *const Yielder<Input, Output>,
+    stack: Range<usize>,
     stack_limit: usize,
+    /// It was left at no call of its own, so its frames cannot be unwound.
+    is_abandoned: bool,
 }
 
 impl HostCode {
@@ -55,7 +61,9 @@ impl HostCode {
             coroutine: None,
             spare_stack: None,
             yielder: std::ptr::null(),
+            stack: 0..0,
             stack_limit: 0,
+            is_abandoned: false,
         }
     }
 
@@ -66,9 +74,14 @@ impl HostCode {
 
     /// Drops the host frames of a run that has not finished.
     #[inline]
-    fn abandon(&mut self) {
+    fn drop_frames(&mut self) {
         if let Some(mut coroutine) = self.coroutine.take() {
-            coroutine.force_unwind();
+            match std::mem::take(&mut self.is_abandoned) {
+                // SAFETY: the frames are objemu's own, which lend nothing on the stack to another
+                // thread. What they own is leaked.
+                true => unsafe { coroutine.force_reset() },
+                false => coroutine.force_unwind(),
+            }
             self.yielder = std::ptr::null();
             self.spare_stack = Some(coroutine.into_stack());
         }
@@ -82,13 +95,10 @@ impl HostCode {
     ) -> Result<()> {
         let size = (guest_stack_size as usize * HOST_STACK_FACTOR)
             .clamp(8 * HOST_STACK_MARGIN, MAX_HOST_STACK);
-        let stack = self
-            .spare_stack
-            .take()
-            .map_or_else(|| DefaultStack::new(size), Ok);
-        let stack =
-            stack.map_err(|error| Stop::internal(format!("cannot reserve a stack: {error}")))?;
-        self.stack_limit = stack.limit().get() + HOST_STACK_MARGIN;
+        let stack = self.spare_stack.take().or_else(|| HostStack::new(size));
+        let stack = stack.ok_or_else(refusal)?;
+        self.stack = stack.usable();
+        self.stack_limit = self.stack.start + HOST_STACK_MARGIN;
         self.coroutine = Some(Box::new(Coroutine::with_stack(
             stack,
             |yielder, (machine, _): Input| {
@@ -99,6 +109,12 @@ impl HostCode {
             },
         )));
         Ok(())
+    }
+}
+
+impl Drop for HostCode {
+    fn drop(&mut self) {
+        self.drop_frames();
     }
 }
 
@@ -124,7 +140,7 @@ impl Machine {
         if outcome.is_err() {
             self.drop_other_threads();
         }
-        self.thread.host_code.abandon();
+        self.thread.host_code.drop_frames();
         outcome
     }
 
@@ -140,6 +156,23 @@ impl Machine {
         let yielder = host_code.yielder;
         // SAFETY: the check above shows that this runs on the coroutine that owns the yielder.
         unsafe { &*yielder }.suspend((self, request)).1
+    }
+
+    /// Whether the code that asks, or that it has cut in on, is the current thread's host code.
+    pub(super) fn is_in_host_function(&self) -> bool {
+        let (marker, host_code) = (0u8, &self.thread.host_code);
+        host_code.is_running() && host_code.stack.contains(&(&raw const marker).addr())
+    }
+
+    /// Ends the run with `stop`, and never returns.
+    pub(super) fn abandon_host_function(&mut self, stop: Stop, shield: Shield) {
+        let stop = self.with_backtrace(stop, self.thread.host_function);
+        // The function may have been halfway through changing one of these, so none is ever dropped.
+        std::mem::forget((self.states.clone(), self.thread.states.clone()));
+        self.thread.host_code.is_abandoned = true;
+        super::host::watch::note_look();
+        drop(shield);
+        self.suspend(Request::Finished(Err(stop)));
     }
 
     /// Switches to the current thread's host code. A panic there becomes an internal error, for

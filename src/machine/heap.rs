@@ -3,6 +3,7 @@
 
 use super::free_runs::FreeRuns;
 use super::layout::{CHECKED_HEAP, HEAP, HEAP_RECORDS, PAGE_SIZE, SYSTEM_CODE, SYSTEM_DATA};
+use super::limits::{HOST_ALLOWANCE, LEAST_HOST_ALLOWANCE};
 use super::pages::offset_of;
 use super::sanitizer::Sanitizer;
 use super::{CStr, Defect, Machine, Protection, Result, Stop};
@@ -29,7 +30,9 @@ pub(super) struct Heap {
     in_use: u64,
     /// The most that may be in use.
     limit: u64,
-    has_hit_limit: bool,
+    pub has_hit_limit: bool,
+    /// How much host memory a run may add.
+    pub host_allowance: u64,
     /// The granule of each class's latest freed block, plus one.
     free: [u32; SIZE_CLASSES],
     free_runs: FreeRuns,
@@ -46,6 +49,7 @@ impl Heap {
             in_use: 0,
             limit: u64::MAX,
             has_hit_limit: false,
+            host_allowance: HOST_ALLOWANCE,
             free: [0; SIZE_CLASSES],
             free_runs: FreeRuns::default(),
             system_data_top: SYSTEM_DATA.start,
@@ -151,9 +155,13 @@ impl Machine {
         let top = block.checked_add(size).filter(|&top| top <= end)?;
         let mapped = self.heap.top.next_multiple_of(PAGE_SIZE);
         if top > mapped {
-            self.mem
-                .pages
-                .protect(mapped, top - mapped, Protection::READ_WRITE);
+            let pages = &mut self.mem.pages;
+            let records =
+                record_range(mapped).start..record_range(top.next_multiple_of(PAGE_SIZE)).start;
+            if !pages.commit(offset_of(mapped)..offset_of(top)) || !pages.commit(records) {
+                return None;
+            }
+            pages.protect(mapped, top - mapped, Protection::READ_WRITE);
         }
         self.heap.top = top;
         Some(block)
@@ -300,9 +308,11 @@ impl Machine {
             || self.first_word_of_freed(block).is_some()
     }
 
-    /// Makes allocations fail once `growth` more bytes are in use, until the next reset.
+    /// Makes allocations fail once `growth` more bytes are in use, until the next reset. Each run
+    /// may add as much again to what is kept for it on the host.
     pub fn limit_heap_growth(&mut self, growth: u64) {
         self.heap.limit = self.heap_in_use().saturating_add(growth);
+        self.heap.host_allowance = growth.max(LEAST_HOST_ALLOWANCE);
     }
 
     pub fn has_hit_heap_limit(&self) -> bool {

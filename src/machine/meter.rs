@@ -6,7 +6,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::host::{signals, watch};
 use super::layout::{IMAGES, PAGE_SIZE, SYSTEM_CODE, is_user_code};
+use super::limits::Deadline;
 use super::threads::ThreadId;
 use super::{FaultKind, Machine, Result, Stop};
 
@@ -145,6 +147,14 @@ impl Meter {
     fn start_wall_clock(&mut self) {
         if self.limits.timeout.is_some() {
             self.started = Instant::now();
+            signals::start_ticking();
+        }
+    }
+
+    pub fn deadline(&self) -> Deadline {
+        Deadline {
+            started: self.started,
+            timeout: self.limits.timeout,
         }
     }
 }
@@ -213,7 +223,7 @@ impl Machine {
     #[inline]
     pub fn count_host_call(&mut self) -> Result<()> {
         self.meter.tally_host_call();
-        if self.meter.executed >= self.meter.next_check {
+        if self.meter.executed >= self.meter.next_check || watch::wants_look() {
             return self.check_limits();
         }
         Ok(())
@@ -283,16 +293,17 @@ impl Machine {
             }
             meter.next_check = budget.saturating_add(1);
         }
-        if let Some(timeout) = meter.limits.timeout {
-            if meter.started.elapsed() >= timeout {
-                return Err(Stop::fault(
-                    FaultKind::Timeout,
-                    format!("ran longer than {timeout:?}"),
-                ));
-            }
+        if meter.limits.timeout.is_some() {
             meter.next_check = meter.next_check.min(meter.executed + TIMEOUT_POLL);
         }
-        Ok(())
+        let needs_polling = meter.limits.timeout.is_some() && !signals::owns_process();
+        let outcome = self.check_outer_limits();
+        // With no timer to say when, each host call looks at the clock. And host code that passes
+        // over a failure must meet it again.
+        if needs_polling || outcome.is_err() {
+            watch::ask_for_look();
+        }
+        outcome
     }
 
     /// The hook slows every block, so it is installed only when something must be counted.

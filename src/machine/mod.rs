@@ -16,8 +16,10 @@ mod express;
 mod feedback;
 mod free_runs;
 mod heap;
+mod host;
 mod host_function;
 pub mod layout;
+mod limits;
 mod memory;
 mod meter;
 mod observer;
@@ -50,7 +52,10 @@ pub use console::Console;
 pub use cpu::{FP, LR};
 pub use express::Express;
 pub use feedback::{Comparison, EDGES, Log, MAX_OPERAND};
+pub use host::allocator::Allocator;
+pub use host::signals;
 pub use host_function::{HostFunction, Next, OrJump, Outcome};
+pub use limits::{Deadline, check_interrupt};
 pub use meter::Limits;
 pub use observer::{Note, Observer};
 pub use output::{Shortcut, Sink, Tracer};
@@ -114,7 +119,8 @@ impl Machine {
             checkpoint: None,
         });
         // The first stub is `RETURN_TO_HOST`, which is told by its address and never run.
-        machine.add_function("<return to host>", |_: &mut Self| Ok(()))?;
+        let added = machine.add_function("<return to host>", |_: &mut Self| Ok(()));
+        machine.unless_refused(added)?;
         Ok(machine)
     }
 }

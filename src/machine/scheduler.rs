@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::backtrace::Backtrace;
 use super::coroutine::{Request, Wakeup};
 use super::cpu::{Cpu, Trap};
+use super::host::watch::Watching;
 use super::threads::{MAX_THREADS, Thread, ThreadId};
 use super::{FaultKind, Machine, Result, Stop};
 
@@ -57,11 +58,14 @@ impl Machine {
             result = body.take().map(|body| body(m)).transpose()?;
             Ok(())
         };
-        self.with_main_body(&mut main, |m| match (m.drive(), m.flush_output()) {
+        let allowance = self.heap.host_allowance;
+        let _watching = Watching::begin(self, allowance);
+        let outcome = self.with_main_body(&mut main, |m| match (m.drive(), m.flush_output()) {
             // An exit must not hide that output was lost.
             (Err(Stop::Exit(_)), Err(lost @ Stop::Fault(_))) => Err(lost),
             (outcome, flushed) => outcome.and(flushed),
-        })?;
+        });
+        self.unless_refused(outcome)?;
         result.ok_or_else(|| Stop::internal("the main thread gave no result"))
     }
 

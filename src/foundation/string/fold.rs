@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::unicode::code_points;
+use crate::machine::Deadline;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq)]
@@ -119,7 +120,13 @@ impl Key {
     }
 
     /// Where `wanted` lies in the source, with no overlaps, from the end that the options choose.
-    pub fn matches(&self, wanted: &Self, options: Options) -> impl Iterator<Item = Range<usize>> {
+    /// Near matches can make it slow, so it ends early at the deadline, which the caller then checks.
+    pub fn matches(
+        &self,
+        wanted: &Self,
+        options: Options,
+        deadline: Deadline,
+    ) -> impl Iterator<Item = Range<usize>> {
         let (wanted, mut rest) = (wanted.text.as_str(), 0..self.text.len());
         let (is_backwards, is_anchored) = (
             options.contains(Options::BACKWARDS),
@@ -138,7 +145,7 @@ impl Key {
                     }?;
                 let found = self.source_range(start, wanted.len());
                 match (is_backwards, &found) {
-                    (_, None) if is_anchored => return None,
+                    (_, None) if is_anchored || deadline.has_passed() => return None,
                     (false, None) => rest.start = start + first.len_utf8(),
                     (true, None) => rest.end = start + wanted.len() - last.len_utf8(),
                     (false, Some(_)) => rest.start = start + wanted.len(),

@@ -37,11 +37,9 @@ pub fn describe(c: &mut ClassBuilder) {
             require_argument(m, this, "componentsSeparatedByString:", separator)?;
             let (units, options) = (string_utf16(m, this)?, Options::empty());
             let separator = Key::new(&string_utf16(m, separator)?, options);
-            split(
-                m,
-                &units,
-                Key::new(&units, options).matches(&separator, options),
-            )
+            let (text, deadline) = (Key::new(&units, options), m.deadline());
+            let parts = split(m, &units, text.matches(&separator, options, deadline))?;
+            deadline.check().map(|()| parts)
         },
     );
     c.method(
@@ -165,9 +163,14 @@ pub fn range_of_string(
             range.start..range.start + reach
         };
     }
-    let wanted = Key::new(&part, options);
-    let find = |units: &[u16]| Key::new(units, options).matches(&wanted, options).next();
-    Ok(find_in_windows(m, this, range, is_backwards, find)?.into())
+    let (wanted, deadline) = (Key::new(&part, options), m.deadline());
+    let find = |units: &[u16]| {
+        Key::new(units, options)
+            .matches(&wanted, options, deadline)
+            .next()
+    };
+    let found = find_in_windows(m, this, range, is_backwards, find)?;
+    deadline.check().map(|()| found.into())
 }
 
 fn range_of_character(
@@ -221,7 +224,11 @@ fn occurrences(
     } else {
         usize::MAX
     };
-    let mut found: Vec<_> = text.matches(&old, options).take(limit).collect();
+    let mut found: Vec<_> = text
+        .matches(&old, options, m.deadline())
+        .take(limit)
+        .collect();
+    m.deadline().check()?;
     check_length((found.len() * new.len()) as u64)?;
     found.sort_by_key(|found| found.start);
     Ok(found

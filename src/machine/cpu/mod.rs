@@ -17,6 +17,7 @@ use unicorn_engine::{
     RegisterARM64CP, TlbEntry, TlbType, Unicorn, uc_engine, uc_error,
 };
 
+use super::host::memory::HostLimits;
 use super::layout::{BACKED, PAGE_SIZE, STUBS, untagged};
 use super::pages::Pages;
 use super::stop::{Access, Result, Stop};
@@ -27,7 +28,10 @@ pub use registers::{FP, LR};
 pub use unicorn_engine::Context;
 
 /// Unicorn's default is 1 GB, which it takes long to set up.
-const TRANSLATION_BUFFER_SIZE: u32 = 64 << 20;
+const TRANSLATION_BUFFER_SIZE: u64 = 64 << 20;
+/// Under a limit on data, each worker's buffer gets this share of it. A full buffer starts afresh.
+const TRANSLATION_SHARE: u64 = 128;
+const LEAST_TRANSLATION_BUFFER_SIZE: u64 = 4 << 20;
 
 /// A system register as (op1, CRn, CRm, op2); op0 is 3.
 type SystemRegister = (u32, u32, u32, u32);
@@ -80,6 +84,11 @@ impl Cpu {
                 "objemu was linked with a system Unicorn older than 2.1; build it again with UNICORN_NO_PKG_CONFIG=1",
             ));
         }
+        let limits = HostLimits::now();
+        let share = (limits.data).map_or(u64::MAX, |bytes| bytes / TRANSLATION_SHARE);
+        let buffer_size =
+            share.clamp(LEAST_TRANSLATION_BUFFER_SIZE, TRANSLATION_BUFFER_SIZE) & !0xfffff;
+        let _claim = limits.claim(buffer_size as usize)?;
         let unicorn = Unicorn::new(Arch::ARM64, Mode::LITTLE_ENDIAN).map_err(failed)?;
         let mut cpu = Self {
             engine: unicorn.get_handle(),
@@ -93,7 +102,7 @@ impl Cpu {
                 x16_at_stop: Cell::new(None),
             }),
         };
-        cpu.configure(pages).map_err(failed)?;
+        cpu.configure(pages, buffer_size as u32).map_err(failed)?;
         // SAFETY: the engine has just been set up.
         cpu.internals = unsafe { Internals::find(cpu.engine, version) };
         cpu.set_prompt_stops(false);
@@ -101,14 +110,17 @@ impl Cpu {
     }
 
     /// Memory hooks, the default TLB and an `until` address each cost several times a send.
-    fn configure(&mut self, pages: &mut Pages) -> std::result::Result<(), uc_error> {
+    fn configure(
+        &mut self,
+        pages: &mut Pages,
+        buffer_size: u32,
+    ) -> std::result::Result<(), uc_error> {
         self.unicorn.ctl_set_cpu_model(Arm64CpuModel::MAX as i32)?;
         self.unicorn.ctl_set_page_size(PAGE_SIZE as u32)?;
         let write_one_value = ControlType::IO_WRITE.0 | 1 << 26;
         let control = ControlType(ControlType::TCG_BUFFER_SIZE.0 | write_one_value);
         // SAFETY: this control takes one `uint32_t`.
-        unsafe { unicorn_engine::uc_ctl(self.engine, control, TRANSLATION_BUFFER_SIZE) }
-            .and(Ok(()))?;
+        unsafe { unicorn_engine::uc_ctl(self.engine, control, buffer_size) }.and(Ok(()))?;
         self.unicorn.ctl_set_tlb_type(TlbType::VIRTUAL)?;
         self.unicorn.ctl_exits_enable()?;
         let (size, host) = (BACKED.end - BACKED.start, pages.host_address().cast());
@@ -277,6 +289,12 @@ impl Cpu {
                 .filter(|trap| !matches!(trap, Trap::Access(..))),
             _ => Some(link.trap.get().unwrap_or(Trap::Exception(0))),
         }
+    }
+
+    /// Makes a run that is under way stop at its next block. A signal handler may call this.
+    pub(in crate::machine) fn interrupt(&self) {
+        // SAFETY: it only sets flags, as Unicorn's own timer does from another thread.
+        unsafe { unicorn_engine::uc_emu_stop(self.engine) };
     }
 
     pub(in crate::machine) fn save(&self) -> Result<Context> {

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::{ALL_DIRTY, MAPPED, PAGE, PROTECTION, Pages, Protection, SAVED, WRITTEN, bytes_of};
+use crate::machine::host::watch::{Shield, uncharged};
 
 const LINE: usize = PAGE / u64::BITS as usize;
 
@@ -60,12 +61,14 @@ impl Pages {
 
     #[cold]
     fn copy_to_journal(&mut self, index: usize) {
-        let flags = self.flags[index];
-        let contents = (flags & WRITTEN != 0).then(|| self.backing[bytes_of(index)].into());
-        self.journal.saved.push(SavedPage {
-            index,
-            flags,
-            contents,
+        let (_shield, flags) = (Shield::raise(), self.flags[index]);
+        uncharged(|| {
+            let contents = (flags & WRITTEN != 0).then(|| self.backing[bytes_of(index)].into());
+            self.journal.saved.push(SavedPage {
+                index,
+                flags,
+                contents,
+            });
         });
         self.flags[index] |= SAVED;
     }
@@ -80,6 +83,7 @@ impl Pages {
     }
 
     pub(in crate::machine) fn reset(&mut self) {
+        self.backing.was_refused = false;
         let mut pages = std::mem::take(&mut self.journal.saved);
         let mut writable = 0;
         for saved in &pages {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use bitflags::bitflags;
-use memmap2::{MmapMut, MmapOptions};
 
 use super::layout::{BACKED, PAGE_SIZE, untagged};
 use super::stop::{Access, Result, Stop};
 
+mod backing;
 mod journal;
 
 const PAGE: usize = PAGE_SIZE as usize;
@@ -37,7 +37,7 @@ const ALL_DIRTY: u8 = 64;
 const CHECKED: u8 = 128;
 
 pub struct Pages {
-    backing: MmapMut,
+    backing: backing::Backing,
     flags: Box<[u8; PAGES]>,
     /// The flags with which a page can be written to and nothing need be noted.
     ready: u8,
@@ -50,18 +50,8 @@ pub struct Pages {
 
 impl Pages {
     pub fn new() -> Result<Self> {
-        let backing = MmapOptions::new()
-            .len(PAGES * PAGE)
-            .no_reserve_swap()
-            .map_anon();
-        let backing = backing.map_err(|error| {
-            Stop::cannot_load(format!("cannot reserve the guest's address space: {error}"))
-        })?;
-        // Huge pages would cost 2 MB for each of the sparse regions. Failing only costs that.
-        #[cfg(target_os = "linux")]
-        let _ = backing.advise(memmap2::Advice::NoHugePage);
         Ok(Self {
-            backing,
+            backing: backing::Backing::new(PAGES * PAGE)?,
             flags: vec![0; PAGES].try_into().expect("the length is `PAGES`"),
             ready: WRITTEN,
             journal: journal::Journal::new(PAGES),
@@ -72,6 +62,22 @@ impl Pages {
 
     pub(super) fn host_address(&mut self) -> *mut u8 {
         self.backing.as_mut_ptr()
+    }
+
+    /// Gets host memory for these offsets into the backing, which must precede any write there.
+    /// [`Self::protect`] does so for the pages that it maps.
+    #[inline]
+    pub(super) fn commit(&mut self, range: Range<usize>) -> bool {
+        self.backing.commit(range)
+    }
+
+    #[inline]
+    pub(super) fn was_refused(&self) -> bool {
+        self.backing.was_refused
+    }
+
+    pub(super) fn note_refusal(&mut self) {
+        self.backing.was_refused = true;
     }
 
     /// The offsets into the backing of a range whose pages all allow `access`.
@@ -134,6 +140,7 @@ impl Pages {
     }
 
     /// Maps an unused region, all at once so that no reset has to unmap a part and flush the TLB.
+    /// The sanitizer commits each part before it allows a write there.
     pub(super) fn map_checked(&mut self, region: Range<u64>) {
         let pages = self.pages_within(region.start, region.end - region.start);
         self.flags[pages].fill(CHECKED | MAPPED | Protection::READ_WRITE.bits());
@@ -277,9 +284,14 @@ impl Pages {
         Some(granted)
     }
 
-    /// Maps the pages that a range touches, or changes their protection.
+    /// Maps the pages that a range touches, or changes their protection. If the host refuses the
+    /// memory, nothing changes and the run is about to end.
     pub fn protect(&mut self, address: u64, len: u64, protection: Protection) {
-        for page in self.pages_within(address, len) {
+        let pages = self.pages_within(address, len);
+        if !self.commit(pages.start * PAGE..pages.end * PAGE) {
+            return;
+        }
+        for page in pages {
             self.set_mapping(page, MAPPED | protection.bits());
         }
     }

@@ -63,7 +63,13 @@ impl Allocator {
         Some(block)
     }
 
-    fn find_room(&mut self, pages: &Pages, class: usize, capacity: u64, align: u64) -> Option<u64> {
+    fn find_room(
+        &mut self,
+        pages: &mut Pages,
+        class: usize,
+        capacity: u64,
+        align: u64,
+    ) -> Option<u64> {
         let reused = self.reusable[class];
         if reused != 0 && reused.is_multiple_of(align) {
             self.reusable[class] = pages.header(reused).next;
@@ -72,7 +78,8 @@ impl Allocator {
         let block = (self.top + HEADER_SIZE).checked_next_multiple_of(align)?;
         self.top = block
             .checked_add(capacity)
-            .filter(|&top| top <= CHECKED_HEAP.end - HEADER_SIZE)?;
+            .filter(|&top| top <= CHECKED_HEAP.end - HEADER_SIZE)
+            .filter(|&top| pages.commit_checked(block - HEADER_SIZE..top))?;
         Some(block)
     }
 

@@ -57,6 +57,11 @@ impl Pages {
         Some(first.max(address)).filter(|&first| first < end)
     }
 
+    /// Gets host memory for a part of the checked heap, and for its shadow.
+    pub(super) fn commit_checked(&mut self, range: Range<u64>) -> bool {
+        self.commit(offset_of(range.start)..offset_of(range.end)) && self.commit(indices_of(&range))
+    }
+
     /// Changes how many bytes from `block` may be touched.
     pub(super) fn resize_usable(&mut self, block: u64, old: u64, new: u64) {
         let start = block + old.min(new) / GRANULE * GRANULE;
@@ -113,6 +118,7 @@ mod tests {
     fn exactly_the_usable_bytes_pass_after_any_resize() {
         let mut pages = Pages::new().unwrap();
         let block = CHECKED_HEAP.start + 64;
+        assert!(pages.commit_checked(CHECKED_HEAP.start..block + 64));
         pages.set_mark(block, Mark::Live);
         let mut old = 0;
         for size in [0, 1, 15, 16, 17, 48, 33, 32, 5, 0, 40] {
