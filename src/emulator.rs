@@ -59,6 +59,7 @@ impl Emulator {
         options: Options,
         observer: Option<Box<dyn Observer>>,
     ) -> Result<Self, Error> {
+        machine::check_interrupt().map_err(Error::before_start)?;
         let input = bundle::open(path)
             .map_err(|message| Error::before_start(Stop::cannot_load(message)))?;
         let path = &input.binary;
@@ -67,6 +68,7 @@ impl Emulator {
         if let Some(tracer) = &mut machine.tracer {
             tracer.observer = observer;
         }
+        *machine.state_mut() = bundle::Reach::new(&input, &options.preload, &options.mounts);
         let arguments: Vec<_> = options
             .args
             .iter()
@@ -93,6 +95,7 @@ impl Emulator {
             })
             .and_then(|()| libsystem::mount_files(&mut machine, &options.mounts))
             .and_then(|()| prepare_calls(&mut machine, &options))
+            .or_else(|stop| machine.unless_refused(Err(stop)))
             .map_err(Error::before_start)?;
         let limits = Limits {
             budget: options.budget,

@@ -3,6 +3,7 @@
 mod archive;
 mod info;
 mod layout;
+mod reach;
 mod xcframework;
 
 use std::fmt::Display;
@@ -12,6 +13,7 @@ use tempfile::TempDir;
 
 pub use layout::bundle_of;
 use layout::{child, has_extension, is_bundle};
+pub use reach::Reach;
 
 /// The message, for the user, begins with the path that it is about.
 pub type Result<T> = std::result::Result<T, String>;

@@ -165,7 +165,11 @@ impl Load {
             return Ok(Provider::Image(id));
         }
         let mut candidates = search::candidates(m, loader, run_paths, name);
-        if self.is_launch && !candidates.iter().any(|path| path.exists()) {
+        if self.is_launch
+            && !candidates
+                .iter()
+                .any(|path| search::loadable(m, loader, path).is_some())
+        {
             candidates.extend(search::shipped_beside(m, name));
         }
         self.probes += candidates.len();
@@ -178,7 +182,7 @@ impl Load {
         let mut refusal = None;
         for candidate in &candidates {
             let found = match self.is_launch {
-                true => candidate.canonicalize().ok(),
+                true => search::loadable(m, loader, candidate),
                 false => search::permitted(m, candidate),
             };
             match found.map(|host_path| self.map_dylib(m, host_path)) {

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::images::{ImageId, LoadedImage, entry, images};
-use crate::bundle::{self, bundle_of};
+use crate::bundle::{self, Reach, bundle_of};
 use crate::machine::Machine;
 use crate::macho::{Kind, is_macho};
 use crate::vfs::FileSystem;
@@ -25,8 +25,8 @@ struct Folders {
     home: PathBuf,
     /// A folder's position is its number under [`OTHER_FOLDERS`], from 1.
     numbered: IndexSet<PathBuf>,
-    /// The run paths as they were at launch.
-    granted: IndexSet<PathBuf>,
+    /// Each image's file with each of its run paths, as they were at launch.
+    granted: Vec<(PathBuf, PathBuf)>,
 }
 
 /// These are never read from the host: objemu supplies what it can of them.
@@ -58,14 +58,21 @@ pub fn shipped_beside(m: &Machine, install_name: &str) -> Option<PathBuf> {
     bundle::beside(&main.host_path, rest).filter(|_| main.file.kind != Kind::Executable)
 }
 
-/// Lets the guest open the Mach-O files under the run paths of the images loaded so far.
+/// Lets the guest open Mach-O files under the run paths of the images loaded so far.
 pub fn grant_run_paths(m: &mut Machine) {
-    let ids: Vec<_> = images(m).map(|image| image.id).collect();
-    let folders = run_paths(m, &ids);
-    m.state_mut::<Folders>().granted = folders
-        .iter()
-        .filter_map(|folder| folder.canonicalize().ok())
-        .collect();
+    let of_image = |image: &std::rc::Rc<LoadedImage>| {
+        let (file, folders) = (image.host_path.clone(), run_paths(m, &[image.id]));
+        (folders.into_iter())
+            .filter_map(move |folder| Some((file.clone(), folder.canonicalize().ok()?)))
+    };
+    let granted = images(m).flat_map(of_image).collect();
+    m.state_mut::<Folders>().granted = granted;
+}
+
+/// The canonical path of `candidate`, if it exists and `loader` may have it at launch.
+pub fn loadable(m: &Machine, loader: &LoadedImage, candidate: &Path) -> Option<PathBuf> {
+    let (reach, path) = (m.state::<Reach>()?, candidate.canonicalize().ok()?);
+    reach.may_load(&loader.host_path, &path).then_some(path)
 }
 
 /// The host folders that the run paths of these images name, in order.
@@ -151,8 +158,10 @@ pub fn permitted(m: &Machine, candidate: &Path) -> Option<PathBuf> {
     if images(m).any(|image| image.host_path == path) {
         return Some(path);
     }
-    let is_granted = |folder: &Path| folder == folders.program || folders.granted.contains(folder);
-    let may_open = path.ancestors().any(is_granted) || mounted_as(m, &path).is_some();
+    let reach = m.state::<Reach>()?;
+    let may_open = path.starts_with(&folders.program)
+        || (folders.granted.iter()).any(|(image, run_path)| reach.opens(image, run_path, &path))
+        || mounted_as(m, &path).is_some();
     if !may_open || !path.is_file() {
         return None;
     }

@@ -3,7 +3,7 @@
 use super::descriptors::{self, O_CREAT, O_EXCL, O_RDWR};
 use super::errno::*;
 use super::unistd::{AT_FDCWD, not_negative};
-use crate::bundle::bundle_of;
+use crate::bundle::{Reach, bundle_of};
 use crate::dyld::{self, Exports};
 use crate::machine::{CStr, Machine, Ptr, Result, Stop};
 use crate::vfs::{self, EPOCH, FileSystem, Kind, Links, Mount, OpenOptions, PATH_MAX};
@@ -16,6 +16,32 @@ pub fn file_system(m: &mut Machine) -> &mut FileSystem {
     files
 }
 
+/// The bundles of the loaded images, but for those that only a load command vouches for.
+fn shown_bundles(m: &mut Machine) -> Vec<Mount> {
+    let (mut shown, images) = (Vec::new(), Vec::from_iter(dyld::images(m).cloned()));
+    for image in images {
+        let guest = bundle_of(image.path.as_ref()).and_then(|path| path.to_str());
+        let (Some(host), Some(guest)) = (bundle_of(&image.host_path), guest) else {
+            continue;
+        };
+        if (m.state::<Reach>()).is_some_and(|reach| reach.shows(&image.host_path)) {
+            shown.push(Mount {
+                host: host.to_owned(),
+                guest: guest.to_owned(),
+                is_writable: false,
+            });
+        } else {
+            let host = host.display();
+            let warning = format!(
+                "{host} does not lie with the program, so the guest cannot read its files; \
+                 --mount {host}:{guest} shows them"
+            );
+            dyld::add_warning(m, warning);
+        }
+    }
+    shown
+}
+
 /// Shows the guest its own program, read-only, and what the user grants.
 pub fn mount_files(m: &mut Machine, granted: &[Mount]) -> Result<()> {
     let program = dyld::main_image(m)?;
@@ -24,14 +50,7 @@ pub fn mount_files(m: &mut Machine, granted: &[Mount]) -> Result<()> {
         guest: program.path.clone(),
         is_writable: false,
     };
-    let bundles = dyld::images(m).filter_map(|image| {
-        Some(Mount {
-            host: bundle_of(&image.host_path)?.to_owned(),
-            guest: bundle_of(image.path.as_ref())?.to_str()?.to_owned(),
-            is_writable: false,
-        })
-    });
-    let bundles: Vec<_> = bundles.collect();
+    let bundles = shown_bundles(m);
     let files = file_system(m);
     for mount in bundles.iter().chain(granted).chain([&own]) {
         files.mount(mount).map_err(Stop::cannot_load)?;

@@ -2,12 +2,14 @@
 
 mod arm64e;
 mod bundles;
+mod class_graph;
 mod confinement;
 mod explain;
 mod files;
 mod inspect;
 mod limits;
 mod mutation;
+mod reach;
 
 use std::path::PathBuf;
 use std::process::Command;
