@@ -17,6 +17,8 @@ pub struct Error {
     kind: FaultKind,
     message: String,
     details: String,
+    /// The thread of each backtrace, and its depth in the trace.
+    pub(crate) places: Vec<(u32, u32)>,
 }
 
 impl Error {
@@ -44,6 +46,7 @@ impl Error {
             kind,
             message: printable(&message).into_owned(),
             details: String::new(),
+            places: Vec::new(),
         }
     }
 
@@ -88,8 +91,10 @@ impl Error {
             &format!("{title}, latest first"),
             &objc::recent_sends(m),
         );
+        let places = fault.backtraces.iter().map(|backtrace| place(m, backtrace));
         Self {
             details,
+            places: places.collect(),
             ..Self::before_start(Stop::Fault(fault))
         }
     }
@@ -157,13 +162,24 @@ fn caller_at(m: &mut Machine, address: u64) -> Option<(String, u64)> {
     )
 }
 
+/// The link register, unless it is stale.
+fn live_link(m: &mut Machine, backtrace: &Backtrace) -> Option<u64> {
+    let is_in_host = m.stub_name(backtrace.pc).is_some();
+    backtrace
+        .link
+        .filter(|&link| is_in_host || caller_at(m, link) != function_at(m, backtrace.pc))
+}
+
+fn place(m: &mut Machine, backtrace: &Backtrace) -> (u32, u32) {
+    let has_returned = backtrace.nesting.rests_on_link && live_link(m, backtrace).is_none();
+    let depth = backtrace.nesting.depth - u32::from(has_returned);
+    (backtrace.thread.0, depth)
+}
+
 /// A line for each frame, innermost first.
 pub(crate) fn frames(m: &mut Machine, backtrace: &Backtrace) -> Vec<String> {
     let innermost = function_at(m, backtrace.pc);
-    let is_in_host = m.stub_name(backtrace.pc).is_some();
-    let link = backtrace
-        .link
-        .filter(|&link| is_in_host || caller_at(m, link) != innermost);
+    let link = live_link(m, backtrace);
     let addresses: Vec<u64> = [backtrace.pc]
         .into_iter()
         .chain(link)

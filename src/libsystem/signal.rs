@@ -6,7 +6,7 @@ use super::PID;
 use super::errno::{EINVAL, ESRCH, Fallible, with_errno};
 use crate::dyld::Exports;
 use crate::machine::{
-    Fault, FaultKind, Machine, Ptr, Registers, Result, Stop, THREAD_STACK_SIZE, Wait,
+    Fault, FaultKind, Machine, Note, Ptr, Registers, Result, Stop, THREAD_STACK_SIZE, Wait,
 };
 
 const SIGILL: u32 = 4;
@@ -304,18 +304,21 @@ fn deliver_pending(m: &mut Machine) -> Result<()> {
         match action(m, number).handler {
             IGNORE => {}
             DEFAULT if HARMLESS.contains(&number) => {}
-            DEFAULT => return Err(ended_by(number)),
+            DEFAULT => return Err(ended_by(m, number)),
             _ => call_handler(m, number, 0, &mut Registers::zeroed())?,
         }
     }
 }
 
-fn ended_by(number: u32) -> Stop {
+fn ended_by(m: &mut Machine, number: u32) -> Stop {
     let message = format!("the program raised a signal ({})", describe(number));
     match number {
         SIGABRT | SIGILL | SIGTRAP => Stop::abort(message),
         SIGSEGV | SIGBUS => Stop::fault(FaultKind::BadAccess, message),
-        _ => Stop::Exit(128 + number as i32),
+        _ => match m.observe(|_| Ok(Note::FatalSignal(message))) {
+            Ok(()) => Stop::Exit(128 + number as i32),
+            Err(stop) => stop,
+        },
     }
 }
 

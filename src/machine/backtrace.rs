@@ -3,6 +3,7 @@
 use super::calls::HostFrame;
 use super::cpu::{FP, LR};
 use super::layout::strip_signature;
+use super::scope::Nesting;
 use super::stubs::RETURN_TO_HOST;
 use super::threads::ThreadId;
 use super::{FaultKind, Machine, Stop};
@@ -19,6 +20,7 @@ pub struct Backtrace {
     pub link: Option<u64>,
     /// Return addresses, innermost first. A host function appears as its stub.
     pub callers: Vec<u64>,
+    pub nesting: Nesting,
 }
 
 impl Backtrace {
@@ -41,6 +43,7 @@ impl Backtrace {
             pc: strip_signature(pc),
             link,
             callers,
+            nesting: m.nesting(thread),
         }
     }
 }

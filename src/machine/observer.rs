@@ -15,6 +15,10 @@ pub enum Note {
         /// The buckets that a flush made stale. Empty when it emptied the whole table.
         stale: Vec<u32>,
     },
+    /// Foundation changed a class, as it does to observe a key, and the trace has no record of that.
+    InternalChange(Event),
+    /// A signal is about to end the guest, with an exit status and no fault.
+    FatalSignal(String),
     /// The class at this address is going away, and its cache with it.
     Disposal {
         class: u64,

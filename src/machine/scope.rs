@@ -8,6 +8,7 @@ use super::cpu::{FP, LR};
 use super::layout::{SYSTEM_CODE, is_user_code, strip_signature};
 use super::returns::Awaited;
 use super::stubs::Role;
+use super::threads::ThreadId;
 
 /// Past this many frames without a send, the send beyond them is taken to be open.
 const MAX_FRAMES_BETWEEN_SENDS: usize = 256;
@@ -23,6 +24,14 @@ enum Open {
     Send(CallSite),
     /// A step of the runtime's, which host code closes.
     Step,
+}
+
+/// How deep in the trace a thread stands.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Nesting {
+    pub depth: u32,
+    /// Only the link register keeps the innermost send open, so it has returned if that is stale.
+    pub rests_on_link: bool,
 }
 
 #[derive(Default)]
@@ -77,8 +86,9 @@ impl Scope {
 }
 
 impl Machine {
-    /// Closes the sends that have returned since the last host function.
-    pub(super) fn enter_trace_scope(&mut self, role: Role) {
+    /// Where the running function was called from, and its caller's frame if that had to be read.
+    #[inline(always)]
+    fn call_site(&self) -> (CallSite, Option<u64>) {
         // Read only if needed, which it is not for a loop of sends.
         let mut frame = None;
         let mut site = CallSite {
@@ -96,6 +106,30 @@ impl Machine {
             };
             frame = Some(outer);
         }
+        (site, frame)
+    }
+
+    /// Of the thread whose registers the CPU holds.
+    pub(super) fn nesting(&self, id: ThreadId) -> Nesting {
+        let parked = self.scheduler.parked.get(&id);
+        let open = parked.map_or(&self.thread.scope.open, |thread| &thread.scope.open);
+        if open.is_empty() {
+            return Nesting::default();
+        }
+        let (site, frame) = self.call_site();
+        let innermost = open.iter().rposition(|open| match open {
+            Open::Send(send) => self.is_inside(*send, site, frame),
+            Open::Step => true,
+        });
+        innermost.map_or_else(Nesting::default, |index| Nesting {
+            depth: index as u32 + 1,
+            rests_on_link: open[index] == Open::Send(site),
+        })
+    }
+
+    /// Closes the sends that have returned since the last host function.
+    pub(super) fn enter_trace_scope(&mut self, role: Role) {
+        let (site, frame) = self.call_site();
         while let Some(&Open::Send(send)) = self.thread.scope.open.last() {
             if self.is_inside(send, site, frame) {
                 break;

@@ -26,6 +26,8 @@ struct Cache {
     meta: bool,
     host: bool,
     steps: Vec<Step>,
+    /// The hits that a filter left out, which have no step.
+    unrecorded_hits: u64,
 }
 
 /// When a change happened.
@@ -104,6 +106,7 @@ impl Caches {
                 meta,
                 host,
                 steps: Vec::new(),
+                unrecorded_hits: 0,
             });
             self.all.len() - 1
         });
@@ -139,9 +142,13 @@ impl Caches {
         self.push(cache, moment, change);
     }
 
-    pub fn hit(&mut self, row: usize, class: Text, meta: bool, selector: Text) {
-        if let Some(&(cache, bucket)) = self.filled.get(&(class, meta, selector)) {
-            self.push(cache, Moment { row, hidden: false }, Change::Hit { bucket });
+    pub fn hit(&mut self, row: Option<usize>, class: Text, meta: bool, selector: Text) {
+        let Some(&(cache, bucket)) = self.filled.get(&(class, meta, selector)) else {
+            return;
+        };
+        match row {
+            Some(row) => self.push(cache, Moment { row, hidden: false }, Change::Hit { bucket }),
+            None => self.all[cache].unrecorded_hits += 1,
         }
     }
 

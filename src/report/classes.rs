@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::histories::History;
 use super::recording::Recording;
 use super::strings::Text;
 use crate::dyld;
@@ -22,6 +23,7 @@ pub struct Class {
     state: State,
     /// The class's own, then its metaclass's.
     sides: [Side; 2],
+    history: History,
 }
 
 #[derive(Serialize)]
@@ -99,22 +101,29 @@ pub fn survey(
 /// Adds the classes that only events tell of.
 fn add_gone(classes: &mut Vec<Class>, recording: &mut Recording) {
     let mut by_name: FxHashMap<_, _> = classes.iter().map(|class| class.name).zip(0..).collect();
-    for (name, superclass) in &recording.progress.born {
+    let mut superclasses = Vec::new();
+    for (name, history) in recording.progress.histories.all() {
+        if !history.is_born {
+            continue;
+        }
         let name = recording.strings.add(name);
-        let superclass = superclass
-            .as_ref()
-            .and_then(|name| by_name.get(&recording.strings.add(name)).copied());
         by_name.entry(name).or_insert_with(|| {
+            superclasses.push((classes.len(), history.superclass.as_ref()));
             classes.push(Class {
                 name,
-                superclass,
+                superclass: None,
                 origin: Origin::Gone,
                 image: None,
                 state: State::Unknown,
                 sides: Default::default(),
+                history: history.clone(),
             });
             classes.len() - 1
         });
+    }
+    for (index, name) in superclasses {
+        classes[index].superclass =
+            name.and_then(|name| by_name.get(&recording.strings.add(name)).copied());
     }
 }
 
@@ -132,6 +141,7 @@ impl Reader<'_> {
                 None => Origin::Runtime,
             },
             image,
+            history: self.recording.progress.histories.of(&name),
             state: match (class.is_realized(m), class.is_initialized(m)) {
                 (Ok(false), _) => State::Unrealized,
                 (Ok(true), Ok(false)) => State::Realized,

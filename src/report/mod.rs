@@ -2,6 +2,8 @@
 
 mod caches;
 mod classes;
+mod ending;
+mod histories;
 mod html;
 mod output;
 mod recording;
@@ -13,8 +15,10 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::trace::printable;
-use crate::{Emulator, Error, Options, TraceFormat, dyld};
+use crate::machine::Stop;
+use crate::trace::{Filter, printable};
+use crate::{Emulator, Error, Options, TraceFormat, TraceOptions, dyld};
+use ending::Ending;
 use recording::Recording;
 
 /// Browsers cannot scroll a list that is much longer.
@@ -26,7 +30,11 @@ pub struct Report {
     program: String,
     runtime: String,
     seed: String,
-    is_filtered: bool,
+    /// The options that chose the events.
+    choices: Vec<String>,
+    /// Whether what Foundation sends by itself is among them.
+    has_internal: bool,
+    is_output_cut: bool,
     ending: Ending,
     pub warnings: Vec<String>,
     /// A sentence for each limit that was reached.
@@ -38,30 +46,26 @@ pub struct Report {
     pub outcome: Result<i32, Error>,
 }
 
-#[derive(Serialize)]
-struct Ending {
-    status: i32,
-    /// Why the guest did not exit by itself, and the report on that.
-    fault: Option<(&'static str, String)>,
-}
-
 impl Report {
     /// Runs a program. The trace options choose the page's events; the trace itself is written if
     /// they name a file or a format, or choose nothing. Fails only if the program cannot be loaded.
     pub fn record(program: &Path, mut options: Options, max_events: u32) -> Result<Self, Error> {
         let is_traced = options.trace.is_some();
         let trace = options.trace.get_or_insert_default();
-        let is_filtered = !trace.only.is_empty() || !trace.skip.is_empty();
-        let is_chosen = is_filtered || !trace.kinds.is_empty();
+        let filter = Filter::new(&trace.kinds, &trace.only, &trace.skip)
+            .map_err(|message| Error::before_start(Stop::cannot_load(message)))?;
+        let (choices, has_internal) = (choices(trace), filter.shows_internal());
         let is_for_programs = trace.file.is_some() || trace.format != TraceFormat::Text;
-        let shares_trace = is_for_programs || is_traced && !is_chosen;
+        let shares_trace = is_for_programs || is_traced && choices.is_empty();
         let (runtime, seed) = (options.runtime.to_string(), options.seed.to_string());
 
-        let shared = Rc::new(RefCell::new(Recording::new(max_events, shares_trace)));
+        let recording = Recording::new(max_events, filter, shares_trace);
+        let shared = Rc::new(RefCell::new(recording));
         let observer = Box::new(shared.clone());
         let mut emulator = Emulator::load_observed(program, options, Some(observer))?;
         let outcome = emulator.run();
-        let mut recording = shared.replace(Recording::new(0, false));
+        let mut recording = shared.take();
+        let ending = Ending::of(&outcome, &mut recording);
 
         let warnings = emulator.take_warnings();
         let m = &mut emulator.machine;
@@ -72,8 +76,10 @@ impl Report {
             program: printable(image.name()).into_owned(),
             runtime,
             seed,
-            is_filtered,
-            ending: Ending::of(&outcome),
+            choices,
+            has_internal,
+            is_output_cut: recording.is_output_cut(),
+            ending,
             warnings: warnings.iter().map(|text| printable(text).into()).collect(),
             omissions,
             classes,
@@ -87,17 +93,10 @@ impl Report {
     }
 }
 
-impl Ending {
-    fn of(outcome: &Result<i32, Error>) -> Self {
-        match outcome {
-            Ok(status) => Self {
-                status: *status,
-                fault: None,
-            },
-            Err(error) => Self {
-                status: error.kind().exit_status(),
-                fault: Some((error.kind().name(), error.to_string())),
-            },
-        }
-    }
+fn choices(trace: &TraceOptions) -> Vec<String> {
+    let kinds = (!trace.kinds.is_empty()).then(|| format!("--trace={}", trace.kinds));
+    let only = trace.only.iter().map(|glob| format!("--only '{glob}'"));
+    let skip = trace.skip.iter().map(|glob| format!("--skip '{glob}'"));
+    let all = kinds.into_iter().chain(only).chain(skip);
+    all.map(|option| printable(&option).into()).collect()
 }

@@ -1,18 +1,20 @@
 //! Follows a run, and keeps its events as a tree.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::caches::{Caches, Moment};
+use super::ending::Signal;
+use super::histories::{Histories, Place};
 use super::output::{self, Output};
 use super::strings::{Strings, Text};
 use crate::machine::{Note, Observer};
-use crate::trace::{CacheResult, Event, Record, Stream, text};
+use crate::trace::{CacheResult, Event, Filter, Record, Stream, text};
 
 /// The most text that distinct events and cache entries may have between them.
 const MAX_TEXT_BYTES: usize = 128 << 20;
@@ -27,6 +29,7 @@ pub struct Recording {
     rows: Rows,
     pub caches: Caches,
     output: Output,
+    unrecorded: Unrecorded,
     #[serde(skip)]
     pub progress: Progress,
 }
@@ -40,8 +43,23 @@ struct Rows {
     thread: Vec<u32>,
 }
 
+/// The events that happened and have no row, so that the page need not take them for none.
+#[derive(Default, Serialize)]
+struct Unrecorded {
+    /// How many there were of each kind.
+    before_main: BTreeMap<&'static str, u64>,
+    from_main: BTreeMap<&'static str, u64>,
+    /// A limit ended the recording.
+    is_cut: bool,
+}
+
 #[derive(Default)]
 pub struct Progress {
+    filter: Filter,
+    has_reached_main: bool,
+    /// The rows that mark a death, which are not events.
+    death_rows: usize,
+    pub signal: Option<Signal>,
     max_events: usize,
     shares_trace: bool,
     shapes: FxHashMap<Record, u32>,
@@ -49,7 +67,7 @@ pub struct Progress {
     markers: FxHashMap<&'static str, u32>,
     /// For each thread, the depth of each open event and the row that stands for it. That of an event
     /// which is filtered out is its nearest ancestor's.
-    open: FxHashMap<u32, Vec<(u32, i32)>>,
+    open: FxHashMap<u32, Vec<(u32, Option<usize>)>>,
     /// The last row is the record of the cache change that the next note tells of.
     has_cache_row: bool,
     text_bytes: usize,
@@ -58,13 +76,13 @@ pub struct Progress {
     dropped_events: u64,
     /// The category that each attached method list came from.
     pub categories: FxHashMap<u64, String>,
-    /// The classes that were realized or made, with their superclasses.
-    pub born: IndexMap<String, Option<String>>,
+    pub histories: Histories,
 }
 
 impl Recording {
-    pub fn new(max_events: u32, shares_trace: bool) -> Self {
+    pub fn new(max_events: u32, filter: Filter, shares_trace: bool) -> Self {
         let progress = Progress {
+            filter,
             max_events: max_events as usize,
             shares_trace,
             ..Progress::default()
@@ -76,7 +94,20 @@ impl Recording {
     }
 
     pub fn event_count(&self) -> usize {
-        self.rows.shape.len()
+        self.rows.shape.len() - self.progress.death_rows
+    }
+
+    pub fn is_output_cut(&self) -> bool {
+        self.output.dropped_bytes > 0
+    }
+
+    /// Adds a row at each thread and depth, whatever the filter and the limits.
+    pub fn mark_death(&mut self, cause: &str, places: &[(u32, u32)]) -> Vec<usize> {
+        let shape = self.add_shape(["end", cause]);
+        self.progress.death_rows += places.len();
+        let rows = places.iter();
+        rows.filter_map(|&(thread, depth)| self.push_row(depth, thread, shape).row)
+            .collect()
     }
 
     /// A sentence for each limit that was reached.
@@ -88,7 +119,7 @@ impl Recording {
                 self.progress.dropped_events
             )
         });
-        let output = (self.output.dropped_bytes > 0).then(|| {
+        let output = self.is_output_cut().then(|| {
             format!(
                 "The limit of {} lines or {} MB of output was reached: {} later bytes are left out.",
                 output::MAX_LINES,
@@ -114,35 +145,51 @@ impl Recording {
         } else {
             None
         };
+        self.unrecorded.is_cut = progress.full.is_some();
         progress.full.is_none()
     }
 
     /// Adds a row, if there is room.
     fn add_row(
         &mut self,
+        kind: &'static str,
         depth: u32,
         thread: u32,
         shape: impl FnOnce(&mut Self) -> u32,
-    ) -> Option<usize> {
-        let row = self.event_count();
-        if !self.has_room(row + 1) {
+    ) -> Place {
+        if !self.has_room(self.event_count() + 1) {
             self.progress.dropped_events += 1;
-            return None;
+            return self.leave_out(kind, depth, thread);
         }
-        let (shape, parent) = (shape(self), self.nest(depth, thread, Some(row)));
-        self.rows.shape.push(shape);
-        self.rows.parent.push(parent);
-        self.rows.thread.push(thread);
-        Some(row)
+        let shape = shape(self);
+        self.push_row(depth, thread, shape)
     }
 
-    /// Opens an event, and gives its parent.
-    fn nest(&mut self, depth: u32, thread: u32, row: Option<usize>) -> i32 {
+    fn push_row(&mut self, depth: u32, thread: u32, shape: u32) -> Place {
+        let place = self.nest(depth, thread, Some(self.rows.shape.len()));
+        self.rows.shape.push(shape);
+        let parent = place.within.map_or(-1, |row| row as i32);
+        self.rows.parent.push(parent);
+        self.rows.thread.push(thread);
+        place
+    }
+
+    fn leave_out(&mut self, kind: &'static str, depth: u32, thread: u32) -> Place {
+        let counts = match self.progress.has_reached_main {
+            true => &mut self.unrecorded.from_main,
+            false => &mut self.unrecorded.before_main,
+        };
+        *counts.entry(kind).or_default() += 1;
+        self.nest(depth, thread, None)
+    }
+
+    /// Opens an event.
+    fn nest(&mut self, depth: u32, thread: u32, row: Option<usize>) -> Place {
         let open = self.progress.open.entry(thread).or_default();
         while open.pop_if(|(other, _)| *other >= depth).is_some() {}
-        let parent = open.last().map_or(-1, |&(_, row)| row);
-        open.push((depth, row.map_or(parent, |row| row as i32)));
-        parent
+        let within = open.last().and_then(|&(_, row)| row);
+        open.push((depth, row.or(within)));
+        Place { row, within }
     }
 
     fn add_shape<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) -> u32 {
@@ -155,13 +202,16 @@ impl Recording {
         self.shapes.len() as u32 - 1
     }
 
-    fn marker_shape(&mut self, kind: &'static str, text: &str) -> u32 {
-        if let Some(&shape) = self.progress.markers.get(kind) {
-            return shape;
-        }
-        let shape = self.add_shape([kind, text]);
-        self.progress.markers.insert(kind, shape);
-        shape
+    /// Adds an event that is the page's own.
+    fn add_marker(&mut self, kind: &'static str, text: &str, depth: u32, thread: u32) -> Place {
+        self.add_row(kind, depth, thread, |this| {
+            if let Some(&shape) = this.progress.markers.get(kind) {
+                return shape;
+            }
+            let shape = this.add_shape([kind, text]);
+            this.progress.markers.insert(kind, shape);
+            shape
+        })
     }
 
     /// Takes the fields from the event's JSON, so that a new kind or field needs no change here.
@@ -171,7 +221,6 @@ impl Recording {
         if let Some(&shape) = self.progress.shapes.get(&bare) {
             return shape;
         }
-        self.note_birth(&bare.event);
         let (kind, line) = (bare.event.kind(), text::line(&bare));
         let json = serde_json::to_value(&bare).unwrap_or_default();
         let fields: Vec<_> = (json.as_object().into_iter().flatten())
@@ -189,33 +238,24 @@ impl Recording {
         shape
     }
 
-    fn note_birth(&mut self, event: &Event) {
-        let (class, superclass) = match event {
-            Event::Realize {
-                class, superclass, ..
-            } => (class, superclass.clone()),
-            Event::Modify {
-                class,
-                change,
-                detail,
-                ..
-            } if change == "objc_allocateClassPair" => {
-                (class, detail.strip_prefix(": ").map(str::to_owned))
-            }
-            _ => return,
-        };
-        self.progress.born.insert(class.clone(), superclass);
+    fn record(&mut self, record: &Record, is_shown: bool) {
+        if record.internal && !self.progress.filter.shows_internal() {
+            self.nest(record.depth, record.thread, None);
+        } else {
+            self.add_event(record, is_shown);
+        }
     }
 
-    fn record(&mut self, record: &Record, is_shown: bool) {
-        let (depth, thread) = (record.depth, record.thread);
-        if !is_shown {
-            self.nest(depth, thread, None);
+    fn add_event(&mut self, record: &Record, is_shown: bool) {
+        let (kind, depth, thread) = (record.event.kind(), record.depth, record.thread);
+        let place = match is_shown {
+            true => self.add_row(kind, depth, thread, |this| this.shape_of(record)),
+            false => self.leave_out(kind, depth, thread),
+        };
+        self.progress.histories.add(&record.event, place);
+        if self.unrecorded.is_cut {
             return;
         }
-        let Some(row) = self.add_row(depth, thread, |this| this.shape_of(record)) else {
-            return;
-        };
         match &record.event {
             Event::Send {
                 class,
@@ -225,10 +265,10 @@ impl Recording {
                 ..
             } => {
                 let (class, selector) = (self.strings.add(class), self.strings.add(selector));
-                self.caches.hit(row, class, *meta, selector);
+                self.caches.hit(place.row, class, *meta, selector);
             }
             Event::Fill { .. } | Event::Grow { .. } | Event::Flush { .. } => {
-                self.progress.has_cache_row = true
+                self.progress.has_cache_row = is_shown
             }
             _ => {}
         }
@@ -238,8 +278,24 @@ impl Recording {
         let rows = self.event_count();
         match note {
             Note::Main => {
-                self.add_row(depth, thread, |this| {
-                    this.marker_shape("main", "start-up ends, and main is called")
+                self.progress.has_reached_main = true;
+                self.add_marker("main", "start-up ends, and main is called", depth, thread);
+            }
+            Note::InternalChange(event) => {
+                let is_shown = self.progress.filter.allows_event(&event);
+                let record = Record {
+                    event,
+                    depth,
+                    thread,
+                    internal: true,
+                };
+                self.add_event(&record, is_shown);
+            }
+            Note::FatalSignal(message) => {
+                self.progress.signal = Some(Signal {
+                    message,
+                    thread,
+                    depth,
                 });
             }
             Note::Output(stream, bytes) => {
@@ -250,7 +306,7 @@ impl Recording {
                 };
                 let mut output = std::mem::take(&mut self.output);
                 output.write(stream, &bytes, || {
-                    self.add_row(depth, thread, |this| this.marker_shape(kind, ""))
+                    self.add_marker(kind, "", depth, thread).row
                 });
                 self.output = output;
             }

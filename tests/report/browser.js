@@ -50,8 +50,8 @@ export function write(program, ...options) {
  * `problems` gathers script errors, policy violations, dialogs and requests for anything else.
  * @param {string} file
  */
-export async function open(file, address = "") {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+export async function open(file, address = "", viewport = { width: 1280, height: 800 }) {
+  const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(60_000);
   const url = pathToFileURL(file).href;
   /** @type {string[]} */

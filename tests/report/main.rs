@@ -1,4 +1,4 @@
-//! `objemu report`: its command line here, and its page in headless Chromium by `page.test.js`.
+//! `objemu report`: its command line here, and its page in headless Chromium by each `*.test.js`.
 
 use std::fs;
 use std::io::Write;
@@ -39,7 +39,14 @@ fn assert_ends(output: &Output, status: i32, message: &str) {
 fn the_page_works_in_chromium() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/report");
     let install = ["npm", "ci", "--prefer-offline", "--no-audit", "--no-fund"];
-    for command in [&install[..], &["node", "page.test.js"]] {
+    let names = fs::read_dir(folder).unwrap();
+    let names: Vec<_> = names
+        .filter_map(|entry| entry.unwrap().file_name().into_string().ok())
+        .filter(|name| name.ends_with(".test.js"))
+        .collect();
+    assert!(!names.is_empty());
+    let tests = names.iter().map(|name| vec!["node", name]);
+    for command in [install.to_vec()].into_iter().chain(tests) {
         let output = Command::new(command[0])
             .args(&command[1..])
             .current_dir(folder)

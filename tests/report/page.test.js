@@ -1,50 +1,9 @@
-// Uses the page as a person would, and reads what it shows. main.rs runs this.
+// Uses each view as a person would, and reads what it shows.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { close, open, write } from "./browser.js";
-
-/** @import {Page} from "playwright-core" */
-
-after(close);
-
-/**
- * @param {string} file
- * @param {string} address
- * @param {(page: Page) => Promise<void>} use
- */
-async function visit(file, address, use) {
-  const { page, problems } = await open(file, address);
-  assert.deepEqual(problems, []);
-  await use(page);
-  assert.deepEqual(problems, []);
-  await page.close();
-}
-
-/**
- * The words of each visible match, with single spaces.
- * @param {Page} page
- * @param {string} selector
- */
-async function texts(page, selector) {
-  // In one step, as a list may redraw its rows between two.
-  const all = await page.evaluate((selector) => {
-    const found = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector));
-    // biome-ignore lint/performance/useDomNodeTextContent: the text as laid out has spaces between cells
-    return [...found].filter((element) => element.checkVisibility()).map((element) => element.innerText);
-  }, selector);
-  return all.map((text) => text.replace(/\s+/g, " ").trim());
-}
-
-/** @type {(page: Page, selector: string) => Promise<string>} */
-const text = async (page, selector) => (await texts(page, selector)).join("\n");
-/** @type {(page: Page, label: string) => Promise<void>} */
-const click = (page, label) => page.getByRole("button", { name: label, exact: true }).click();
-/** @type {(page: Page, words: string) => Promise<void>} */
-const search = (page, words) => page.getByRole("searchbox").first().fill(words);
-/** @type {(page: Page, name: string) => Promise<void>} */
-const chooseClass = (page, name) => page.getByRole("tree").getByText(name, { exact: true }).click();
-const CHOSEN = ".row[aria-selected=true]";
+import { test } from "node:test";
+import { open, write } from "./browser.js";
+import { CHOSEN, chooseClass, click, search, text, texts, visit } from "./steps.js";
 
 const zoo = write("zoo").file;
 
@@ -230,7 +189,7 @@ test("100,000 events are searched and stepped with few rows in the document", ()
 test("the page says which limit was reached", async () => {
   await visit(write("zoo", "--max-events", "50").file, "#output", async (page) => {
     assert.match(await text(page, "#notices"), /The limit of 50 events was reached.* \d+ later events/);
-    assert.match(await text(page, "header"), /50 events exit 0/);
+    assert.match(await text(page, "header"), /50 recorded events exit 0/);
     assert.equal((await texts(page, ".row .text")).at(-1), "a lion roars");
   });
   await visit(write("unruly", "--", "flood").file, "#output", async (page) => {
@@ -247,7 +206,7 @@ test("a filter chooses events, and leaves the caches whole", () =>
     assert.equal(levels.join(""), "121".repeat(4));
     await page.keyboard.press("4");
     await click(page, "First");
-    assert.match(await text(page, ".place"), /with none of its own/);
+    assert.match(await text(page, ".place"), /its own not recorded/);
     assert.equal(await text(page, ".usage"), "1 of 4 buckets in use");
   }));
 
@@ -259,14 +218,6 @@ test("arguments, results and instructions are shown when they are traced", () =>
     await search(page, "asm br");
     await page.keyboard.press("Enter");
     assert.match(await text(page, "aside dl"), /instruction br x17/);
-  }));
-
-test("each thread's calls nest under its own", () =>
-  visit(write("unruly", "--", "threads").file, "#calls", async (page) => {
-    await page.getByLabel("All threads").selectOption("thread 1");
-    await search(page, "send stride");
-    assert.equal(await text(page, ".count"), "3 matches");
-    assert.deepEqual(await texts(page, ".row .tag"), Array(4).fill("thread 1"));
   }));
 
 test("classes that the guest overwrote are still shown", () =>

@@ -54,6 +54,7 @@ impl Origin {
         let offsets = self.frames.iter().take_while(|&&offset| offset != 0);
         let mut addresses = offsets.map(|&offset| BACKED.start + u64::from(offset));
         Some(Backtrace {
+            nesting: Default::default(),
             thread: ThreadId(self.thread),
             pc: addresses.next()?,
             link: None,

@@ -37,7 +37,12 @@ pub fn exports(e: &mut Exports) {
 fn set_class(m: &mut Machine, object: Id, class: Class) -> Result<Class> {
     if !object.is_nil() {
         trace_change(m, class, "object_setClass", |m| {
-            Ok(names::object_name(m, object))
+            if m.shows(m.is_internal()) {
+                return Ok(names::object_name(m, object));
+            }
+            // To number an object that the trace does not name would change those that it does.
+            let known = names::object_number(m, object);
+            Ok(known.map_or_else(String::new, |(name, number)| format!("{name}#{number}")))
         })?;
     }
     isa::set_class(m, object, class)

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::machine::{CStr, Machine, Protection, Ptr, Result, Stop};
+use crate::machine::{CStr, Machine, Note, Protection, Ptr, Result, Stop};
 use crate::objc::layout::ListHeader;
 use crate::objc::lists::EntryList;
 use crate::objc::{Class, image, realize, registry};
@@ -71,14 +71,18 @@ pub fn trace_change(
     change: &str,
     detail: impl FnOnce(&mut Machine) -> Result<String>,
 ) -> Result<()> {
-    m.trace(|m| {
+    let describe = |m: &mut Machine| {
         Ok(Event::Modify {
             class: class.name(m)?,
             meta: class.is_meta(m)?,
             change: change.to_owned(),
             detail: detail(m)?,
         })
-    })
+    };
+    match m.shows(m.is_internal()) {
+        true => m.trace(describe),
+        false => m.observe(|m| describe(m).map(Note::InternalChange)),
+    }
 }
 
 pub fn grow_block(m: &mut Machine, block: u64, size: u64) -> Result<u64> {

@@ -2,7 +2,7 @@
 
 import { ancestryOf, classes, strings } from "./data.js";
 import { el, svg } from "./dom.js";
-import { go } from "./navigation.js";
+import { goToClass } from "./navigation.js";
 
 const [BOX_HEIGHT, CLASS_TOP, META_TOP, GAP, LETTER_WIDTH] = [28, 4, 64, 64, 7.3];
 const [MAX_LETTERS, MAX_DRAWN] = [32, 64];
@@ -46,7 +46,7 @@ export function drawAncestry(index, isMeta) {
         svg("rect", { x: left, y: top, width, height: BOX_HEIGHT, rx: 6 }),
         svg("text", { x: middle, y: top + 18 }, meta ? `${name} (meta)` : name),
       );
-      box.addEventListener("click", () => go("classes", member));
+      box.addEventListener("click", () => goToClass(member));
       picture.append(box);
       if (isRoot) continue;
       const level = top + BOX_HEIGHT / 2;

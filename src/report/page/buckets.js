@@ -1,8 +1,9 @@
 // One cache's buckets at one moment: a sentence, a map of the whole table, and each bucket.
 
-import { counted, digits, el, fill, indices } from "./dom.js";
+import { counted, digits, el, fill, indices, memoized } from "./dom.js";
 import { List } from "./list.js";
 import { explain, probed, tableAfter } from "./replay.js";
+import { recorded } from "./unrecorded.js";
 
 /** @import {MethodCache} from "./data.js" */
 /** @import {Table} from "./replay.js" */
@@ -15,6 +16,8 @@ export class Buckets {
   #table = { capacity: 0, entries: new Map() };
   /** @type {Set<number>} */
   #passed = new Set();
+  #hitNoun = "hit";
+  #allBuckets = memoized((/** @type {number} */ capacity) => indices(capacity));
   #story = Object.assign(el("p", "story"), { ariaLive: "polite" });
   #usage = el("p", "usage");
   #map = el("div", "map");
@@ -31,12 +34,13 @@ export class Buckets {
     const step = isNow ? cache.steps[index] : undefined;
     const active = step && "bucket" in step ? step.bucket : -1;
     this.#table = table;
+    this.#hitNoun = recorded("hit", cache.unrecorded_hits === 0);
     this.#passed = new Set(active < 0 ? [] : probed(table, active));
     const otherwise = index < 0 ? "Nothing has been cached yet." : "As it stands at this event.";
     this.#story.textContent = step ? explain(cache, index, table) : otherwise;
     this.#usage.textContent = `${digits(table.entries.size)} of ${counted(table.capacity, "bucket")} in use`;
     this.#drawMap(active);
-    this.#list.show(indices(table.capacity), active);
+    this.#list.show(this.#allBuckets(table.capacity), active);
   }
 
   /** @param {number} active */
@@ -45,7 +49,7 @@ export class Buckets {
     const span = Math.max(1, capacity / MAX_CELLS);
     const cells = indices(capacity / span).map((cell) => {
       const element = el("i");
-      element.addEventListener("click", () => this.#list.select(cell * span));
+      element.addEventListener("click", () => this.#list.moveTo(cell * span));
       return element;
     });
     for (const [bucket, entry] of entries) {
@@ -69,7 +73,7 @@ export class Buckets {
       el("span", "text faint imp", entry.isStale ? "stale" : entry.imp),
       this.#passed.has(bucket) && el("span", "tag", "probed"),
       entry.home !== bucket && el("span", "tag warm", `home ${entry.home}`),
-      entry.hits > 0 && el("span", "faint", counted(entry.hits, "hit")),
+      entry.hits > 0 && el("span", "faint", counted(entry.hits, this.#hitNoun)),
     );
     row.title = `${entry.selector} -> ${entry.imp}`;
     return row;

@@ -1,11 +1,14 @@
 // Steps through the life of one cache.
 
+import { chosen, current } from "./address.js";
 import { Buckets } from "./buckets.js";
-import { cacheName, caches, rowCount, strings } from "./data.js";
-import { button, checkbox, counted, digits, el, fill, indices, marked, query, searchBox, svg } from "./dom.js";
+import { checkbox, searchBox } from "./controls.js";
+import { cacheName, caches, eventCount, run, strings } from "./data.js";
+import { button, counted, digits, el, fill, indices, marked, memoized, query, svg } from "./dom.js";
 import { List } from "./list.js";
-import { current, goToEvent, setRow } from "./navigation.js";
+import { change, go } from "./navigation.js";
 import { apply, collides, evicts, stepAt } from "./replay.js";
+import { recorded, tally } from "./unrecorded.js";
 
 /** @import {MethodCache, Step} from "./data.js" */
 
@@ -43,33 +46,76 @@ function drawChart(states) {
   return svg("svg", frame, area("capacity"), area("occupied"));
 }
 
+/**
+ * The program's own classes come first, and the busiest of them first of all.
+ * @param {string} search
+ */
+function findCaches(search) {
+  const { matches } = query(search);
+  const found = indices(caches.length, (index) => matches(cacheName(caches[index])));
+  return found.sort(
+    (a, b) => Number(caches[a].host) - Number(caches[b].host) || caches[b].steps.length - caches[a].steps.length,
+  );
+}
+
+/**
+ * The event by which a step has been taken.
+ * @param {Step} step
+ */
+function rowOfStep(step) {
+  return Math.min(step.row, eventCount - 1);
+}
+
+/**
+ * Many steps may share an event, so the address names one. It holds until the current event moves on.
+ * @param {MethodCache} cache
+ */
+function currentStep(cache) {
+  const index = chosen("step", cache.steps.length);
+  if (index >= 0 && rowOfStep(cache.steps[index]) === current.row) return index;
+  return current.row < 0 ? cache.steps.length - 1 : stepAt(cache, current.row);
+}
+
+/**
+ * @param {MethodCache} cache
+ * @param {number} index
+ */
+function describeStep({ steps }, index) {
+  if (index < 0) return `Before the first step, at event ${digits(current.row + 1)}`;
+  const { row, hidden } = steps[index];
+  const near = row > 0 ? `after event ${digits(row)}` : `before the first ${recorded("event")}`;
+  const when = hidden ? `${near}, its own not recorded` : `event ${digits(row + 1)}`;
+  return `Step ${digits(index + 1)} of ${digits(steps.length)}, ${when}`;
+}
+
 class CacheStepper {
+  #first = findCaches("")[0] ?? -1;
   #index = -1;
-  /** The current event when a step was last chosen here. */
-  #row = -1;
   /** @type {ReturnType<typeof chronicle>} */
   #states = [];
-  #search = searchBox("Search caches", () => this.#filter());
-  #skipHits = checkbox("Skip hits", () => this.#listSteps(this.#steps.item));
+  #find = memoized(findCaches);
+  #search = searchBox("caches", "Search caches");
+  #skipHits = checkbox("nohits", "Skip hits");
+  #showInCalls = button("Show in calls", () => this.#follow(this.#steps.item));
   #nextCollision = button("Next collision", () => this.#seek(collides));
   #nextEviction = button("Next growth or flush", () => this.#seek(evicts));
   #title = el("div", "toolbar");
-  #place = el("span", "place faint grow");
+  #place = el("span", "place faint");
   #chart = el("div", "chart");
   #slider = Object.assign(el("input"), { type: "range", min: "0", ariaLabel: "Step" });
   #buckets = new Buckets();
   #list = new List({
     label: "Caches",
-    empty: "No such cache was filled.",
+    empty: run.unrecorded.is_cut ? "No such cache is recorded." : "No such cache was filled.",
     render: (index) => this.#renderCache(caches[index]),
-    selected: (index) => this.#open(index),
+    selected: (index) => index !== this.#index && change({ cache: index, step: -1 }),
   });
   #steps = new List({
     label: "Steps",
     empty: "",
     render: (index) => this.#renderStep(index),
-    selected: (index) => this.#take(index),
-    followed: () => goToEvent(this.#row),
+    selected: (index) => change(this.#choice(index)),
+    followed: (index) => this.#follow(index),
   });
   focus = this.#steps.element;
 
@@ -87,9 +133,9 @@ class CacheStepper {
       ),
       this.#nextCollision,
       this.#nextEviction,
-      this.#skipHits.label,
+      this.#skipHits.element,
       this.#place,
-      button("Show in calls", () => goToEvent(this.#row)),
+      this.#showInCalls,
     );
     const legend = el(
       "p",
@@ -97,6 +143,7 @@ class CacheStepper {
       el("span", "home", "in its home bucket"),
       el("span", "displaced", "moved by a collision"),
       el("span", "stale", "stale"),
+      !run.has_internal && "Hits of Foundation's own sends are not recorded.",
     );
     this.#buckets.element.append(legend);
     const stepper = el(
@@ -108,70 +155,69 @@ class CacheStepper {
       el("div", "split", this.#steps.element, this.#buckets.element),
     );
     stepper.hidden = caches.length === 0;
-    this.parts = [el("div", "panel side", el("div", "toolbar", this.#search), this.#list.element), stepper];
+    this.parts = [el("div", "panel side", el("div", "toolbar", this.#search.element), this.#list.element), stepper];
     this.#slider.addEventListener("input", () => this.#steps.moveTo(this.#slider.valueAsNumber));
     for (const element of [stepper, this.#list.element]) {
       element.addEventListener("keydown", (event) => {
-        if (event.altKey || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
+        if (event.altKey || event.metaKey || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
         this.#move(event.key === "ArrowLeft" ? -1 : 1);
         event.preventDefault();
       });
     }
   }
 
-  /** @param {number} [target] */
-  enter(target) {
-    if (target !== undefined) this.#search.value = "";
-    this.#filter();
-    const index = target ?? (this.#index < 0 ? this.#list.items[0] : this.#index);
-    if (index === undefined || (index === this.#index && current.row === this.#row)) return;
-    this.#list.select(index);
-    this.#open(index, current.row);
+  draw() {
+    const index = chosen("cache", caches.length);
+    this.#index = index < 0 ? this.#first : index;
+    this.#list.show(this.#find(this.#search.read()), this.#index);
+    if (this.#index < 0) return;
+    const cache = caches[this.#index];
+    this.#open(cache);
+    const shown = this.#listSteps(cache, this.#skipHits.read());
+    const wanted = currentStep(cache);
+    const step = shown.findLast((other) => other <= wanted) ?? -1;
+    this.#steps.show(shown, step);
+    this.#slider.value = String(this.#steps.position);
+    this.#place.textContent = this.#place.title = describeStep(cache, step);
+    this.#showInCalls.disabled = step < 0;
+    this.#drawBuckets(cache, step);
   }
 
-  /** The program's own classes come first, and the busiest of them first of all. */
-  #filter() {
-    const { matches } = query(this.#search);
-    const found = indices(caches.length, (index) => matches(cacheName(caches[index])));
-    found.sort(
-      (a, b) => Number(caches[a].host) - Number(caches[b].host) || caches[b].steps.length - caches[a].steps.length,
-    );
-    this.#list.show(found, this.#index);
+  arrive() {
+    this.#list.reveal();
+    this.#steps.reveal();
   }
 
-  /**
-   * @param {number} index
-   * @param {number} row The event at which to show it; -1 for its last step.
-   */
-  #open(index, row = -1) {
-    const cache = caches[index];
+  /** @type {(cache: MethodCache, step: number) => void} */
+  #drawBuckets = memoized((cache, step) => this.#buckets.show(cache, step, true));
+
+  #open = memoized((/** @type {MethodCache} */ cache) => {
+    const hits = cache.steps.filter((step) => step.op === "hit").length;
     /** @type {(noun: string, test: (step: Step) => boolean) => string} */
     const total = (noun, test) => counted(cache.steps.filter(test).length, noun);
     const totals = [
       total("fill", (step) => step.op === "fill"),
       total("collision", collides),
-      total("hit", (step) => step.op === "hit"),
+      tally(hits, cache.unrecorded_hits, "hit"),
       total("growth", (step) => step.op === "grow"),
       total("flush", (step) => "cause" in step),
     ];
-    this.#index = index;
+    const whole = totals.join(" · ");
+    const summary = run.unrecorded.is_cut ? `Up to the limit: ${whole} · later steps not recorded` : whole;
     this.#states = chronicle(cache);
     this.#nextCollision.disabled = !cache.steps.some(collides);
     this.#nextEviction.disabled = !cache.steps.some(evicts);
-    fill(this.#title, [el("h2", "", cacheName(cache)), el("span", "faint totals", totals.join(" · "))]);
-    this.#listSteps(row < 0 ? Infinity : stepAt(cache, row));
-  }
+    fill(this.#title, [el("h2", "", cacheName(cache)), el("span", "faint totals", summary)]);
+  });
 
-  /** @param {number} wanted The step to show, or else the nearest before it. */
-  #listSteps(wanted) {
-    const { steps } = caches[this.#index];
-    const shown = indices(steps.length, (index) => !this.#skipHits.input.checked || steps[index].op !== "hit");
+  /** @type {(cache: MethodCache, skipsHits: boolean) => number[]} */
+  #listSteps = memoized(({ steps }, skipsHits) => {
+    const shown = indices(steps.length, (index) => !skipsHits || steps[index].op !== "hit");
     this.#slider.max = String(shown.length - 1);
     this.#slider.style.setProperty("--steps", String(shown.length));
     fill(this.#chart, [drawChart(shown.map((index) => this.#states[index]))]);
-    this.#steps.show(shown, -1);
-    this.#steps.moveTo(shown.findLastIndex((index) => index <= wanted));
-  }
+    return shown;
+  });
 
   /** @param {number} distance */
   #move(distance) {
@@ -188,16 +234,14 @@ class CacheStepper {
     if (found.length > 0) this.#steps.moveTo(found.find((at) => at > position) ?? found[0]);
   }
 
-  /** @param {number} index */
-  #take(index) {
-    const cache = caches[this.#index];
-    const { row, hidden } = cache.steps[index];
-    this.#row = Math.min(row, rowCount - 1);
-    setRow(this.#row);
-    this.#slider.value = String(this.#steps.position);
-    const when = !hidden ? `event ${digits(row + 1)}` : `after event ${digits(row)}, with none of its own`;
-    this.#place.textContent = `Step ${digits(index + 1)} of ${digits(cache.steps.length)}, ${when}`;
-    this.#buckets.show(cache, index, true);
+  /** @param {number} step */
+  #choice(step) {
+    return { cache: this.#index, step, row: rowOfStep(caches[this.#index].steps[step]) };
+  }
+
+  /** @param {number} step */
+  #follow(step) {
+    go("calls", this.#choice(step));
   }
 
   /** @param {MethodCache} cache */
@@ -205,7 +249,7 @@ class CacheStepper {
     return el(
       "div",
       "",
-      el("span", "text", ...marked(cacheName(cache), query(this.#search).words)),
+      el("span", "text", ...marked(cacheName(cache), query(this.#search.read()).words)),
       cache.host && el("span", "tag", "system"),
       el("span", "faint", counted(cache.steps.length, "step")),
     );

@@ -1,48 +1,124 @@
 // The call tree, with its search.
 
-import { countWithin, kindOf, levels, printed, rowCount, rows, shapes, strings } from "./data.js";
-import { button, counted, digits, el, indices, query, searchBox } from "./dom.js";
-import { cacheOfEvent, EventPanel, eventText, indent, kindBadge } from "./event.js";
+import { current, remember, setting } from "./address.js";
+import { checkbox, menu, searchBox } from "./controls.js";
+import {
+  callersOf,
+  countWithin,
+  deathRows,
+  eventCount,
+  kindOf,
+  levels,
+  printed,
+  rowCount,
+  rows,
+  run,
+  shapes,
+  strings,
+  threads,
+  treeOrder,
+} from "./data.js";
+import { button, counted, digits, el, indices, memoized, query } from "./dom.js";
+import { cacheOfEvent, EventPanel, eventText, indent, kindBadge, threadTag } from "./event.js";
+import { Folds } from "./folds.js";
 import { List } from "./list.js";
-import { current, go, setRow } from "./navigation.js";
+import { change, go, goToCache, goToEvent } from "./navigation.js";
+import { recorded } from "./unrecorded.js";
 
 const [OUT, CALLER, MATCH] = [0, 1, 2];
+const UNFOLDED = { folds: "" };
+
+/** Each distinct event's kind and text in lower case, made for the first search. */
+const haystack = memoized(() => shapes.map((shape) => `${strings[shape[0]]} ${strings[shape[1]]}`.toLowerCase()));
 
 /**
- * @param {string} label
- * @param {string[]} choices
- * @param {() => void} changed
+ * What each event is to a search.
+ * @param {string} text
+ * @param {string} kind
+ * @param {string} threadName
  */
-function menu(label, choices, changed) {
-  const element = el("select", "", new Option(label, ""), ...choices.map((choice) => new Option(choice)));
-  element.addEventListener("change", changed);
-  return Object.assign(element, { ariaLabel: label, hidden: choices.length < 2 });
+function searchCalls(text, kind, threadName) {
+  const { words, matches } = query(text);
+  const standing = new Uint8Array(rowCount);
+  if (words.length === 0 && !kind && !threadName) {
+    return { words, standing: standing.fill(MATCH), summary: counted(eventCount, recorded("event")) };
+  }
+  const thread = Number(threadName.split(" ")[1] ?? -1);
+  const isWanted = haystack().map((text) => words.every((word) => text.includes(word)));
+  let count = 0;
+  for (let row = rowCount - 1; row >= 0; row--) {
+    const line = printed.get(row);
+    const hasWords = line === undefined ? isWanted[rows.shape[row]] : matches(`${kindOf(row)} ${line}`);
+    if (hasWords && (!kind || kindOf(row) === kind) && (thread < 0 || rows.thread[row] === thread)) {
+      standing[row] = MATCH;
+      count++;
+    }
+    if (standing[row] !== OUT && rows.parent[row] >= 0) standing[rows.parent[row]] = CALLER;
+  }
+  return { words, standing, summary: counted(count, recorded("match")) };
+}
+
+/**
+ * @param {Uint8Array} standing
+ * @param {string} foldSetting
+ * @param {boolean} isFlat
+ */
+function layOutCalls(standing, foldSetting, isFlat) {
+  if (isFlat) return indices(rowCount, (row) => standing[row] === MATCH);
+  const folds = new Folds(foldSetting);
+  const shown = [];
+  for (let position = 0; position < rowCount; position++) {
+    const row = treeOrder[position];
+    if (standing[row] !== OUT) shown.push(row);
+    if (countWithin[row] > 0 && folds.has(row)) position += countWithin[row];
+  }
+  return shown;
+}
+
+/** @param {number} row */
+function followEvent(row) {
+  if (cacheOfEvent(row) >= 0) goToCache(cacheOfEvent(row));
+  else if (deathRows.includes(row)) go("output");
+  else if (printed.has(row)) go("output", { output: "", line: run.output.findIndex((line) => line.row === row) });
 }
 
 class CallTree {
-  #folded = new Uint8Array(rowCount);
-  /** What each event is to the search. */
-  #standing = new Uint8Array(rowCount).fill(MATCH);
-  /** @type {string[]} */
-  #words = [];
-  /** Each distinct event's kind and text in lower case, made for the first search. */
-  #haystack = /** @type {string[] | undefined} */ (undefined);
-  #search = searchBox("Search events, as in: Cat sleep miss", () => this.#filter());
-  #kind = menu("All kinds", [...new Set(shapes.map((shape) => strings[shape[0]]))].sort(), () => this.#filter());
+  #folds = new Folds();
+  #found = searchCalls("", "", "");
+  /** Threads' events are mingled as they happened, so nothing can nest. */
+  #isFlat = false;
+  #fatalCalls = new Set(deathRows.flatMap((row) => callersOf(row)));
+  #find = memoized(searchCalls);
+  #layOut = memoized(layOutCalls);
+  #search = searchBox("calls", "Search events, as in: Cat sleep miss", UNFOLDED);
+  #kind = menu("kind", "All kinds", [...new Set(shapes.map((shape) => strings[shape[0]]))].sort(), UNFOLDED);
   #thread = menu(
+    "thread",
     "All threads",
-    [...new Set(rows.thread)].map((id) => `thread ${id}`),
-    () => this.#filter(),
+    threads.map((id) => `thread ${id}`),
+    UNFOLDED,
   );
-  #count = Object.assign(el("span", "count faint", counted(rowCount, "event")), { role: "status" });
+  #timeOrder = checkbox("time", "In time order");
+  #count = Object.assign(el("span", "count faint"), { role: "status" });
+  #foldButtons = [
+    button("Fold all", () => change({ folds: "all", row: callersOf(current.row).at(-1) })),
+    button("Unfold all", () => change(UNFOLDED)),
+  ];
+  #hiddenNote = el(
+    "p",
+    "caveat",
+    "The search hides this event. ",
+    button("Show it", () => goToEvent(current.row), "link"),
+  );
   #panel = new EventPanel();
   #list = new List({
     label: "Call tree",
-    empty: "No event matches.",
+    empty: `No ${recorded("event")} matches.`,
     isTree: true,
     render: (row) => this.#render(row),
-    selected: (row) => this.#choose(row),
-    followed: (row) => (cacheOfEvent(row) < 0 ? undefined : go("caches", cacheOfEvent(row))),
+    selected: (row) => change({ row }),
+    toggled: (row) => this.#toggle(row),
+    followed: followEvent,
   });
   focus = this.#list.element;
 
@@ -50,82 +126,45 @@ class CallTree {
     const toolbar = el(
       "div",
       "toolbar",
-      this.#search,
-      this.#kind,
-      this.#thread,
+      this.#search.element,
+      this.#kind.element,
+      this.#thread.element,
+      threads.length > 1 && this.#timeOrder.element,
       this.#count,
-      button("Fold all", () => this.#foldAll(1)),
-      button("Unfold all", () => this.#foldAll(0)),
+      ...this.#foldButtons,
     );
+    this.#panel.element.prepend(this.#hiddenNote);
     this.parts = [el("div", "panel grow", toolbar, this.#list.element), this.#panel.element];
-    this.#search.addEventListener("keydown", (event) => {
+    this.#search.element.addEventListener("keydown", (event) => {
       if (event.key === "Enter") this.#nextMatch(event.shiftKey ? -1 : 1);
       if (event.key === "ArrowDown") this.focus.focus();
     });
     this.#list.element.addEventListener("keydown", (event) => this.#press(event));
   }
 
-  enter() {
-    if (this.#standing[current.row] === OUT) {
-      this.#search.value = this.#kind.value = this.#thread.value = "";
-      this.#filter();
-    }
-    for (let row = rows.parent[current.row]; row >= 0; row = rows.parent[row]) this.#folded[row] = 0;
-    this.#layOut();
+  draw() {
+    this.#found = this.#find(this.#search.read(), this.#kind.read(), this.#thread.read());
+    this.#isFlat = threads.length > 1 && this.#timeOrder.read();
+    this.#folds = new Folds().unfoldAround(current.row);
+    remember({ folds: String(this.#folds) });
+    this.#count.textContent = this.#found.summary;
+    for (const element of this.#foldButtons) element.disabled = this.#isFlat;
+    this.#list.show(this.#layOut(this.#found.standing, setting("folds"), this.#isFlat), current.row);
+    this.#hiddenNote.hidden = this.#list.item === current.row;
     this.#panel.show(current.row);
   }
 
-  #filter() {
-    const { words, matches } = query(this.#search);
-    const [kind, thread] = [this.#kind.value, Number(this.#thread.value.split(" ")[1] ?? -1)];
-    this.#haystack ??= shapes.map((shape) => `${strings[shape[0]]} ${strings[shape[1]]}`.toLowerCase());
-    const isWanted = this.#haystack.map((text) => words.every((word) => text.includes(word)));
-    let count = 0;
-    this.#standing.fill(OUT);
-    for (let row = rowCount - 1; row >= 0; row--) {
-      const line = printed.get(row);
-      const hasWords = line === undefined ? isWanted[rows.shape[row]] : matches(`${kindOf(row)} ${line}`);
-      if (hasWords && (!kind || kindOf(row) === kind) && (thread < 0 || rows.thread[row] === thread)) {
-        this.#standing[row] = MATCH;
-        count++;
-      }
-      if (this.#standing[row] !== OUT && rows.parent[row] >= 0) this.#standing[rows.parent[row]] = CALLER;
+  arrive() {
+    if (this.#list.item !== current.row) {
+      remember({ calls: "", kind: "", thread: "" });
+      this.draw();
     }
-    this.#words = words;
-    this.#count.textContent = counted(count, words.length > 0 || kind || thread >= 0 ? "match" : "event");
-    this.#foldAll(0);
-  }
-
-  #layOut() {
-    const isHidden = new Uint8Array(rowCount);
-    const shown = indices(rowCount, (row) => {
-      const parent = rows.parent[row];
-      isHidden[row] = parent < 0 ? 0 : isHidden[parent] | this.#folded[parent];
-      return !isHidden[row] && this.#standing[row] !== OUT;
-    });
-    let row = current.row;
-    while (isHidden[row]) row = rows.parent[row];
-    if (row !== current.row) this.#choose(row);
-    this.#list.show(shown, row);
-  }
-
-  /** @param {number} isFolded */
-  #foldAll(isFolded) {
-    this.#folded.fill(isFolded);
-    this.#layOut();
+    this.#list.reveal();
   }
 
   /** @param {number} row */
   #toggle(row) {
-    this.#folded[row] ^= 1;
-    this.#choose(row);
-    this.#layOut();
-  }
-
-  /** @param {number} row */
-  #choose(row) {
-    setRow(row);
-    this.#panel.show(row);
+    change({ row, folds: String(this.#folds.toggle(row)) });
   }
 
   /** @param {1 | -1} direction */
@@ -134,16 +173,17 @@ class CallTree {
     const start = position < 0 && direction < 0 ? 0 : position;
     for (let distance = 1; distance <= items.length; distance++) {
       const next = (start + direction * distance + items.length) % items.length;
-      if (this.#standing[items[next]] === MATCH) return this.#list.moveTo(next);
+      if (this.#found.standing[items[next]] === MATCH) return this.#list.moveTo(next);
     }
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     const row = this.#list.item;
-    if (row < 0 || event.altKey || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
+    const isPlain = !event.altKey && !event.metaKey;
+    if (row < 0 || this.#isFlat || !isPlain || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
     const opens = event.key === "ArrowRight";
-    if (countWithin[row] > 0 && Boolean(this.#folded[row]) === opens) this.#toggle(row);
+    if (countWithin[row] > 0 && this.#folds.has(row) === opens) this.#toggle(row);
     else if (opens) this.#list.moveTo(this.#list.position + 1);
     else if (rows.parent[row] >= 0) this.#list.moveTo(this.#list.items.indexOf(rows.parent[row]));
     event.preventDefault();
@@ -151,28 +191,21 @@ class CallTree {
 
   /** @param {number} row */
   #render(row) {
-    const [hasMore, isFolded] = [countWithin[row] > 0, this.#folded[row] === 1];
-    const twisty = el("span", "twisty", hasMore && (isFolded ? "▸" : "▾"));
-    twisty.ariaHidden = "true";
-    twisty.addEventListener("click", (event) => {
-      event.stopPropagation();
-      if (hasMore) this.#toggle(row);
-    });
+    const [hasMore, isFolded] = [countWithin[row] > 0 && !this.#isFlat, this.#folds.has(row)];
+    const level = this.#isFlat ? 0 : levels[row];
     const element = el(
       "div",
-      this.#standing[row] === CALLER ? "caller" : "",
+      deathRows.includes(row) ? "death" : this.#found.standing[row] === CALLER ? "caller" : "",
       el("span", "number", digits(row + 1)),
-      indent(levels[row]),
-      twisty,
+      indent(level),
+      Object.assign(el("span", "twisty", hasMore && (isFolded ? "▸" : "▾")), { ariaHidden: "true" }),
       kindBadge(row),
-      eventText(row, this.#words),
+      eventText(row, this.#found.words),
       hasMore && isFolded && el("span", "faint", `+${digits(countWithin[row])}`),
-      rows.thread[row] > 0 && el("span", "tag", `thread ${rows.thread[row]}`),
+      this.#fatalCalls.has(row) && el("span", "tag fatal", "never returned"),
+      threadTag(row),
     );
-    return Object.assign(element, {
-      ariaLevel: String(levels[row] + 1),
-      ariaExpanded: hasMore ? String(!isFolded) : null,
-    });
+    return Object.assign(element, { ariaLevel: String(level + 1), ariaExpanded: hasMore ? String(!isFolded) : null });
   }
 }
 

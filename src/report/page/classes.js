@@ -1,15 +1,17 @@
 // The class graph as the run left it, and all about one class.
 
+import { chosen, setting } from "./address.js";
 import { drawAncestry } from "./ancestry.js";
-import { ancestryOf, classes, fieldsOf, kindOf, rowCount, strings } from "./data.js";
-import { button, checkbox, counted, digits, el, fill, indices, marked, query, searchBox } from "./dom.js";
-import { eventText, indent, kindBadge } from "./event.js";
+import { checkbox, searchBox } from "./controls.js";
+import { ancestryOf, classes, run, strings } from "./data.js";
+import { button, counted, el, fill, indices, marked, memoized, query } from "./dom.js";
+import { indent } from "./event.js";
+import { ClassHistory, describeMaking } from "./history.js";
 import { List } from "./list.js";
-import { drawLists } from "./methods.js";
-import { go, goToEvent } from "./navigation.js";
+import { drawLists, foldLists } from "./methods.js";
+import { change, goToCache } from "./navigation.js";
 
 const ORIGINS = { image: "", system: "system", missing: "missing", runtime: "made at run time", gone: "gone" };
-const LIFE_EVENTS = new Set("realize slide park attach load initialize resolve modify".split(" "));
 
 /** Every class after its superclass, with how deep each lies. */
 function inheritanceOrder() {
@@ -32,34 +34,24 @@ function inheritanceOrder() {
   return depths;
 }
 
-/** The events that made or changed each class, by its name. */
-function lifeEvents() {
-  /** @type {Map<string | undefined, number[]>} */
-  const events = new Map();
-  for (const row of indices(rowCount, (row) => LIFE_EVENTS.has(kindOf(row)))) {
-    const name = fieldsOf(row).get("class");
-    if (!events.has(name)) events.set(name, []);
-    events.get(name)?.push(row);
-  }
-  return events;
+/** The class to begin with: the program's own that has the most lists. */
+function richestClass() {
+  const weights = classes.map((known) => (known.origin === "system" ? 0 : 1 + known.sides[0].lists.length));
+  return weights.indexOf(weights.reduce((a, b) => Math.max(a, b), 0));
 }
 
 class ClassGraph {
   #depths = inheritanceOrder();
-  #events = lifeEvents();
-  #index = -1;
-  #isMeta = false;
-  #search = searchBox("Search classes", () => this.#filter());
-  #system = checkbox("All system classes", () => this.#filter());
-  #selector = searchBox("Search selectors", () => this.#drawSide());
+  #first = richestClass();
+  /** The system's classes that are listed for having been chosen. They stay, so that no row moves under the pointer. */
+  #visited = new Set();
+  #search = searchBox("classes", "Search classes");
+  #system = checkbox("system", "All system classes");
+  #selector = searchBox("selector", "Search selectors", { lists: "" });
   #sideButtons = ["Instance methods", "Class methods"].map((label, side) =>
-    button(label, () => {
-      this.#isMeta = side === 1;
-      this.#drawSide();
-    }),
+    button(label, () => change({ meta: side === 1, lists: "" })),
   );
   #title = el("div", "toolbar");
-  #historyTitle = el("h3");
   #picture = el("div");
   #lists = el("div", "scroll lists");
   #tree = new List({
@@ -67,17 +59,12 @@ class ClassGraph {
     empty: "No class matches.",
     isTree: true,
     render: (index) => this.#render(index),
-    selected: (index) => this.#choose(index),
+    selected: (index) => change({ class: index, lists: index === this.#index ? setting("lists") : "" }),
   });
-  #history = new List({
-    label: "Events that made or changed the class",
-    empty: "No event made or changed it.",
-    render: (row) => el("div", "", el("span", "number", digits(row + 1)), kindBadge(row), eventText(row)),
-    followed: goToEvent,
-  });
+  #history = new ClassHistory();
   focus = this.#tree.element;
   parts = [
-    el("div", "panel side", el("div", "toolbar", this.#search, this.#system.label), this.#tree.element),
+    el("div", "panel side", el("div", "toolbar", this.#search.element, this.#system.element), this.#tree.element),
     el(
       "div",
       "panel grow",
@@ -87,71 +74,67 @@ class ClassGraph {
         "div",
         "toolbar",
         el("span", "segments", ...this.#sideButtons),
-        this.#selector,
+        this.#selector.element,
         el("span", "faint", "in search order, as the run left them"),
       ),
       this.#lists,
-      el("div", "column history", this.#historyTitle, this.#history.element),
+      this.#history.element,
     ),
   ];
 
-  /** @param {number} [target] */
-  enter(target) {
-    if (target !== undefined) this.#search.value = "";
-    const mostLists = () => {
-      const weights = classes.map((known) => (known.origin === "system" ? 0 : 1 + known.sides[0].lists.length));
-      return weights.indexOf(weights.reduce((a, b) => Math.max(a, b), 0));
-    };
-    this.#choose(target ?? (this.#index < 0 ? mostLists() : this.#index));
-    this.#filter();
+  get #index() {
+    const index = chosen("class", classes.length);
+    return index < 0 ? this.#first : index;
   }
 
-  #filter() {
-    const { words, matches } = query(this.#search);
+  draw() {
+    const index = this.#index;
+    const [search, showsSystem] = [this.#search.read(), this.#system.read()];
+    const list = () => this.#find(search, showsSystem, this.#visited.size);
+    if (index >= 0 && !search && !list().includes(index)) this.#visited.add(index);
+    this.#tree.show(list(), index);
+    if (index < 0) return;
+    this.#drawTitle(index);
+    this.#drawSide(index, setting("meta") !== "", this.#selector.read());
+    foldLists(this.#lists);
+    this.#history.show(index);
+  }
+
+  arrive() {
+    this.#tree.reveal();
+  }
+
+  /** @type {(search: string, showsSystem: boolean, visits: number) => number[]} */
+  #find = memoized((search, showsSystem, _visits) => {
+    const { words, matches } = query(search);
     const shown = new Set();
     classes.forEach((known, index) => {
       const isTouched =
-        known.sides.some((side) => side.lists.some((list) => list.category !== null)) || this.#isChanged(index);
-      const isPlain = known.origin === "system" && !isTouched && index !== this.#index;
-      if (words.length > 0 ? !matches(strings[known.name]) : isPlain && !this.#system.input.checked) return;
+        known.sides.some((side) => side.lists.some((list) => list.category !== null)) || known.history.is_changed;
+      const isPlain = known.origin === "system" && !isTouched && !this.#visited.has(index);
+      if (words.length > 0 ? !matches(strings[known.name]) : isPlain && !showsSystem) return;
       for (let at = index; at >= 0 && !shown.has(at); at = classes[at].superclass ?? -1) shown.add(at);
     });
-    this.#tree.show(
-      [...this.#depths.keys()].filter((index) => shown.has(index)),
-      this.#index,
-    );
-  }
-
-  /** @param {number} index */
-  #eventsOf(index) {
-    return this.#events.get(strings[classes[index].name]) ?? [];
-  }
-
-  /** @param {number} index */
-  #isChanged(index) {
-    return this.#eventsOf(index).some((row) => kindOf(row) === "modify");
-  }
+    return [...this.#depths.keys()].filter((index) => shown.has(index));
+  });
 
   /** @param {number} index */
   #render(index) {
     const { name, origin, state } = classes[index];
     const depth = this.#depths.get(index) ?? 0;
-    const isChanged = origin !== "runtime" && origin !== "gone" && this.#isChanged(index);
+    const isChanged = origin !== "runtime" && origin !== "gone" && classes[index].history.is_changed;
     const row = el(
       "div",
       `class ${state}`,
       indent(depth),
-      el("span", "text", ...marked(strings[name], query(this.#search).words)),
+      el("span", "text", ...marked(strings[name], query(this.#search.read()).words)),
       isChanged && el("span", "tag warm", "changed"),
       ORIGINS[origin] && el("span", `tag ${origin === "system" ? "" : "warm"}`, ORIGINS[origin]),
     );
     return Object.assign(row, { ariaLevel: String(depth + 1) });
   }
 
-  /** @param {number} index */
-  #choose(index) {
-    this.#index = index;
-    if (index < 0) return;
+  #drawTitle = memoized((/** @type {number} */ index) => {
     const { name, origin, image, state, sides } = classes[index];
     const subclasses = classes.filter((other) => other.superclass === index).length;
     const facts = [
@@ -159,22 +142,21 @@ class ClassGraph {
       state !== "unknown" && state,
       counted(subclasses, "subclass"),
     ];
-    const links = sides.map(
-      ({ cache }, side) => cache !== null && button(side ? "Metaclass's cache" : "Cache", () => go("caches", cache)),
-    );
+    const links = sides.map(({ cache }, side) => {
+      const label = side ? "Metaclass's cache" : "Cache";
+      if (cache !== null) return button(label, () => goToCache(cache));
+      return run.unrecorded.is_cut && state === "initialized" && el("span", "tag", `${label} not recorded`);
+    });
     fill(this.#title, [
       el("h2", "", strings[name]),
       el("span", "faint grow", facts.filter(Boolean).join(" · ")),
       ...links,
+      describeMaking(classes[index]),
     ]);
-    this.#historyTitle.textContent = `History: ${counted(this.#eventsOf(index).length, "event")}`;
-    this.#history.show(this.#eventsOf(index), -1);
-    this.#drawSide();
-  }
+  });
 
-  #drawSide() {
-    const [index, isMeta] = [this.#index, this.#isMeta];
-    if (index < 0) return;
+  /** @type {(index: number, isMeta: boolean, selector: string) => void} */
+  #drawSide = memoized((index, isMeta, selector) => {
     this.#sideButtons.forEach((element, side) => {
       element.ariaPressed = String(side === Number(isMeta));
     });
@@ -188,9 +170,10 @@ class ClassGraph {
     fill(this.#picture, [drawAncestry(index, isMeta)]);
     fill(this.#lists, [
       ...caveats.map((text) => text && el("p", "caveat", text)),
-      ...drawLists(index, isMeta, query(this.#selector)),
+      ...drawLists(index, isMeta, query(selector)),
     ]);
-  }
+    this.#lists.scrollTop = 0;
+  });
 }
 
 /** @returns {import("./navigation.js").View} */

@@ -13,10 +13,11 @@ import { byId } from "./dom.js";
  *   | {op: "stale", cause: Name, buckets: number[]}
  *   | {op: "dispose"}
  * )} Step
- * @typedef {{name: Name, meta: boolean, host: boolean, steps: Step[]}} MethodCache
+ * @typedef {{name: Name, meta: boolean, host: boolean, steps: Step[], unrecorded_hits: number}} MethodCache
  *
  * @typedef {{category: Name | null, is_added: boolean, image: Name | null, methods: [Name, Name][]}} MethodList
  * @typedef {{cache: number | null, lists: MethodList[], is_partial: boolean}} Side
+ * @typedef {{function: string, row: number | null, within: number | null}} Making
  * @typedef {object} Class
  * @property {Name} name
  * @property {number | null} superclass
@@ -24,13 +25,17 @@ import { byId } from "./dom.js";
  * @property {Name | null} image
  * @property {"unrealized" | "realized" | "initialized" | "unknown"} state
  * @property {[Side, Side]} sides
+ * @property {{rows: number[], unrecorded: number, is_changed: boolean, making: Making | null}} history
  *
  * @typedef {object} Run
  * @property {string} program
  * @property {string} runtime
  * @property {string} seed
- * @property {boolean} is_filtered
- * @property {{status: number, fault: [string, string] | null}} ending
+ * @property {string[]} choices
+ * @property {boolean} has_internal
+ * @property {boolean} is_output_cut
+ * @property {{before_main: Record<string, number>, from_main: Record<string, number>, is_cut: boolean}} unrecorded
+ * @property {{status: number, death: {kind: string, report: string, rows: number[]} | null}} ending
  * @property {string[]} warnings
  * @property {string[]} omissions
  * @property {string[]} strings
@@ -45,6 +50,10 @@ import { byId } from "./dom.js";
 export const run = JSON.parse(byId("data").textContent);
 export const { strings, shapes, rows, classes, caches } = run;
 export const rowCount = rows.shape.length;
+/** The last rows, which mark where the guest died and are not counted as events. */
+export const deathRows = run.ending.death?.rows ?? [];
+export const eventCount = rowCount - deathRows.length;
+export const threads = [...new Set(rows.thread)].sort((a, b) => a - b);
 
 /** How many events each lies within. */
 export const levels = new Uint32Array(rowCount);
@@ -61,6 +70,29 @@ for (let row = rowCount - 1; row >= 0; row--) {
   if (parent < 0) continue;
   lastWithin[parent] ||= lastWithin[row];
   countWithin[parent] += countWithin[row] + 1;
+}
+
+/** The events with each call followed by all that lies within it, whatever other threads did meanwhile. */
+export const treeOrder = new Uint32Array(rowCount);
+{
+  // Where the next event within each call goes, after that for the top level.
+  const next = new Uint32Array(rowCount + 1);
+  for (let row = 0; row < rowCount; row++) {
+    const position = next[rows.parent[row] + 1];
+    treeOrder[position] = row;
+    next[rows.parent[row] + 1] += countWithin[row] + 1;
+    next[row + 1] = position + 1;
+  }
+}
+
+/**
+ * The calls around an event, innermost first.
+ * @param {number} row
+ */
+export function callersOf(row, most = Infinity) {
+  const callers = [];
+  for (let call = rows.parent[row]; call >= 0 && callers.length < most; call = rows.parent[call]) callers.push(call);
+  return callers;
 }
 
 /** The text of each event that is a line of output. */

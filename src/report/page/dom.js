@@ -54,31 +54,28 @@ export function button(label, action, classes = "") {
 }
 
 /**
- * @param {string} label
- * @param {() => void} changed
+ * A function that works again only when its arguments are not the last call's.
+ * @template {unknown[]} Arguments
+ * @template Result
+ * @param {(...values: Arguments) => Result} work
+ * @returns {(...values: Arguments) => Result}
  */
-export function searchBox(label, changed) {
-  const input = Object.assign(el("input"), { type: "search", placeholder: label, ariaLabel: label, spellcheck: false });
-  input.addEventListener("input", changed);
-  return input;
+export function memoized(work) {
+  /** @type {{values: Arguments, result: Result} | undefined} */
+  let last;
+  return (...values) => {
+    if (!last || last.values.some((value, index) => value !== values[index]))
+      last = { values, result: work(...values) };
+    return last.result;
+  };
 }
 
 /**
- * @param {string} text
- * @param {() => void} changed
+ * A test for text that has every word of a search, in any case.
+ * @param {string} search
  */
-export function checkbox(text, changed) {
-  const input = Object.assign(el("input"), { type: "checkbox" });
-  input.addEventListener("change", changed);
-  return { input, label: el("label", "", input, text) };
-}
-
-/**
- * A test for text that has every word in the box, in any case.
- * @param {HTMLInputElement} box
- */
-export function query(box) {
-  const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
+export function query(search) {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   /** @param {string} text */
   const matches = (text) => {
     const lower = text.toLowerCase();

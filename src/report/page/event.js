@@ -4,18 +4,23 @@ import { Buckets } from "./buckets.js";
 import {
   cacheName,
   caches,
+  callersOf,
   classes,
   countWithin,
+  deathRows,
   fieldsOf,
   kindOf,
   lastWithin,
   rows,
+  run,
   strings,
   textOf,
+  threads,
 } from "./data.js";
-import { button, counted, digits, el, fill, marked } from "./dom.js";
-import { go, goToEvent } from "./navigation.js";
+import { button, counted, digits, el, fill, marked, memoized } from "./dom.js";
+import { goToCache, goToClass, goToEvent } from "./navigation.js";
 import { stepAt } from "./replay.js";
+import { recorded } from "./unrecorded.js";
 
 const MAX_INDENT = 24;
 const MAX_CALLERS = 5;
@@ -25,6 +30,16 @@ export function kindBadge(row) {
   const badge = el("span", "kind", kindOf(row));
   badge.dataset.kind = kindOf(row);
   return badge;
+}
+
+/** @param {number} row */
+export function threadTag(row) {
+  return (threads.length > 1 || rows.thread[row] > 0) && el("span", "tag", `thread ${rows.thread[row]}`);
+}
+
+/** @param {number} row */
+export function callLink(row) {
+  return button(textOf(row).split("  ")[0], () => goToEvent(row), "link");
 }
 
 /** @param {number} level */
@@ -72,17 +87,16 @@ export class EventPanel {
   #cache = el("div", "column grow", this.#heading, this.#buckets.element);
   element = Object.assign(el("aside", "panel", this.#facts, this.#cache), { ariaLabel: "The current event" });
 
-  /** @param {number} row */
-  show(row) {
+  show = memoized((/** @type {number} */ row) => {
     const index = row < 0 ? -1 : cacheOfEvent(row);
     this.#cache.hidden = index < 0;
     fill(this.#facts, row < 0 ? [el("p", "empty", "Choose an event to see more of it.")] : describeEvent(row));
     if (index < 0) return;
     const cache = caches[index];
     const step = stepAt(cache, row);
-    fill(this.#heading, ["Cache of ", button(cacheName(cache), () => go("caches", index), "link")]);
+    fill(this.#heading, ["Cache of ", button(cacheName(cache), () => goToCache(index), "link")]);
     this.#buckets.show(cache, step, cache.steps[step]?.row === row && !cache.steps[step].hidden);
-  }
+  });
 }
 
 /** @param {number} row */
@@ -91,18 +105,15 @@ function describeEvent(row) {
   for (const [name, value] of fieldsOf(row)) {
     const isClass = name === "class" || name === "superclass";
     const index = isClass ? classes.findIndex((known) => strings[known.name] === value) : -1;
-    facts.append(
-      el("dt", "", name),
-      el("dd", "", index < 0 ? value : button(value, () => go("classes", index), "link")),
-    );
+    facts.append(el("dt", "", name), el("dd", "", index < 0 ? value : button(value, () => goToClass(index), "link")));
   }
-  if (rows.thread[row] > 0) facts.append(el("dt", "", "thread"), el("dd", "", String(rows.thread[row])));
-  if (countWithin[row] > 0) facts.append(el("dt", "", "holds"), el("dd", "", counted(countWithin[row], "event")));
-  for (let caller = rows.parent[row], count = 0; caller >= 0 && count < MAX_CALLERS; count++) {
-    const target = caller;
-    const link = button(textOf(target).split("  ")[0], () => goToEvent(target), "link");
-    facts.append(el("dt", "", count === 0 && "within"), el("dd", "", link));
-    caller = rows.parent[caller];
+  if (threadTag(row)) facts.append(el("dt", "", "thread"), el("dd", "", String(rows.thread[row])));
+  if (countWithin[row] > 0)
+    facts.append(el("dt", "", "holds"), el("dd", "", counted(countWithin[row], recorded("event"))));
+  for (const [order, caller] of callersOf(row, MAX_CALLERS).entries()) {
+    facts.append(el("dt", "", order === 0 && "within"), el("dd", "", callLink(caller)));
   }
+  if (deathRows.includes(row))
+    return [el("h3", "", "How the run ended"), facts, el("pre", "", run.ending.death?.report)];
   return [el("h3", "", `Event ${digits(row + 1)} `, kindBadge(row)), el("p", "line", textOf(row)), facts];
 }

@@ -16,6 +16,7 @@ let listCount = 0;
  * @property {(item: number) => HTMLElement} render
  * @property {boolean} [isTree]
  * @property {(item: number) => void} [selected] Called when the user moves to an item.
+ * @property {(item: number) => void} [toggled] Called instead on a click on the twisty of an item that has one.
  * @property {(item: number) => void} [followed] Called on Enter or a double click.
  */
 
@@ -27,6 +28,10 @@ export class List {
   #id = `list${listCount++}`;
   /** The range of positions that is in the document. */
   #painted = "";
+  /** What the first click of a double click was on, or -1. */
+  #clicked = -1;
+  /** While a click is handled, nothing may move from under the pointer. */
+  #isPointing = false;
   #window = el("div", "window");
   #extent = el("div", "extent", this.#window);
   element = el("div", "list", this.#extent);
@@ -38,6 +43,8 @@ export class List {
     this.element.addEventListener("scroll", () => this.#paint());
     this.element.addEventListener("keydown", (event) => this.#press(event));
     this.element.addEventListener("click", (event) => this.#click(event));
+    // A double click would also select a word, and take the focus from the view that it leads to.
+    this.element.addEventListener("mousedown", (event) => event.detail > 1 && event.preventDefault());
     new ResizeObserver(() => this.#paint()).observe(this.element);
   }
 
@@ -47,23 +54,21 @@ export class List {
   }
 
   /**
+   * Tells nobody, and scrolls only if the items or the selection are new.
    * @param {number[]} items
    * @param {number} item The one to select, if it is among them.
    */
-  show(items, item = this.item) {
+  show(items, item) {
+    const [areItemsNew, previous] = [items !== this.items, this.item];
     this.items = items;
-    this.element.style.setProperty("--digits", String(digits((items.at(-1) ?? 0) + 1).length));
-    this.#extent.style.height = `${Math.max(items.length, 1) * ROW_HEIGHT}px`;
-    this.select(item);
-  }
-
-  /**
-   * Selects an item and brings it into view, without telling anyone.
-   * @param {number} item
-   */
-  select(item) {
-    this.position = this.items.indexOf(item);
-    this.#reveal();
+    if (areItemsNew) {
+      const largest = items.reduce((a, b) => Math.max(a, b), 0);
+      this.element.style.setProperty("--digits", String(digits(largest + 1).length));
+      this.#extent.style.height = `${Math.max(items.length, 1) * ROW_HEIGHT}px`;
+    }
+    if (areItemsNew || item !== previous) this.position = items.indexOf(item);
+    if (areItemsNew || (this.item !== previous && this.item >= 0)) this.reveal();
+    else this.#repaint();
   }
 
   /**
@@ -73,8 +78,13 @@ export class List {
   moveTo(position) {
     if (this.items.length === 0) return;
     this.position = Math.max(0, Math.min(this.items.length - 1, position));
-    this.#reveal();
+    this.reveal();
     this.options.selected?.(this.item);
+  }
+
+  #repaint() {
+    this.#painted = "";
+    this.#paint();
   }
 
   #paint() {
@@ -98,15 +108,15 @@ export class List {
     this.element.setAttribute("aria-activedescendant", this.position < 0 ? "" : `${this.#id}-${this.position}`);
   }
 
-  #reveal() {
+  /** Brings the selection into view, or else the top. */
+  reveal() {
     const { scrollTop, clientHeight } = this.element;
     const top = Math.max(this.position, 0) * ROW_HEIGHT;
     const margin = Math.min(CONTEXT_ROWS * ROW_HEIGHT, clientHeight / 4);
     const nearest = Math.max(top + ROW_HEIGHT + margin - clientHeight, Math.min(top - margin, scrollTop));
     const isFar = Math.abs(nearest - scrollTop) > 2 * margin;
-    this.element.scrollTop = isFar ? top - clientHeight / 2 : nearest;
-    this.#painted = "";
-    this.#paint();
+    if (!this.#isPointing) this.element.scrollTop = isFar ? top + (ROW_HEIGHT - clientHeight) / 2 : nearest;
+    this.#repaint();
   }
 
   /** @param {KeyboardEvent} event */
@@ -122,9 +132,20 @@ export class List {
 
   /** @param {MouseEvent} event */
   #click(event) {
-    const row = event.target instanceof Element && event.target.closest(".row");
+    const first = this.#clicked;
+    this.#clicked = -1;
+    if (event.detail === 2 && first >= 0) return this.options.followed?.(first);
+    if (!(event.target instanceof Element) || event.target.closest("button")) return;
+    const row = event.target.closest(".row");
     if (!(row instanceof HTMLElement)) return;
-    this.moveTo(Number(row.dataset.position));
-    if (event.detail === 2) this.options.followed?.(this.item);
+    const position = Number(row.dataset.position);
+    this.#isPointing = true;
+    if (event.target.matches(".twisty:not(:empty)")) {
+      this.options.toggled?.(this.items[position]);
+    } else {
+      this.#clicked = this.items[position];
+      this.moveTo(position);
+    }
+    this.#isPointing = false;
   }
 }

@@ -3,25 +3,34 @@
 import { cachesView } from "./caches.js";
 import { callsView } from "./calls.js";
 import { classesView } from "./classes.js";
-import { rowCount, run } from "./data.js";
-import { byId, counted, el, fill } from "./dom.js";
-import { addView, go, startNavigation } from "./navigation.js";
+import { deathRows, eventCount, run } from "./data.js";
+import { button, byId, counted, el, fill } from "./dom.js";
+import { addView, go, goToEvent, startNavigation } from "./navigation.js";
 import { outputView } from "./output.js";
 import { timelineView } from "./timeline.js";
+import { countUnrecorded, isWhole, recorded } from "./unrecorded.js";
 
 function fillHeader() {
-  const { program, runtime, seed, is_filtered, ending, omissions } = run;
-  const events = counted(rowCount, "event") + (is_filtered ? ", filtered" : "");
+  const { program, runtime, seed, choices, ending, omissions } = run;
+  const events = counted(eventCount, recorded("event"));
   document.title = `${program} · objemu report`;
   byId("program").textContent = program;
   byId("summary").textContent = `objc4-${runtime} · seed ${seed} · ${events}`;
-  byId("ending").textContent = `${ending.fault?.[0] ?? "exit"} ${ending.status}`;
+  byId("ending").textContent = `${ending.death?.kind ?? "exit"} ${ending.status}`;
   byId("ending").className = ending.status === 0 ? "good" : "bad";
   byId("ending").addEventListener("click", () => go("output"));
-  fill(
-    byId("notices"),
-    omissions.map((text) => el("p", "caveat", text)),
-  );
+  const filtering = `Events were chosen with ${choices.join(" ")}. Not recorded: ${counted(countUnrecorded(), "event")}.`;
+  const caveats = choices.length > 0 && !isWhole ? [filtering, ...omissions] : omissions;
+  fill(byId("notices"), [
+    ending.death &&
+      el(
+        "div",
+        "caveat death",
+        el("p", "cause", ending.death.report.split("\n")[0]),
+        button("Show where", () => goToEvent(deathRows[0]), "link"),
+      ),
+    caveats.length > 0 && el("p", "caveat", caveats.join(" ")),
+  ]);
 }
 
 function switchTheme() {
@@ -37,4 +46,4 @@ addView("calls", "Calls", callsView);
 addView("classes", "Classes", classesView);
 addView("caches", "Caches", cachesView);
 addView("output", "Output", outputView);
-startNavigation(rowCount);
+startNavigation(run.ending.death ? "calls" : "startup");

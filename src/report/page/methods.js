@@ -1,7 +1,9 @@
 // The method lists that a send searches, in order, with what each hides of the later ones.
 
+import { setting } from "./address.js";
 import { ancestryOf, classes, strings } from "./data.js";
 import { button, counted, digits, el, marked } from "./dom.js";
+import { change } from "./navigation.js";
 
 /** @import {MethodList} from "./data.js" */
 
@@ -15,6 +17,24 @@ import { button, counted, digits, el, marked } from "./dom.js";
 const SHORT_LIST = 12;
 /** How many lists, or methods of one, are drawn before the user asks for more. */
 const BATCH = 300;
+
+/** The numbers of the lists that the user has opened or closed against their default. */
+function toggledLists() {
+  return new Set(setting("lists").split(".").filter(Boolean).map(Number));
+}
+
+/**
+ * Opens or closes each list that is drawn, as the address says.
+ * @param {HTMLElement} container
+ */
+export function foldLists(container) {
+  const toggled = toggledLists();
+  for (const card of container.querySelectorAll("details")) {
+    card.open = (card.dataset.starts === "open") !== toggled.has(Number(card.dataset.order));
+    // Its methods are drawn on this, which would otherwise come too late to restore a scroll place.
+    card.dispatchEvent(new Event("toggle"));
+  }
+}
 
 /**
  * The root metaclass inherits from the root class.
@@ -82,10 +102,19 @@ function drawList(order, stop, methods, words, isOpen) {
     el("span", "faint", list.image !== null && `in ${strings[list.image]}`),
     el("span", "faint end", counted(methods.length, stop.isMeta ? "class method" : "instance method"), ...losses),
   );
-  const card = Object.assign(el("details", "methods", summary), { open: isOpen });
-  const draw = () => card.append(...inBatches(el("ul"), methods, (method) => drawMethod(stop, method, words)));
-  if (isOpen) draw();
-  else card.addEventListener("toggle", draw, { once: true });
+  const card = el("details", "methods", summary);
+  Object.assign(card.dataset, { order, starts: isOpen ? "open" : "closed" });
+  card.open = isOpen !== toggledLists().has(order);
+  card.addEventListener("toggle", () => {
+    if (!card.open || card.childElementCount > 1) return;
+    card.append(...inBatches(el("ul"), methods, (method) => drawMethod(stop, method, words)));
+  });
+  summary.addEventListener("click", (event) => {
+    event.preventDefault();
+    const toggled = toggledLists();
+    if (!toggled.delete(order)) toggled.add(order);
+    change({ lists: [...toggled].join(".") });
+  });
   return card;
 }
 

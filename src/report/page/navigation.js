@@ -1,18 +1,23 @@
-// The tabs, and the current event, which all views share. The address holds both.
+// The tabs. Each view draws what the address holds, and whatever the user does changes that.
 
+import { address, current, readAddress, remember, writeAddress, writeAddressSoon } from "./address.js";
 import { button, byId, el } from "./dom.js";
+
+/** @import {Changes} from "./address.js" */
 
 /**
  * @typedef {object} View
  * @property {HTMLElement[]} parts
- * @property {(target?: number) => void} enter Called whenever it comes into sight.
+ * @property {() => void} draw Called on every change while it is in sight, so what is costly is memoized.
+ * @property {() => void} [arrive] Called after that for a link, to bring its target into sight.
  * @property {HTMLElement} focus
  */
 
 /** @type {Map<string, {tab: HTMLElement, panel: HTMLElement, build: () => View, view?: View}>} */
 const tabs = new Map();
-export const current = { view: "", row: -1 };
-let addressTimer = 0;
+const SCROLL_PAUSE = 100;
+/** The latest click led somewhere else. */
+let hasClickLeft = false;
 
 /**
  * @param {string} name
@@ -31,51 +36,101 @@ export function addView(name, label, build) {
   tabs.set(name, { tab, panel, build });
 }
 
-/**
- * @param {string} name
- * @param {number} [target] The class or cache to show there.
- */
-export function go(name, target) {
-  const entry = tabs.get(name);
-  if (!entry) return;
-  for (const [other, { tab, panel }] of tabs) {
-    panel.hidden = other !== name;
-    tab.ariaSelected = String(other === name);
-  }
-  if (!entry.view) {
+function scrollers() {
+  return [...byId(`view-${current.view}`).querySelectorAll(".list, .scroll, .facts")];
+}
+
+function scrollPlaces() {
+  return scrollers().map((element) => element.scrollTop);
+}
+
+function showView() {
+  for (const [name, entry] of tabs) {
+    entry.panel.hidden = name !== current.view;
+    entry.tab.ariaSelected = String(name === current.view);
+    if (entry.panel.hidden || entry.view) continue;
     entry.view = entry.build();
     entry.panel.append(...entry.view.parts);
   }
-  current.view = name;
-  entry.view.enter(target);
-  entry.view.focus.focus();
-  setRow(current.row);
+  const view = tabs.get(current.view)?.view;
+  view?.draw();
+  view?.focus.focus({ preventScroll: true });
+  return view;
 }
 
-/** @param {number} row */
-export function setRow(row) {
-  current.row = row;
-  // Browsers refuse to change the address as fast as a key repeats.
-  clearTimeout(addressTimer);
-  const address = `#${current.view}${row < 0 ? "" : `/${row + 1}`}`;
-  addressTimer = window.setTimeout(() => history.replaceState(null, "", address), 200);
+/**
+ * A change within the view, which makes no entry in the browser's history.
+ * @param {Changes} changes
+ */
+export function change(changes) {
+  remember(changes);
+  tabs.get(current.view)?.view?.draw();
+  writeAddressSoon(scrollPlaces);
+}
+
+/**
+ * A move that Back undoes.
+ * @param {string} name
+ * @param {Changes} [target] What a link leads to. A tab has none.
+ */
+export function go(name, target) {
+  writeAddress(scrollPlaces());
+  current.view = name;
+  remember(target ?? {});
+  const view = showView();
+  if (target) view?.arrive?.();
+  hasClickLeft = true;
+  if (location.hash !== address()) history.pushState(scrollPlaces(), "", address());
 }
 
 /** @param {number} row */
 export function goToEvent(row) {
-  setRow(row);
-  go("calls");
+  go("calls", { row });
 }
 
-/** @param {number} eventCount */
-export function startNavigation(eventCount) {
+/** @param {number} index */
+export function goToClass(index) {
+  go("classes", { class: index, classes: "", lists: "" });
+}
+
+/** @param {number} index */
+export function goToCache(index) {
+  go("caches", { cache: index, caches: "", step: -1 });
+}
+
+/**
+ * The rest of a double click on a link would land on whatever the link brought up.
+ * @param {MouseEvent} event
+ */
+function dropStrayClick(event) {
+  hasClickLeft &&= event.detail > 1;
+  if (!hasClickLeft) return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+
+/** @param {string} home The view for an address that names none. */
+export function startNavigation(home) {
   const names = [...tabs.keys()];
   const followAddress = () => {
-    const [name, event] = location.hash.slice(1).split("/");
-    current.row = /^\d+$/.test(event) ? Math.min(Number(event), eventCount) - 1 : -1;
-    go(tabs.has(name) ? name : names[0]);
+    readAddress();
+    if (!tabs.has(current.view)) current.view = home;
+    showView();
+    for (const [index, element] of scrollers().entries()) {
+      element.scrollTop = history.state?.[index] ?? element.scrollTop;
+      // A list draws its rows on this, which would otherwise come a frame later.
+      element.dispatchEvent(new Event("scroll"));
+    }
   };
-  addEventListener("hashchange", followAddress);
+  let scrollTimer = 0;
+  const noteScroll = () => {
+    clearTimeout(scrollTimer);
+    scrollTimer = window.setTimeout(() => writeAddressSoon(scrollPlaces), SCROLL_PAUSE);
+  };
+  addEventListener("popstate", followAddress);
+  addEventListener("scroll", noteScroll, true);
+  addEventListener("mousedown", dropStrayClick, true);
+  addEventListener("click", dropStrayClick, true);
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof Element && event.target.matches("input[type=search], select");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -86,4 +141,5 @@ export function startNavigation(eventCount) {
     event.preventDefault();
   });
   followAddress();
+  writeAddress(scrollPlaces());
 }

@@ -7,7 +7,12 @@
 @end
 
 @implementation Runner
-+ (void)stride { sched_yield(); }
+// Waits for the other thread, so that the two take turns under any schedule.
++ (void)stride {
+    static int strides;
+    int own = __atomic_add_fetch(&strides, 1, __ATOMIC_SEQ_CST);
+    while (own % 2 && __atomic_load_n(&strides, __ATOMIC_SEQ_CST) == own) sched_yield();
+}
 + (void)run { for (int count = 0; count < 3; count++) [self stride]; }
 @end
 
