@@ -70,6 +70,7 @@
 
 #![deny(missing_docs, unsafe_code)]
 
+mod apple_api;
 mod bundle;
 #[doc(hidden)]
 pub mod cli;

@@ -164,13 +164,74 @@ fn stubs_replace_and_supply() {
 #[test]
 fn initializers_can_be_skipped() {
     for (glob, started) in [
-        ("Other", "3"),
+        ("Kit", "1"),
         ("+[K* load]", "1"),
         ("setUp", "2"),
         ("libkit.*", "0"),
     ] {
         check(&["--skip-init", glob], &[("[Kit started]", started)]);
     }
+}
+
+#[test]
+fn an_initializer_is_skipped_by_its_address() {
+    let (_, address, _) = call(&["(void *)setUpAddress()"]);
+    let (_, base, _) = call(&["(void *)_dyld_get_image_header(0)"]);
+    let [address, base] =
+        [address, base].map(|hex| u64::from_str_radix(&hex.trim()[2..], 16).unwrap());
+    for glob in [
+        format!("sub_{:x}", address - base),
+        format!("sub_{:08X}", address - base),
+    ] {
+        check(&["--skip-init", &glob], &[("[Kit started]", "2")]);
+    }
+}
+
+#[test]
+fn an_option_that_matches_nothing_is_a_mistake() {
+    for (option, value, hint) in [
+        ("--stub", "+[Kti half:]=3", "did you mean Kit?"),
+        ("--stub", "+[Kit hlaf:]=3", "did you mean half:?"),
+        ("--stub", "-[Kit half:]=3", "did you mean +[Kit half:]?"),
+        ("--stub", "-[Kit rank]=3", "Kit has no such method"),
+        ("--stub", "-[UIDevice systemVerison]=nil", "systemVersion"),
+        ("--stub", "+[UIDevcie currentDevice]=nil", "UIDevice"),
+        ("--stub", "+[Zebra stripes]=nil", "no class is named Zebra"),
+        ("--stub", "byPgae=1", "byPage"),
+        ("--stub", "ptrcae=0", "ptrace"),
+        ("--stub", "nothingLikeIt=0", "matches no function"),
+        ("--skip-init", "+[Kti load]", "+[Kit load]"),
+        ("--skip-init", "Relay", "there are +[Kit load], setUp"),
+        ("--skip-init", "sub_4", "matches no +load"),
+    ] {
+        let (status, _, errors) = call(&[option, value, "[Kit started]"]);
+        assert!(status == 2 && errors.contains(hint), "{value}: {errors}");
+    }
+}
+
+#[test]
+fn a_stub_may_name_what_only_a_device_has() {
+    for stub in [
+        "ptrace=0",
+        "kSecClass=nil",
+        "-[UIScreen scale]=3.0",
+        "-[NSString sizeWithFont:]=0",
+    ] {
+        check(&["--stub", stub], &[("[Kit started]", "3")]);
+    }
+    for expression in [
+        "(int)ptrace(31, 0, 0, 0)",
+        "[UIScreen mainScreen]",
+        "kSecClass",
+    ] {
+        assert_eq!(call(&[expression]).0, 127, "{expression}");
+    }
+}
+
+#[test]
+fn a_class_method_is_no_initializer() {
+    let made = ("[[Kit initWithName:nil] isOpen]", "0");
+    check(&["--sanitize"], &[made, made, ("[Kit live]", "1")]);
 }
 
 #[test]

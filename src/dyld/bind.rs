@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::device::device_has_import;
 use super::images::{LoadedImage, PROGRAM, Provider, entries, entry, image_containing, update};
-use super::lookup::{Definition, Reach, find_anywhere, find_coalesced, find_from};
+use super::lookup::{Definition, Reach, find_anywhere, find_coalesced, find_from, find_preloaded};
 use super::redirect::redirected;
 use super::system::c_name;
 use super::{interpose, missing};
@@ -56,7 +57,9 @@ fn provider_of(m: &Machine, image: &LoadedImage, import: &Import) -> Option<Prov
 pub(super) fn find(m: &Machine, image: &LoadedImage, import: &Import) -> Option<Definition> {
     let name = &import.name;
     match provider_of(m, image, import) {
-        Some(provider) => find_from(m, provider, name, Reach::Exports),
+        Some(provider) => {
+            find_from(m, provider, name, Reach::Exports).or_else(|| find_preloaded(m, name))
+        }
         None if import.library == Library::WeakLookup => find_coalesced(m, image.id, name),
         // An image that is hidden from others still sees itself.
         None => find_anywhere(m, name)
@@ -74,7 +77,7 @@ fn resolve(m: &mut Machine, image: &LoadedImage, index: usize) -> Result<Option<
         Some(definition) => bind_to(m, image, import, definition).map(Some),
         // Opcodes have already pointed the slot at a definition that is not up for coalescing.
         None if import.library == Library::WeakLookup && !image.file.has_chained_fixups => Ok(None),
-        None if import.weak_import => Ok(Some(0)),
+        None if import.weak_import && !device_has_import(m, image, import) => Ok(Some(0)),
         None => {
             let address = missing::stand_in(m, image, import)?;
             if import.library == Library::Flat && MISSING_DATA.contains(&address) {
@@ -157,19 +160,17 @@ pub fn bind_undefined(m: &mut Machine) -> Result<()> {
     Ok(())
 }
 
-/// Points the chosen imports of every image at `address`, and tells whether there were any.
-pub fn rebind(m: &mut Machine, is_chosen: impl Fn(&str) -> bool, address: u64) -> Result<bool> {
+/// Points the chosen imports of every image at `address`.
+pub fn rebind(m: &mut Machine, is_chosen: impl Fn(&str) -> bool, address: u64) -> Result<()> {
     let loaded: Vec<_> = entries(m).map(|entry| entry.image.clone()).collect();
-    let mut is_imported = false;
     for image in loaded {
         for fixup in &image.file.fixups {
             if let Target::Bind { import, addend } = fixup.target
                 && is_chosen(&image.file.imports[import].name)
             {
                 write(m, &image, fixup, address.wrapping_add_signed(addend))?;
-                is_imported = true;
             }
         }
     }
-    Ok(is_imported)
+    Ok(())
 }

@@ -82,8 +82,14 @@ pub(super) fn system_library_at(m: &Machine, address: u64) -> Option<&str> {
         .map(|(name, _)| name.as_str())
 }
 
+/// The system libraries that the guest has a header or a handle of.
+pub(super) fn opened_system_libraries(m: &Machine) -> impl Iterator<Item = &str> {
+    let all = m.state::<SystemHeaders>().into_iter();
+    all.flat_map(|all| all.0.keys().map(String::as_str))
+}
+
 /// `libobjc` for `/usr/lib/libobjc.A.dylib`, `Foundation` for that framework's binary.
-fn stem(path: &str) -> &str {
+pub(super) fn stem(path: &str) -> &str {
     path.rsplit('/')
         .next()
         .and_then(|leaf| leaf.split('.').next())

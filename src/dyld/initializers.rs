@@ -115,6 +115,21 @@ fn listed_functions(m: &Machine, image: &LoadedImage, kind: u32) -> Result<Vec<u
     Ok(functions)
 }
 
+fn symbol_at(m: &Machine, address: u64) -> Option<String> {
+    symbolicate(m, address)?.name
+}
+
+/// The constructors of all images, each with its symbol if it has one.
+pub fn constructors(m: &Machine) -> Result<Vec<(u64, Vec<String>)>> {
+    let mut all = Vec::new();
+    for image in images(m) {
+        let functions = listed_functions(m, image, S_MOD_INIT_FUNC_POINTERS)?;
+        let addresses = functions.into_iter().map(strip_signature);
+        all.extend(addresses.map(|address| (address, Vec::from_iter(symbol_at(m, address)))));
+    }
+    Ok(all)
+}
+
 fn run_constructor(m: &mut Machine, image: &LoadedImage, function: u64) -> Result<()> {
     let address = strip_signature(function);
     if !image.contains(address) {
@@ -123,13 +138,11 @@ fn run_constructor(m: &mut Machine, image: &LoadedImage, function: u64) -> Resul
             image.name()
         )));
     }
-    let name = |m: &Machine| symbolicate(m, address).and_then(|place| place.name);
-    let unnamed = || format!("sub_{:x}", address.wrapping_sub(image.slide()));
-    if super::is_skipped(m, address, || vec![name(m).unwrap_or_else(unnamed)]) {
+    if super::is_skipped(m, address, || Vec::from_iter(symbol_at(m, address))) {
         return Ok(());
     }
     m.trace(|m| {
-        let name = name(m);
+        let name = symbol_at(m, address);
         Ok(Event::Constructor {
             function: name.unwrap_or_else(|| format!("in {}", image.name())),
         })

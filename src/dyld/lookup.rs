@@ -109,6 +109,12 @@ pub fn find_anywhere(m: &Machine, name: &str) -> Option<Definition> {
         .find_map(|provider| find_from(m, provider, name, Reach::Exports))
 }
 
+/// A preloaded image supplies what the library that should have a symbol lacks.
+pub fn find_preloaded(m: &Machine, name: &str) -> Option<Definition> {
+    let preloaded = exporters(m, name).find(|entry| entry.origin == Origin::Preload)?;
+    find_from(m, Provider::Image(preloaded.image.id), name, Reach::Exports)
+}
+
 /// Among the images that take part in coalescing, the first strong definition, or else the first.
 pub fn find_coalesced(m: &Machine, user: ImageId, name: &str) -> Option<Definition> {
     let is_weak = |entry: &&Entry| {

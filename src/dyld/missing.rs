@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::images::LoadedImage;
 use super::redirect::redirected;
 use super::system::{c_name, system_exports};
 use crate::machine::layout::{MISSING_DATA, PAGE_SIZE};
-use crate::machine::{Machine, Result, Stop};
+use crate::machine::{Fault, Machine, Result, Stop};
 use crate::macho::{Import, Library};
 
 /// How many names a warning lists.
@@ -16,8 +16,10 @@ const LISTED: usize = 5;
 
 #[derive(Clone, Default)]
 struct Missing {
-    /// Each import, and the library that should hold it. Its position picks its page.
-    imports: IndexMap<String, Option<String>>,
+    /// The name of each gap, and the library that should hold it. Its position picks its page.
+    gaps: IndexMap<String, Option<String>>,
+    /// Those of them without which a device would refuse to launch.
+    imports: IndexSet<String>,
     imports_warned_of: usize,
     libraries: IndexMap<String, String>,
     libraries_warned_of: usize,
@@ -43,37 +45,53 @@ pub fn note_library(m: &mut Machine, loader: &LoadedImage, install_name: &str, t
         .or_insert(warning);
 }
 
-/// An address for an import that nothing defines. Unless a higher layer has something better, it
-/// is an unmapped page, as Mach-O does not say whether an import is a function or data.
+/// An address for an import that nothing defines.
 pub fn stand_in(m: &mut Machine, image: &LoadedImage, import: &Import) -> Result<u64> {
     let name = c_name(&import.name);
     let library = match import.library {
-        Library::Dependency(index) => image.file.dependencies[index]
-            .path
-            .rsplit('/')
-            .next()
-            .map(str::to_owned),
+        Library::Dependency(index) => image.file.dependencies[index].path.rsplit('/').next(),
         _ => None,
     };
-    let (position, _) = m
-        .state_mut::<Missing>()
-        .imports
-        .insert_full(name.to_owned(), library);
+    if !import.weak_import {
+        m.state_mut::<Missing>().imports.insert(name.to_owned());
+    }
+    symbol_stand_in(m, name, library)
+}
+
+/// Unless a higher layer has something better, it is an unmapped page, as Mach-O does not say
+/// whether a symbol is a function or data.
+pub(super) fn symbol_stand_in(m: &mut Machine, name: &str, library: Option<&str>) -> Result<u64> {
     if let Some(fallback) = system_exports(m).fallback
         && let Some(address) = fallback(m, name)?
     {
         return Ok(address);
     }
+    unmapped_page(m, name, library)
+}
+
+/// An address at which any access stops the run as unimplemented, with this name.
+pub fn gap_address(m: &mut Machine, name: &str) -> Result<u64> {
+    unmapped_page(m, name, None)
+}
+
+fn unmapped_page(m: &mut Machine, name: &str, library: Option<&str>) -> Result<u64> {
+    let gaps = &mut m.state_mut::<Missing>().gaps;
+    let (position, _) = gaps.insert_full(name.to_owned(), library.map(str::to_owned));
     Some(MISSING_DATA.start + position as u64 * PAGE_SIZE)
         .filter(|address| MISSING_DATA.contains(address))
         .ok_or_else(|| Stop::cannot_load(format!("more than {position} imports are missing")))
 }
 
-/// The import that `address` stands in for, and the library that should hold it.
+/// What `address` stands in for, and the library that should hold it.
 pub fn missing_import_at(m: &Machine, address: u64) -> Option<(&str, Option<&str>)> {
     let position = address.checked_sub(MISSING_DATA.start)? / PAGE_SIZE;
-    let (name, library) = m.state::<Missing>()?.imports.get_index(position as usize)?;
+    let (name, library) = m.state::<Missing>()?.gaps.get_index(position as usize)?;
     Some((name, library.as_deref()))
+}
+
+/// Whether this fault is a use of something missing, which the guest must not get to handle.
+pub fn is_gap(m: &Machine, fault: &Fault) -> bool {
+    (fault.address).is_some_and(|address| missing_import_at(m, address).is_some())
 }
 
 pub fn add_warning(m: &mut Machine, warning: String) {
@@ -90,7 +108,7 @@ pub fn take_warnings(m: &mut Machine) -> Vec<String> {
         .cloned()
         .collect();
     let (mut classes, mut names) = (Vec::new(), Vec::new());
-    for name in missing.imports.keys().skip(missing.imports_warned_of) {
+    for name in missing.imports.iter().skip(missing.imports_warned_of) {
         match name.strip_prefix("OBJC_CLASS_$_") {
             Some(class) => classes.push(class.to_owned()),
             None if name.starts_with("OBJC_METACLASS_$_") => {}
@@ -116,7 +134,8 @@ pub fn take_warnings(m: &mut Machine) -> Vec<String> {
     warnings
 }
 
-fn abridged(names: &[String]) -> String {
+/// The first few names, and how many more there are.
+pub fn abridged(names: &[String]) -> String {
     let listed = names[..names.len().min(LISTED)].join(", ");
     match names.len().saturating_sub(LISTED) {
         0 => listed,

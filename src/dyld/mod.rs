@@ -1,10 +1,12 @@
 //! The dynamic loader: finds and maps images, binds their imports and orders their initializers.
 
 mod bind;
+mod device;
 mod headers;
 mod images;
 mod initializers;
 mod interpose;
+mod kinds;
 mod launch;
 mod load;
 mod lock;
@@ -21,19 +23,21 @@ mod system;
 mod thread_locals;
 mod unload;
 
+pub use device::{device_has_library, device_has_loaded};
 pub use headers::{Header, headers, owner_of};
 pub use images::{ImageId, LoadedImage, image_containing, images, links_a_framework, main_image};
-pub use initializers::{ObjcCallbacks, objc_callbacks, register_objc, terminators};
+pub use initializers::{ObjcCallbacks, constructors, objc_callbacks, register_objc, terminators};
+pub use kinds::{Variable, kind_of_symbol, variable_in_image};
 pub use launch::{call_main, launch, program_vars, start};
 pub use load::read_as;
 pub use lookup::find_export;
-pub use missing::{add_warning, missing_import_at, take_warnings};
+pub use missing::{abridged, add_warning, gap_address, is_gap, missing_import_at, take_warnings};
 pub use observers::{Change, observe};
 pub use open::{Handle, OpenMode, Refusal, find_symbol, open, preflight};
 pub use preview::{initialization_order, unresolved_imports};
-pub use redirect::{find_function, redirect_function};
+pub use redirect::{find_function, redirect_function, redirect_imports};
 pub use search::PROGRAM_FOLDER;
-pub use skip::{is_skipped, skip_initializers};
+pub use skip::{Skip, initializer_names, is_skipped, skip_initializers, skips};
 pub use symbolicate::symbolicate;
 pub use system::{
     Exports, c_name, find_system_symbol, install_system, system_exports, system_symbol,

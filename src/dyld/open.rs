@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use bitflags::bitflags;
-use goblin::mach::constants::{S_ATTR_PURE_INSTRUCTIONS, S_ATTR_SOME_INSTRUCTIONS};
 
-use super::headers::{system_header, system_library_at, system_library_named};
+use super::device::{device_file_named, device_has_loaded, device_library_with};
+use super::headers::{stem, system_header, system_library_at, system_library_named};
 use super::images::{
     ImageId, LoadedImage, PROGRAM, Provider, entry, image_containing, images, main_image, update,
 };
-use super::lookup::{Definition, Reach, find_anywhere, find_from};
+use super::kinds::is_code;
+use super::lookup::{Definition, Reach, find_anywhere, find_from, find_preloaded};
 use super::observers::{Change, notify};
-use super::{bind, initializers, interpose, load, lock, search};
-use crate::machine::{FaultKind, Machine, Protection, Result, Stop};
+use super::{bind, initializers, interpose, load, lock, missing, search};
+use crate::apple_api::Library;
+use crate::machine::{FaultKind, Machine, Result, Stop};
 use crate::macho::{Image, Kind, Platform};
 
 /// Why a request failed, in words that the guest may read.
@@ -57,6 +59,8 @@ impl Handle {
 
 enum Found {
     System(&'static str),
+    /// A system library that only a device has.
+    Lacked(String),
     Loaded(ImageId),
     File(Box<Image>, PathBuf),
 }
@@ -110,6 +114,7 @@ fn find(m: &mut Machine, path: &str, caller: u64) -> Result<Found> {
     }
     system_library_named(m, path)
         .map(Found::System)
+        .or_else(|| device_file_named(m, path).map(Found::Lacked))
         .ok_or_else(|| refusal.unwrap_or_else(|| Stop::cannot_load(NOT_FOUND)))
 }
 
@@ -162,24 +167,32 @@ struct Opened {
     new: Vec<std::rc::Rc<LoadedImage>>,
 }
 
+impl Opened {
+    fn system(m: &mut Machine, install_name: &str, mode: OpenMode) -> Result<Self> {
+        Ok(Self {
+            handle: Handle::new(system_header(m, install_name)?, mode),
+            new: Vec::new(),
+        })
+    }
+}
+
 /// Maps the image if need be, and takes a reference to it. No guest code runs.
 fn acquire(m: &mut Machine, path: &str, mode: OpenMode, caller: u64) -> Result<Opened> {
     let is_local = mode.contains(OpenMode::LOCAL);
     let (id, new) = match find(m, path, caller)? {
-        Found::System(name) => {
-            let handle = Handle::new(system_header(m, name)?, mode);
-            return Ok(Opened {
-                handle,
-                new: Vec::new(),
-            });
+        Found::System(name) => return Opened::system(m, name, mode),
+        Found::Lacked(name)
+            if !mode.contains(OpenMode::NOLOAD) || device_has_loaded(m, stem(&name)) =>
+        {
+            return Opened::system(m, &name, mode);
         }
         Found::Loaded(id) => (id, Vec::new()),
-        Found::File(..) if mode.contains(OpenMode::NOLOAD) => {
-            return Err(Stop::cannot_load("not loaded, and RTLD_NOLOAD was given"));
-        }
-        Found::File(file, host_path) => {
+        Found::File(file, host_path) if !mode.contains(OpenMode::NOLOAD) => {
             let new = load::load_later(m, *file, host_path, &requesters(m, caller), is_local)?;
             (new[0].id, new)
+        }
+        Found::Lacked(_) | Found::File(..) => {
+            return Err(Stop::cannot_load("not loaded, and RTLD_NOLOAD was given"));
         }
     };
     let entry =
@@ -234,7 +247,10 @@ pub fn find_symbol(
         },
     };
     let address = match definition {
-        None => return Ok(Err("symbol not found".to_owned())),
+        None => match lacked_symbol(m, handle, &name)? {
+            Some(address) => address,
+            None => return Ok(Err("symbol not found".to_owned())),
+        },
         Some(Definition::Resolver(resolver)) => return m.call(resolver, ()).map(Ok),
         Some(definition) => definition.address(m, &name)?,
     };
@@ -246,16 +262,23 @@ pub fn find_symbol(
     }
 }
 
-fn is_code(m: &Machine, address: u64) -> bool {
-    let Some(image) = image_containing(m, address) else {
-        return m
-            .mem
-            .pages
-            .protection(address)
-            .is_some_and(|page| page.contains(Protection::EXECUTE));
+/// What `dlsym` gives for a system symbol that a device would have found and objemu lacks.
+fn lacked_symbol(m: &mut Machine, handle: Handle, symbol: &str) -> Result<Option<u64>> {
+    let name = super::c_name(symbol);
+    let opened = system_library_at(m, handle.0 & !1).map(stem);
+    let is_one_image = match handle.provider(m) {
+        Some(provider) => provider != Provider::System && handle.0 & 1 == 1,
+        None => handle == Handle::MAIN_ONLY,
     };
-    image.file.sections.iter().any(|section| {
-        section.flags & (S_ATTR_PURE_INSTRUCTIONS | S_ATTR_SOME_INSTRUCTIONS) != 0
-            && (address - image.base).wrapping_sub(section.offset) < section.size
-    })
+    // Any name may be in a library whose contents are not known.
+    let unlisted = opened.filter(|name| Library::named(name).is_some_and(|it| !it.is_listed()));
+    let library = device_library_with(m, name).or(unlisted);
+    let Some(library) = library.filter(|_| !is_one_image).map(str::to_owned) else {
+        return Ok(None);
+    };
+    // A shim that asks for the next definition must not be given its own.
+    match find_preloaded(m, symbol).filter(|_| handle != Handle::NEXT) {
+        Some(supplied) => supplied.address(m, symbol).map(Some),
+        None => missing::symbol_stand_in(m, name, Some(&library)).map(Some),
+    }
 }

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::bind;
 use super::images::images;
+use super::kinds::is_code;
 use super::lookup::find_anywhere;
 use super::system::c_name;
-use super::{bind, missing};
 use crate::machine::layout::{IMAGES, PAGE_SIZE, is_user_code};
 use crate::machine::{Machine, Protection, Result, Stop};
 
@@ -49,28 +50,20 @@ pub fn find_function(m: &mut Machine, name: &str) -> Result<Option<u64>> {
 pub fn redirect_function(m: &mut Machine, name: &str, target: u64) -> Result<Option<u64>> {
     let original = find_function(m, name)?;
     if let Some(address) = original {
-        let is_code = m
-            .mem
-            .pages
-            .protection(address)
-            .is_some_and(|page| page.contains(Protection::EXECUTE));
-        if !is_code {
+        if !is_code(m, address) {
             return Err(Stop::usage(format!("{name} is not a function")));
         }
         if is_user_code(address) {
             return detour(m, name, address, target).map(Some);
         }
     }
-    m.state_mut::<Redirected>()
-        .0
-        .insert(name.to_owned(), target);
-    if !bind::rebind(m, |import| c_name(import) == name, target)? && original.is_none() {
-        missing::add_warning(
-            m,
-            format!("no image has or imports a function named {name}"),
-        );
-    }
-    Ok(original)
+    redirect_imports(m, name, target).map(|()| original)
+}
+
+/// Makes every import of this name, and `dlsym`, give `address`.
+pub fn redirect_imports(m: &mut Machine, name: &str, address: u64) -> Result<()> {
+    (m.state_mut::<Redirected>().0).insert(name.to_owned(), address);
+    bind::rebind(m, |import| c_name(import) == name, address)
 }
 
 /// Calls within an image go through no pointer, so the function's first instruction becomes a

@@ -207,8 +207,15 @@ impl Evaluator {
         arguments: &[Expr],
     ) -> Result<Datum> {
         let function = dyld::find_function(m, name)?;
-        let function =
-            function.ok_or_else(|| Stop::usage(format!("no function is named {name}")))?;
+        let Some(function) = function else {
+            return Err(match dyld::kind_of_symbol(m, name)? {
+                Some(_) => Stop::unimplemented(name),
+                None => Stop::usage(format!(
+                    "no function is named {name}{}",
+                    suggest::did_you_mean(name, suggest::c_names(m))
+                )),
+            });
+        };
         let (mut values, mut outs, mut types) = (Vec::new(), Vec::new(), format!("{result}0"));
         for (index, argument) in arguments.iter().enumerate() {
             let value = self.argument(m, argument, None, "", &mut outs)?;

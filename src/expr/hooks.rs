@@ -70,7 +70,7 @@ pub struct MethodHook {
 struct Pending(Vec<MethodHook>);
 
 impl MethodHook {
-    pub fn schedule(self, m: &mut Machine) {
+    fn schedule(self, m: &mut Machine) {
         m.state_mut::<Pending>().0.push(self);
     }
 
@@ -79,10 +79,6 @@ impl MethodHook {
         let class = match objc::look_up_class(m, name)? {
             Some(class) => class,
             None if self.missing_types.is_some() => {
-                dyld::add_warning(
-                    m,
-                    format!("no class is named {name}, so its stub makes an empty one"),
-                );
                 let class = objc::stand_in_class(m, name)?;
                 objc::realize(m, class)?
             }
@@ -95,7 +91,7 @@ impl MethodHook {
         }
     }
 
-    fn install(self, m: &mut Machine) -> Result<()> {
+    pub fn install(self, m: &mut Machine) -> Result<()> {
         let (class, selector) = (self.class(m)?, objc::selector(m, &self.name.selector)?);
         let types = match (class.method(m, selector)?, &self.missing_types) {
             (Some(method), _) => method.types(m)?,
@@ -119,8 +115,8 @@ impl MethodHook {
             name: method_name(&class_name, is_meta, &name),
             prototype: Prototype::at(m, types)?,
             is_method: true,
-            returns_retained: objc::returns_retained(&name),
-            consumes_receiver: objc::is_in_family(&name, "init"),
+            returns_retained: objc::result_is_owned(&name, is_meta),
+            consumes_receiver: objc::is_initializer(&name, is_meta),
             handler: self.handler,
         };
         let imp = Imp(interceptor.add(m, original)?);

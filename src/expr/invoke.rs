@@ -11,7 +11,7 @@ use crate::encoding::{Signature, Type};
 use crate::machine::abi::{ARGUMENT_REGISTERS, use_up_registers};
 use crate::machine::layout::is_user_code;
 use crate::machine::{ArgumentList, CStr, FaultKind, Machine, Result, Shape, Stop};
-use crate::objc::{self, Class, Id, Imp, Sel, is_in_family, returns_retained};
+use crate::objc::{self, Class, Id, Imp, Sel, is_initializer, result_is_owned};
 
 /// How many objects may pass a message on before one answers it.
 const MAX_FORWARDING_TARGETS: usize = 64;
@@ -263,14 +263,15 @@ impl<'a> Message<'a> {
             )));
         }
         let returns_object = self.prototype.result.ty.is_object();
-        if returns_object && is_in_family(name, "init") {
+        let is_meta = returns_object && self.receiver.is_class(m)?;
+        if returns_object && is_initializer(name, is_meta) {
             objc::retain(m, self.receiver)?;
         }
         match self
             .prototype
             .call(m, objc::messenger_address(m), values, name, 2)?
         {
-            Datum::Object(object) if returns_object && returns_retained(name) => {
+            Datum::Object(object) if returns_object && result_is_owned(name, is_meta) => {
                 objc::autorelease(m, object).map(|_| Datum::Object(object))
             }
             result => Ok(result),

@@ -1,6 +1,7 @@
 //! Calls into the guest from outside it: expressions, typed values, stubs and hooks.
 
 mod c_types;
+mod constants;
 mod datum;
 mod eval;
 mod hooks;
@@ -13,13 +14,15 @@ pub mod properties;
 mod stubs;
 mod suggest;
 mod syntax;
+mod unmatched;
 mod value;
 
 pub use eval::evaluate;
-pub use hooks::{hook_function, hook_method, install_pending};
+pub use hooks::{hook_function, hook_method};
 pub use parse::{SyntaxError, parse, reads_a_file};
 pub use print::evaluate_and_print;
-pub use stubs::{add_stub, stub_reads_a_file};
+pub use stubs::{add_stub, install_stubs as install_pending, stub_reads_a_file};
 pub use suggest::did_you_mean;
+pub use unmatched::refuse_unmatched;
 
 pub use value::{Object, Value, call, configure, release_dropped, to_value};

@@ -59,8 +59,6 @@ use crate::machine::{Machine, Result, Role};
 
 pub use ns_exception::raise;
 
-pub use forwarding::describe_gap;
-
 pub fn exports(e: &mut Exports) {
     e.library(
         "/System/Library/Frameworks/Foundation.framework/Versions/C/Foundation",

@@ -98,7 +98,9 @@ pub fn system_call<T: Sentinel>(
     body: impl FnOnce(&mut Machine) -> Fallible<T>,
 ) -> Result<T> {
     with_errno(m, |m| match body(m) {
-        Err(Failure::Stop(Stop::Fault(fault))) if fault.kind == FaultKind::BadAccess => {
+        Err(Failure::Stop(Stop::Fault(fault)))
+            if fault.kind == FaultKind::BadAccess && !crate::dyld::is_gap(m, &fault) =>
+        {
             Err(EFAULT.into())
         }
         outcome => outcome,

@@ -378,6 +378,7 @@ pub fn abort(m: &mut Machine, reason: &str) -> Result<()> {
 fn handle_fault(m: &mut Machine, fault: &Fault, registers: &mut Registers) -> Result<bool> {
     let is_breakpoint = |instruction: u32| instruction & 0xffe0_001f == 0xd420_0000;
     let number = match (fault.kind, fault.address) {
+        _ if crate::dyld::is_gap(m, fault) => return Ok(false),
         (FaultKind::BadAccess, Some(address)) if m.mem.pages.protection(address).is_none() => {
             SIGSEGV
         }

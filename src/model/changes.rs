@@ -19,6 +19,11 @@ impl Model {
         self.add_list(class, list, Source::Added);
     }
 
+    /// A method that the class's declaration left out, which no lookup has missed.
+    pub fn declare_method(&mut self, class: Class, selector: Selector, imp: Imp) {
+        self.prepend(class, vec![(self.name(selector), imp)], Source::Base);
+    }
+
     pub(super) fn add_list(&mut self, class: Class, list: Vec<(Name, Imp)>, source: Source) {
         if list.is_empty() {
             return;

@@ -10,13 +10,13 @@ use super::layout::{ClassData, ClassRo, IvarData, MethodData, RoFlags};
 use super::lists::list_bytes;
 use super::runtime::runtime;
 use super::types::{Class, Imp, Sel};
-use super::{check, host_protocols, registry};
+use super::{check, host_protocols};
 use crate::dyld::{self, Exports};
 use crate::machine::{Body, Express, HostFunction, Machine, Ptr, Result, Role, Stop, method_body};
 use crate::trace::method_name;
 
-const CLASS_PREFIX: &str = "OBJC_CLASS_$_";
-const METACLASS_PREFIX: &str = "OBJC_METACLASS_$_";
+pub const CLASS_PREFIX: &str = "OBJC_CLASS_$_";
+pub const METACLASS_PREFIX: &str = "OBJC_METACLASS_$_";
 
 /// Lists a class's methods. It runs when the class is built.
 pub type Describe = fn(&mut ClassBuilder);
@@ -224,57 +224,12 @@ pub fn host_class(m: &mut Machine, name: &str) -> Result<Class> {
     find_host_class(m, name)?.ok_or_else(|| Stop::unimplemented(format!("the class {name}")))
 }
 
-/// The empty classes that stand in for imported ones that nothing defines.
-#[derive(Clone, Default)]
-struct StandIns(IndexMap<String, Class>);
-
-/// dyld's fallback for a missing import.
-pub fn stand_in(m: &mut Machine, symbol: &str) -> Result<Option<u64>> {
-    let Some(name) = symbol
-        .strip_prefix(CLASS_PREFIX)
-        .or_else(|| symbol.strip_prefix(METACLASS_PREFIX))
-    else {
-        return Ok(None);
-    };
-    let class = stand_in_class(m, name)?;
-    Ok(Some(if symbol.starts_with(CLASS_PREFIX) {
-        class.0
-    } else {
-        class.metaclass(m)?.0
-    }))
-}
-
-/// Makes the stand-in for a missing class, if it has none yet.
-pub fn stand_in_class(m: &mut Machine, name: &str) -> Result<Class> {
-    Ok(match m.state_mut::<StandIns>().0.get(name) {
-        Some(&class) => class,
-        None => {
-            let empty = ClassBuilder::describing(&Exports::default(), name);
-            let class = build(m, name, Some(runtime(m).ns_object), None, &empty)?;
-            m.state_mut::<StandIns>().0.insert(name.to_owned(), class);
-            registry::add_unnamed(m, class)?;
-            class
-        }
-    })
-}
-
-/// The class that stands in for a missing one of this name.
-pub fn find_stand_in(m: &Machine, name: &str) -> Option<Class> {
-    m.state::<StandIns>()?.0.get(name).copied()
-}
-
-pub fn stand_ins(m: &Machine) -> Vec<Class> {
-    m.state::<StandIns>()
-        .map(|all| all.0.values().copied().collect())
-        .unwrap_or_default()
-}
-
 pub fn static_bytes(m: &mut Machine, bytes: &[u8]) -> Result<u64> {
     let address = m.alloc_static(bytes.len() as u64, 8)?;
     m.mem.write_bytes(address, bytes).map(|()| address)
 }
 
-fn build(
+pub fn build(
     m: &mut Machine,
     name: &str,
     superclass: Option<Class>,

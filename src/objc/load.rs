@@ -175,18 +175,43 @@ fn call_load_methods(m: &mut Machine) -> Result<()> {
     result
 }
 
+/// What `--skip-init` may call the +load method of `Cat` or `Cat(White)`.
+fn names_of_load(owner: &str) -> Vec<String> {
+    let class = owner.split('(').next().unwrap_or_default();
+    vec![
+        format!("+[{owner} load]"),
+        format!("+[{class} load]"),
+        class.to_owned(),
+    ]
+}
+
+/// The +load methods of the images that have been read, each with its names.
+pub fn load_methods(m: &Machine) -> Result<Vec<(u64, Vec<String>)>> {
+    let mut lists = Vec::new();
+    for image in image::read_images(m) {
+        for class in image::classes(m, &image, "__objc_nlclslist")? {
+            let list = class.metaclass(m)?.base_list(m, ListKind::Methods)?;
+            lists.push((class.name(m)?, list));
+        }
+        for category in image::categories(m, &image, NON_LAZY_CATEGORIES)? {
+            // The category of a missing weak class has no +load that could run.
+            if let Ok(class) = registry::remap(m, category.data.class).name(m) {
+                let owner = format!("{class}({})", category.name(m)?);
+                lists.push((owner, category.list(ListKind::Methods, true)));
+            }
+        }
+    }
+    let mut all = Vec::new();
+    for (owner, list) in lists {
+        all.extend(load_method(m, list)?.map(|imp| (imp.0, names_of_load(&owner))));
+    }
+    Ok(all)
+}
+
 /// A direct call: no send, no cache and no +initialize.
 fn call_load(m: &mut Machine, Loadable { class, owner, imp }: &Loadable) -> Result<()> {
     check::next_load(m, Some((*class, *imp)))?;
-    let names = || {
-        let class = owner.split('(').next().unwrap_or_default();
-        vec![
-            format!("+[{owner} load]"),
-            format!("+[{class} load]"),
-            class.to_owned(),
-        ]
-    };
-    if dyld::is_skipped(m, imp.0, names) {
+    if dyld::is_skipped(m, imp.0, || names_of_load(owner)) {
         return Ok(());
     }
     log::print(m, Env::PRINT_LOAD_METHODS, |_| {

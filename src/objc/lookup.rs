@@ -9,7 +9,7 @@ use super::runtime::{profile, runtime};
 use super::selectors::selector;
 use super::send::send;
 use super::types::{Class, Id, Imp, Sel};
-use super::{check, initialize, realize, registry};
+use super::{check, gaps, initialize, realize, registry};
 use crate::machine::{Machine, Result};
 use crate::model::{Action, Query};
 use crate::trace::Event;
@@ -104,7 +104,11 @@ fn look_up_or_forward(
     {
         return Ok(imp);
     }
-    let imp = match search(m, class, selector)? {
+    let mut found = search(m, class, selector)?;
+    if found.is_none() {
+        found = gaps::supply_public_method(m, class, selector)?;
+    }
+    let imp = match found {
         Some(imp) => imp,
         None if flags.contains(Lookup::RESOLVER) => {
             resolve(m, receiver, selector, class)?;

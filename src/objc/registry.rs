@@ -10,7 +10,7 @@ use super::log::{self, Env};
 use super::map_table::{self, Table};
 use super::runtime::profile;
 use super::types::{Class, Id};
-use super::{hooks, host_class, realize, swift_names};
+use super::{hooks, host_class, realize, stand_ins, swift_names};
 use crate::dyld;
 use crate::machine::{Machine, Protection, Result};
 
@@ -39,9 +39,9 @@ pub fn class_named(m: &mut Machine, name: &str) -> Result<Option<Class>> {
     let of_guest = |name: &str| m.state::<Named>()?.0.get(name).copied();
     match of_guest(name).or_else(|| of_guest(&swift_names::CLASS.mangle(m, name)?)) {
         Some(class) => Ok(Some(class)),
-        None => Ok(
-            host_class::find_host_class(m, name)?.or_else(|| host_class::find_stand_in(m, name))
-        ),
+        None => {
+            Ok(host_class::find_host_class(m, name)?.or_else(|| stand_ins::find_stand_in(m, name)))
+        }
     }
 }
 
@@ -70,7 +70,11 @@ pub fn is_named(m: &Machine, class: Class) -> Result<bool> {
 
 /// `objc_lookUpClass`.
 pub fn look_up_class(m: &mut Machine, name: &str) -> Result<Option<Class>> {
-    let Some(class) = class_named(m, name)? else {
+    let mut found = class_named(m, name)?;
+    if found.is_none() {
+        found = stand_ins::for_public_class(m, name)?;
+    }
+    let Some(class) = found else {
         return hooks::ask_for_class(m, name);
     };
     realize::realize(m, class).map(|class| Some(class).filter(|class| !class.is_nil()))

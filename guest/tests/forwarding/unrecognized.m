@@ -1,4 +1,4 @@
-// An unrecognized selector aborts. One that Foundation may have on a device is a gap of objemu's.
+// A selector that no device's class has aborts, whichever class it is sent to and whichever others have it.
 // run: -- cat
 // exit: 134
 // order: -[Cat bark]: unrecognized selector sent to instance | NSInvalidArgumentException
@@ -6,8 +6,8 @@
 // exit: 134
 // order: +[NSInvocation sleep]: unrecognized selector sent to class
 // run: -- unknown
-// exit: 127
-// order: +[NSInvocation bark] (a device may not recognize this selector either)
+// exit: 134
+// order: +[NSInvocation bark]: unrecognized selector sent to class
 #import <Foundation/Foundation.h>
 #include "check.h"
 

@@ -1,6 +1,6 @@
 //! The steps of forwarding, and NSObject's part in them.
 
-use super::{gaps, invocation, signature};
+use super::{invocation, signature};
 use crate::dyld::{self, Exports};
 use crate::foundation::log::log;
 use crate::foundation::raise;
@@ -32,7 +32,16 @@ pub fn install(m: &mut Machine) -> Result<()> {
     objc::set_forward_handler(m, Imp(handler))
 }
 
+/// The message that a thread has last handed to `forwardInvocation:`, until that returns.
+#[derive(Clone, Copy, Default)]
+struct Forwarded(Option<Message>);
+
 fn does_not_recognize(m: &mut Machine, this: Id, selector: Sel) -> Result<()> {
+    // Otherwise it is the guest's own way to refuse a message.
+    let is_this = |message: &Message| (message.receiver, message.selector) == (this, selector);
+    if let Some(message) = m.thread_state_mut::<Forwarded>().0.filter(is_this) {
+        message.stop_if_gap(m)?;
+    }
     let reason = objc::unrecognized_selector(m, this, selector)?;
     log(m, &reason)?;
     Err(raise(m, "NSInvalidArgumentException", reason))
@@ -91,10 +100,13 @@ impl Message {
         }
     }
 
+    fn stop_if_gap(self, m: &mut Machine) -> Result<()> {
+        let gap = objc::describe_gap(m, self.class, self.selector)?;
+        gap.map_or(Ok(()), |gap| Err(Stop::unimplemented(gap)))
+    }
+
     fn reject(self, m: &mut Machine) -> Result<Stop> {
-        if let Some(gap) = gaps::describe(m, self.class, self.selector)? {
-            return Ok(Stop::unimplemented(gap));
-        }
+        self.stop_if_gap(m)?;
         let mut reason = objc::unrecognized_selector(m, self.receiver, self.selector)?;
         if self.begin_or_warn(m, UNRECOGNIZED, "abort")? {
             objc::send::<()>(m, self.receiver, UNRECOGNIZED, (self.selector,))?;
@@ -105,16 +117,20 @@ impl Message {
 }
 
 fn forward(m: &mut Machine, receiver: Id, selector: Sel) -> Result<Next> {
-    // Such a process has no CoreFoundation to install this handler.
-    if !dyld::links_a_framework(m) {
-        return objc::default_handler(m, receiver, selector).map(|()| Next::Return);
-    }
-    let class = receiver.class(m)?;
     let message = Message {
         receiver,
         selector,
-        class,
+        class: receiver.class(m)?,
     };
+    // Such a process has no CoreFoundation to install this handler.
+    if !dyld::links_a_framework(m) {
+        message.stop_if_gap(m)?;
+        return objc::default_handler(m, receiver, selector).map(|()| Next::Return);
+    }
+    // A missing class forwards nothing, so a crash guard on NSObject must not take its messages.
+    if message.class.is_host() && objc::missing_ancestor(m, message.class)?.is_some() {
+        message.stop_if_gap(m)?;
+    }
     if let Some(target) = m.preserving_arguments(|m| message.target(m))? {
         m.cpu.set_x(0, target.0);
         return Ok(Next::Jump(objc::messenger_address(m)));
@@ -126,7 +142,10 @@ fn forward(m: &mut Machine, receiver: Id, selector: Sel) -> Result<Next> {
     let result_address = m.cpu.x(RESULT_ADDRESS);
     let invocation = invocation::capture(m, signature)?;
     if message.begin_or_warn(m, INVOCATION, "dropping message")? {
-        objc::send::<()>(m, receiver, INVOCATION, (invocation,))?;
+        let outer = m.thread_state_mut::<Forwarded>().0.replace(message);
+        let outcome = objc::send::<()>(m, receiver, INVOCATION, (invocation,));
+        m.thread_state_mut::<Forwarded>().0 = outer;
+        outcome?;
     }
     m.cpu.set_x(RESULT_ADDRESS, result_address);
     invocation::deliver_result(m, invocation)?;

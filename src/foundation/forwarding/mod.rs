@@ -1,7 +1,6 @@
 //! What happens to a message that no method answers: CoreFoundation's forwarding handler and the
 //! classes that it uses.
 
-mod gaps;
 mod handler;
 mod invocation;
 mod proxy;
@@ -9,7 +8,6 @@ mod signature;
 
 use crate::dyld::Exports;
 
-pub use gaps::describe as describe_gap;
 pub use handler::install;
 
 pub fn exports(e: &mut Exports) {

@@ -227,6 +227,10 @@ fn set_value_for_path(m: &mut Machine, this: Id, value: Id, path: Id) -> Result<
 
 fn undefined(m: &mut Machine, this: Id, selector: &str, key: Id) -> Result<Stop> {
     let (label, key) = (label(m, this, selector)?, string_value(m, key)?);
+    if let Some(class) = objc::missing_ancestor(m, this.class(m)?)? {
+        let gap = format!("the key {key}: objemu has no class {class}");
+        return Ok(Stop::unimplemented(gap));
+    }
     Ok(raise(
         m,
         "NSUnknownKeyException",

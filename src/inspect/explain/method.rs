@@ -6,6 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use super::lists::{List, Lists, Origin};
 use super::rule::Rule;
 use super::{MERGING_NOTE, Query};
+use crate::apple_api::PublicClass;
 use crate::dyld;
 use crate::expr::did_you_mean;
 use crate::inspect::text::line;
@@ -56,6 +57,15 @@ pub fn explain<'a>(
         return Ok(asked.into_iter().filter(is_found).collect());
     }
     let searched = || asked.iter().flat_map(|side| &side.path);
+    let is_on_device = |list: &List| {
+        let is_system = matches!(list.origin, Origin::System | Origin::Missing);
+        let public = PublicClass::named(&list.owner).filter(|_| is_system);
+        public.is_some_and(|class| class.declarations(list.is_meta, selector).count() > 0)
+    };
+    if let Some(list) = searched().find(|list| is_on_device(list)) {
+        let method = method_name(&list.owner, list.is_meta, selector);
+        return Err(Stop::unimplemented(method));
+    }
     let hint = match others.iter().find(|side| is_found(side)) {
         Some(other) => format!("; did you mean {}?", other.method),
         None => {
@@ -92,6 +102,9 @@ fn find_class(m: &mut Machine, lists: &Lists, name: &str) -> Result<Class> {
         return objc::host_class(m, name);
     }
     objc::find_stand_in(m, name).ok_or_else(|| {
+        if PublicClass::named(name).is_some() {
+            return Stop::unimplemented(format!("the class {name}"));
+        }
         let public = objc::host_class_names(&exports).filter(|name| !name.starts_with('_'));
         names.extend(public.map(str::to_owned));
         Stop::usage(format!(

@@ -45,7 +45,7 @@ pub fn realized_classes(m: &mut Machine) -> Result<Vec<Class>> {
 }
 
 fn realize_everything(m: &mut Machine) -> Result<()> {
-    let mut classes = host_class::stand_ins(m);
+    let mut classes = crate::objc::stand_ins::all(m);
     let exports = dyld::system_exports(m);
     let has_frameworks = dyld::links_a_framework(m);
     let is_linked = |name: &&str| {

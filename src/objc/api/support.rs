@@ -28,7 +28,8 @@ pub fn keep_string(m: &mut Machine, string: CStr) -> Result<CStr> {
         .protection(string.0)
         .is_some_and(|protection| !protection.contains(Protection::WRITE));
     let stays = dyld::image_containing(m, string.0).is_some_and(|image| !image::is_bundle(image));
-    if is_read_only && stays {
+    // The types of a method that objemu lacks are passed on unread.
+    if is_read_only && stays || dyld::missing_import_at(m, string.0).is_some() {
         return Ok(string);
     }
     let bytes = bytes_or_empty(m, string)?;

@@ -107,6 +107,12 @@ pub fn methods_added(
     }
 }
 
+/// A system class turns out to have had this method all along.
+pub fn method_declared(m: &mut Machine, class: Class, selector: Sel, imp: Imp) {
+    let imp = as_model(m, imp);
+    tell(m, |model| model.declare_method(class.0, selector.0, imp));
+}
+
 fn method_id(m: &Machine, method: Method) -> Result<MethodId> {
     let known = m.state::<Checker>().and_then(|c| c.handles.get(&method));
     known.copied().ok_or_else(|| {

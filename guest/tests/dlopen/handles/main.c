@@ -40,7 +40,7 @@ int main(void) {
     const char *system[] = {"/usr/lib/libSystem.B.dylib", "/usr/lib/libSystem.dylib", "libc.dylib"};
     for (int i = 0; i < 3; i++) CHECK(dlsym(dlopen(system[i], RTLD_LAZY), "puts") == puts);
     CHECK(dlopen("/usr/lib/libobjc.dylib", RTLD_NOLOAD));
-    CHECK(!dlopen("/System/Library/Frameworks/Metal.framework/Metal", RTLD_LAZY));
+    CHECK(!dlopen("/System/Library/Frameworks/Absent.framework/Absent", RTLD_LAZY));
     CHECK(!dlsym(RTLD_DEFAULT, "no_such_function"));
     puts(dlerror());
     CHECK(!dlsym((void *)16, "puts"));
