@@ -1,6 +1,7 @@
 //! The public API: load a program, run it, and go back to a checkpoint.
 
 mod calls;
+mod debug_variables;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -83,6 +84,7 @@ impl Emulator {
             objc::check::enable(&mut machine, options.runtime, &file);
         }
         objc::configure(&mut machine, options.runtime, &file, options.pac)
+            .and_then(|()| debug_variables::apply(&mut machine, &options))
             .and_then(|()| {
                 dyld::launch(
                     &mut machine,
@@ -216,7 +218,11 @@ fn new_machine(options: &Options, stack_size: u64) -> machine::Result<Box<Machin
         .map(|trace| new_tracer(trace, options.runtime, &machine.console))
         .transpose()?;
     if options.sanitize {
-        machine.sanitize(objc::explain_freed_use)?;
+        machine.sanitize()?;
+    }
+    machine.set_freed_use_explainer(objc::explain_freed_use);
+    if options.find_races && options.seed != 0 {
+        machine.find_races(foundation::collection::races::watch);
     }
     machine.set_symbolicator(crash::frames);
     *machine.state_mut() = options.os_version;

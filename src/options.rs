@@ -22,6 +22,9 @@ pub struct Options {
     pub pac: bool,
     /// Decides the order of threads and every random number.
     pub seed: u64,
+    /// Under any seed but 0, holds threads just before they use a collection or set a strong
+    /// variable, and stops at a data race. The order of threads is then not the one without it.
+    pub find_races: bool,
     /// The most instructions that the user's code may run. A call into the system counts as one.
     pub budget: Option<u64>,
     /// The most wall-clock time that a run may take.
@@ -73,5 +76,11 @@ pub struct TraceOptions {
 /// Whether a variable of the guest's environment only switches the runtime. Any other may hold a
 /// secret, so no file that objemu writes keeps its value.
 pub fn is_runtime_switch(name: &str) -> bool {
-    name.starts_with("OBJC_") || name == "NSZombieEnabled"
+    const SWITCHES: [&str; 4] = [
+        "NSZombieEnabled",
+        "NSDeallocateZombies",
+        "MallocScribble",
+        "MallocPreScribble",
+    ];
+    name.starts_with("OBJC_") || SWITCHES.contains(&name)
 }

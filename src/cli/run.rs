@@ -54,6 +54,7 @@ impl Run {
         };
         let options = Options {
             args: self.args,
+            find_races: true,
             ..self.guest.into_options()?
         };
         if let Some(range) = self.seeds {

@@ -1,16 +1,22 @@
 //! `objemu run --seeds`: looks for a schedule under which a program fails.
 
+use std::collections::BTreeMap;
 use std::io::Write;
+use std::iter::from_fn;
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
+use indexmap::IndexSet;
 
 use super::{Failure, say, warn};
-use crate::{Emulator, Options};
+use crate::{Emulator, FaultKind, Options};
 
-/// Seeds are handed out this many for each core at a time, so that low ones come first.
+/// The results of this many seeds for each core are gathered at a time.
 const SEEDS_PER_CORE: u64 = 32;
+/// The search ends once this many seeds have stopped at what objemu lacks.
+const MAX_UNCHECKED: u64 = 1000;
 
 /// `A..B` without B, or `A..=B` with it.
 pub fn parse_range(text: &str) -> Result<RangeInclusive<u64>, String> {
@@ -28,7 +34,7 @@ pub fn parse_range(text: &str) -> Result<RangeInclusive<u64>, String> {
     Ok(first..=last)
 }
 
-struct FailedRun {
+struct Run {
     seed: u64,
     stdout: Vec<u8>,
     stderr: Vec<u8>,
@@ -36,43 +42,131 @@ struct FailedRun {
     outcome: Result<i32, crate::Error>,
 }
 
-/// `None` when the program exits with status 0.
-fn try_seed(
-    program: &Path,
-    options: &Options,
-    seed: u64,
-) -> Result<Option<FailedRun>, crate::Error> {
-    let mut emulator = Emulator::load(
-        program,
-        Options {
-            seed,
-            capture_output: true,
-            ..options.clone()
-        },
-    )?;
-    let outcome = emulator.run();
-    Ok((!matches!(outcome, Ok(0))).then(|| FailedRun {
-        seed,
-        stdout: emulator.take_stdout(),
-        stderr: emulator.take_stderr(),
-        warnings: emulator.take_warnings(),
-        outcome,
-    }))
+#[derive(PartialEq)]
+enum Verdict {
+    Passes,
+    Fails,
+    /// It stopped at something that objemu lacks, which says nothing of the program.
+    Unchecked,
 }
 
-fn lowest_failure(
+impl Run {
+    fn verdict(&self) -> Verdict {
+        match self.outcome.as_ref().map_err(crate::Error::kind) {
+            Ok(0) => Verdict::Passes,
+            Err(FaultKind::Unimplemented | FaultKind::Internal) => Verdict::Unchecked,
+            _ => Verdict::Fails,
+        }
+    }
+
+    /// Shows what the run printed and how it ended, and gives its status.
+    fn show(self) -> i32 {
+        warn(self.warnings);
+        // A closed stream must not hide the seed or the status.
+        let _ = std::io::stdout()
+            .write_all(&self.stdout)
+            .and_then(|()| std::io::stdout().flush());
+        let _ = std::io::stderr().write_all(&self.stderr);
+        self.outcome.unwrap_or_else(|error| {
+            say(format_args!("objemu: {error}"));
+            error.kind().exit_status()
+        })
+    }
+}
+
+/// An error is one that no seed is to blame for, and ends the search.
+fn try_seed(program: &Path, options: &Options, seed: u64) -> Result<Run, crate::Error> {
+    let options = Options {
+        seed,
+        capture_output: true,
+        ..options.clone()
+    };
+    let mut emulator = Emulator::load(program, options)?;
+    let outcome = emulator.run();
+    match outcome.as_ref().map_err(|error| (error.kind(), error)) {
+        Err((
+            FaultKind::CannotLoad
+            | FaultKind::Usage
+            | FaultKind::HostLimit
+            | FaultKind::Interrupted(_),
+            error,
+        )) => Err(error.clone()),
+        _ => Ok(Run {
+            seed,
+            stdout: emulator.take_stdout(),
+            stderr: emulator.take_stderr(),
+            warnings: emulator.take_warnings(),
+            outcome,
+        }),
+    }
+}
+
+/// What the seeds up to the lowest that fails came to.
+#[derive(Default)]
+struct Tally {
+    failure: Option<Run>,
+    first_unchecked: Option<Run>,
+    unchecked: u64,
+    passed: u64,
+    warnings: IndexSet<String>,
+}
+
+impl Tally {
+    fn add(&mut self, run: Run) {
+        match run.verdict() {
+            Verdict::Passes => {
+                self.passed += 1;
+                self.warnings.extend(run.warnings);
+            }
+            Verdict::Unchecked => {
+                self.unchecked += 1;
+                self.first_unchecked.get_or_insert(run);
+            }
+            Verdict::Fails => self.failure = Some(run),
+        }
+    }
+
+    fn is_final(&self) -> bool {
+        self.failure.is_some() || self.unchecked >= MAX_UNCHECKED
+    }
+}
+
+fn try_seeds(
     program: &Path,
     options: &Options,
     seeds: &RangeInclusive<u64>,
-) -> Result<Option<FailedRun>, crate::Error> {
-    let batch = SEEDS_PER_CORE * rayon::current_num_threads() as u64;
-    let failure = seeds.clone().step_by(batch as usize).find_map(|first| {
+) -> Result<Tally, crate::Error> {
+    // Runs at the same time would write over each other's files.
+    let batch = match options.mounts.iter().any(|mount| mount.is_writable) {
+        true => 1,
+        false => SEEDS_PER_CORE * rayon::current_num_threads() as u64,
+    };
+    let mut tally = Tally::default();
+    for first in seeds.clone().step_by(batch as usize) {
         let last = first.saturating_add(batch - 1).min(*seeds.end());
-        (first..=last)
-            .into_par_iter()
-            .find_map_first(|seed| try_seed(program, options, seed).transpose())
-    });
-    failure.transpose()
+        let (next, highest_needed) = (AtomicU64::new(0), AtomicU64::new(last));
+        let take_seed = || {
+            (first.checked_add(next.fetch_add(1, Relaxed)))
+                .filter(|&seed| seed <= highest_needed.load(Relaxed))
+        };
+        let run_seed = |seed| {
+            let mut run = try_seed(program, options, seed);
+            match run.as_mut().map(|run| (run.verdict(), run)) {
+                Ok((Verdict::Passes, run)) => (run.stdout, run.stderr) = Default::default(),
+                Ok((Verdict::Unchecked, _)) => {}
+                _ => _ = highest_needed.fetch_min(seed, Relaxed),
+            }
+            (seed, run)
+        };
+        let runs = rayon::broadcast(|_| Vec::from_iter(from_fn(take_seed).map(run_seed)));
+        for run in BTreeMap::from_iter(runs.into_iter().flatten()).into_values() {
+            tally.add(run?);
+            if tally.is_final() {
+                return Ok(tally);
+            }
+        }
+    }
+    Ok(tally)
 }
 
 pub fn search(
@@ -80,9 +174,11 @@ pub fn search(
     mut options: Options,
     seeds: RangeInclusive<u64>,
 ) -> Result<i32, Failure> {
-    // Tracing changes no schedule, so only the run that fails needs it.
+    // Tracing changes no schedule, so only the run that is shown needs it.
     let trace = options.trace.take();
-    let Some(mut run) = lowest_failure(program, &options, &seeds)? else {
+    let tally = try_seeds(program, &options, &seeds)?;
+    let Some(mut run) = tally.failure.or(tally.first_unchecked) else {
+        warn(Vec::from_iter(tally.warnings));
         say(format_args!(
             "objemu: every seed from {} to {} passes",
             seeds.start(),
@@ -90,27 +186,27 @@ pub fn search(
         ));
         return Ok(0);
     };
+    let (seed, verdict) = (run.seed, run.verdict());
     if trace.is_some() {
-        run = try_seed(program, &Options { trace, ..options }, run.seed)?.unwrap_or(run);
+        // A timeout, or a file that an earlier run changed, may not give the same end twice.
+        let traced = try_seed(program, &Options { trace, ..options }, seed)?;
+        if traced.verdict() == verdict {
+            run = traced;
+        }
     }
-    warn(run.warnings);
-    // A closed stream must not hide the seed or the status.
-    let _ = std::io::stdout()
-        .write_all(&run.stdout)
-        .and_then(|()| std::io::stdout().flush());
-    let _ = std::io::stderr().write_all(&run.stderr);
-    let status = run.outcome.unwrap_or_else(|error| {
-        say(format_args!("objemu: {error}"));
-        error.kind().exit_status()
-    });
+    let status = run.show();
+    let finding = match verdict {
+        Verdict::Unchecked => format!(
+            "{} of the {} seeds tried could not be checked, and none failed. To repeat the first",
+            tally.unchecked,
+            tally.unchecked + tally.passed
+        ),
+        _ => format!("seed {seed} fails with status {status}. To repeat it"),
+    };
     let arguments = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned());
-    let command = command_for_seed(arguments, run.seed);
-    let message = format!(
-        "seed {} fails with status {status}. To repeat it:\n  {command}",
-        run.seed
-    );
+    let message = format!("{finding}:\n  {}", command_for_seed(arguments, seed));
     Err(Failure { status, message })
 }
 

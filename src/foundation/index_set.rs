@@ -25,6 +25,7 @@ pub fn new_index_set(m: &mut Machine, indexes: Vec<u64>) -> Result<Id> {
 
 /// In order; empty for nil.
 pub fn index_ranges(m: &Machine, set: Id) -> Result<Vec<Range<u64>>> {
+    m.note_read(set.0)?;
     let bounds = if set.is_nil() {
         Vec::new()
     } else {

@@ -206,12 +206,21 @@ pub fn is_deallocating(m: &mut Machine, block: u64) -> Result<bool> {
     Ok(flags(block).read(m)? & DEALLOCATING != 0)
 }
 
+fn live_header(m: &Machine, block: u64) -> Result<Block> {
+    let header: Block = m.mem.read(block)?;
+    if header.flags & DEALLOCATING != 0 && m.is_freed(block) {
+        // Faults as any other look at a freed object's class does.
+        m.mem.read::<u64>(header.isa)?;
+    }
+    Ok(header)
+}
+
 /// `_Block_copy`.
 pub fn copy(m: &mut Machine, block: u64) -> Result<u64> {
     if block == 0 {
         return Ok(0);
     }
-    let header: Block = m.mem.read(block)?;
+    let header = live_header(m, block)?;
     if header.flags & NEEDS_FREE != 0 {
         return add_reference(m, flags(block)).map(|()| block);
     }
@@ -222,6 +231,7 @@ pub fn copy(m: &mut Machine, block: u64) -> Result<u64> {
     let size = size.max(size_of::<Block>() as u64);
     m.mem.bytes(block, size)?;
     let copy = m.alloc(size)?;
+    m.note_new_object(copy, size);
     m.mem.copy(copy, block, size)?;
     let counted = header.flags & !(REFERENCES | DEALLOCATING) | NEEDS_FREE | ONE_REFERENCE;
     flags(copy).write(m, counted)?;
@@ -243,7 +253,7 @@ pub fn release(m: &mut Machine, block: u64) -> Result<()> {
     if block == 0 {
         return Ok(());
     }
-    let header: Block = m.mem.read(block)?;
+    let header = live_header(m, block)?;
     let is_counted = header.flags & (IS_GLOBAL | NEEDS_FREE) == NEEDS_FREE;
     if !is_counted || !drop_reference(m, flags(block))? {
         return Ok(());
@@ -277,6 +287,7 @@ fn copy_variable(m: &mut Machine, source: Ptr<Variable>) -> Result<Ptr<Variable>
     let size = u64::from(header.size).max(size_of::<Variable>() as u64);
     m.mem.bytes(source.0, size)?;
     let copy = Ptr::new(m.alloc(size)?);
+    m.note_new_object(copy.0, size);
     let moved = Variable {
         isa: 0,
         forwarding: copy,

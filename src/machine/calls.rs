@@ -140,12 +140,14 @@ impl Machine {
         self.cpu.set_x(LR, RETURN_TO_HOST);
         let scope = self.thread.scope.mark_call();
         let lent_bytes = std::mem::take(&mut self.thread.lent_bytes);
+        let trail = std::mem::take(&mut self.thread.trail);
         let outer_frame = std::mem::replace(&mut self.thread.host_frame, address);
 
         let result = body(self);
 
         self.thread.host_frame = outer_frame;
         self.thread.lent_bytes = lent_bytes;
+        self.thread.trail = trail;
         self.thread.scope.rewind(scope);
         self.thread.host_function = frame.function;
         self.cpu.set_x(FP, frame.frame_pointer);

@@ -5,6 +5,7 @@ use super::free_runs::FreeRuns;
 use super::layout::{CHECKED_HEAP, HEAP, HEAP_RECORDS, PAGE_SIZE, SYSTEM_CODE, SYSTEM_DATA};
 use super::limits::{HOST_ALLOWANCE, LEAST_HOST_ALLOWANCE};
 use super::pages::offset_of;
+use super::quarantine::Quarantine;
 use super::sanitizer::Sanitizer;
 use super::{CStr, Defect, Machine, Protection, Result, Stop};
 
@@ -17,6 +18,10 @@ const SMALL_LIMIT: u64 = 4 * PAGE_SIZE;
 pub(super) const SIZE_CLASSES: usize = 160;
 /// How much room a checkpoint maps past the last block.
 const MAPPED_AHEAD: u64 = 256 << 10;
+
+/// What `MallocScribble` fills new and freed blocks with.
+const NEW_SCRIBBLE: u8 = 0xaa;
+const FREED_SCRIBBLE: u8 = 0x55;
 
 /// Each granule has a 32-bit record: zero inside a block, else one of these and a number.
 /// The number is the size that was asked for.
@@ -36,6 +41,9 @@ pub(super) struct Heap {
     /// The granule of each class's latest freed block, plus one.
     free: [u32; SIZE_CLASSES],
     free_runs: FreeRuns,
+    quarantine: Quarantine,
+    scribbles_on_new: bool,
+    scribbles_on_freed: bool,
     system_data_top: u64,
     system_code_top: u64,
     /// When there is one, it hands out every block but those of [`Machine::alloc_unchecked`].
@@ -52,6 +60,9 @@ impl Heap {
             host_allowance: HOST_ALLOWANCE,
             free: [0; SIZE_CLASSES],
             free_runs: FreeRuns::default(),
+            quarantine: Quarantine::EMPTY,
+            scribbles_on_new: false,
+            scribbles_on_freed: false,
             system_data_top: SYSTEM_DATA.start,
             system_code_top: SYSTEM_CODE.start,
             sanitizer: None,
@@ -70,6 +81,17 @@ pub(super) fn size_class(size: u64) -> (usize, u64) {
     let quarters = size.div_ceil(1 << (power - 2));
     let class = TINY_LIMIT / GRANULE + u64::from(power - TINY_LIMIT.ilog2()) * 4 + quarters - 4;
     (class as usize, quarters << (power - 2))
+}
+
+/// How a free list names a block: its granule, plus one.
+#[inline]
+fn link_to(block: u64) -> u32 {
+    ((block - HEAP.start) / GRANULE) as u32 + 1
+}
+
+#[inline]
+fn linked_block(link: u32) -> u64 {
+    HEAP.start + u64::from(link - 1) * GRANULE
 }
 
 fn record_range(block: u64) -> std::ops::Range<usize> {
@@ -102,10 +124,25 @@ impl Machine {
         if size > HEAP.end - HEAP.start {
             return None;
         }
-        match self.is_sanitizing() {
+        let block = match self.is_sanitizing() {
             true => self.checked_alloc(size, alignment),
             false => self.plain_alloc(size, alignment),
+        }?;
+        if self.heap.scribbles_on_new {
+            self.scribble(block, self.good_size(size), NEW_SCRIBBLE);
         }
+        Some(block)
+    }
+
+    /// Fills each new block, and perhaps each freed one, with bytes that make no valid pointer.
+    pub fn scribble_on_heap(&mut self, freed_too: bool) {
+        (self.heap.scribbles_on_new, self.heap.scribbles_on_freed) = (true, freed_too);
+    }
+
+    #[cold]
+    fn scribble(&mut self, block: u64, size: u64, byte: u8) {
+        // It fails only where the guest has protected the pages.
+        let _ = self.mem.fill(block, size, byte);
     }
 
     fn plain_alloc(&mut self, size: u64, alignment: u64) -> Option<u64> {
@@ -228,14 +265,53 @@ impl Machine {
         if self.is_left_to_sanitizer(block) {
             return self.checked_free(block);
         }
-        let (class, block_size) = size_class(self.live_size(block, "freed")?);
-        self.set_heap_record(block, FREED | self.heap.free[class]);
-        match block_size > SMALL_LIMIT {
-            true => self.heap.free_runs.add(block..block + block_size),
-            false => self.heap.free[class] = ((block - HEAP.start) / GRANULE) as u32 + 1,
+        if let Some(class) = self.retire(block)? {
+            self.add_to_free_list(link_to(block), class);
         }
-        self.heap.in_use -= block_size;
         Ok(())
+    }
+
+    /// [`Self::free`] for an object: a stale pointer to it stays known as that for a while.
+    #[inline]
+    pub fn free_without_reuse(&mut self, block: u64) -> Result<()> {
+        if self.is_left_to_sanitizer(block) {
+            return self.checked_free(block);
+        }
+        if let Some(class) = self.retire(block)?
+            && let Some((link, class)) = self.heap.quarantine.exchange(link_to(block), class)
+        {
+            self.add_to_free_list(link, class);
+        }
+        Ok(())
+    }
+
+    /// Ends a block's life. Gives its class, unless it is large and its room is already free.
+    #[inline(always)]
+    fn retire(&mut self, block: u64) -> Result<Option<usize>> {
+        let (class, block_size) = size_class(self.live_size(block, "freed")?);
+        self.set_heap_record(block, FREED);
+        self.heap.in_use -= block_size;
+        if self.heap.scribbles_on_freed {
+            self.scribble(block, block_size, FREED_SCRIBBLE);
+        }
+        if block_size > SMALL_LIMIT {
+            self.heap.free_runs.add(block..block + block_size);
+            return Ok(None);
+        }
+        Ok(Some(class))
+    }
+
+    #[inline(always)]
+    fn add_to_free_list(&mut self, link: u32, class: usize) {
+        let next = std::mem::replace(&mut self.heap.free[class], link);
+        self.set_heap_record(linked_block(link), FREED | next);
+    }
+
+    /// The blocks that have been freed and not reused, the latest objects first and then again.
+    pub fn freed_blocks(&self) -> impl Iterator<Item = u64> {
+        let all = (HEAP.start..self.heap.top).step_by(GRANULE as usize);
+        (self.heap.quarantine.newest_first().map(linked_block))
+            .chain(all.filter(|&block| self.is_freed(block)))
     }
 
     /// `None`, with the block untouched, when the heap has no room. Added bytes are not zeroed.

@@ -134,6 +134,10 @@ impl Meter {
         self.executed + 1 + HOST_CALL_POLL_WEIGHT >= self.next_check
     }
 
+    pub fn end_slice(&mut self) {
+        self.slice_end = self.slice_end.min(self.ticks);
+    }
+
     pub fn slice_is_over(&self) -> bool {
         self.ticks >= self.slice_end
     }
@@ -192,6 +196,12 @@ impl Machine {
             .saturating_add(self.meter.ticks * NANOSECONDS_PER_TICK)
     }
 
+    /// The virtual nanoseconds that what is left of the budget would take.
+    pub(super) fn time_within_budget(&self) -> u64 {
+        let budget = self.meter.limits.budget.unwrap_or(u64::MAX);
+        (budget.saturating_sub(self.meter.executed)).saturating_mul(NANOSECONDS_PER_TICK)
+    }
+
     pub fn advance_clock(&mut self, nanoseconds: u64) {
         self.meter.slept = self.meter.slept.saturating_add(nanoseconds);
     }
@@ -200,7 +210,9 @@ impl Machine {
     pub fn without_preemption<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
         let slice_end = self.meter.slice_end;
         self.meter.slice_end = slice_end.max(self.meter.ticks + LONGEST_CRITICAL_SECTION);
+        let was_inside = std::mem::replace(&mut self.thread.is_in_critical_section, true);
         let result = body(self);
+        self.thread.is_in_critical_section = was_inside;
         self.meter.slice_end = self.meter.slice_end.min(slice_end);
         result
     }

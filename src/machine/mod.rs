@@ -29,6 +29,8 @@ mod pages;
 mod pointer;
 mod pointer_auth;
 mod qarma;
+mod quarantine;
+mod races;
 mod recovery;
 mod returns;
 mod sanitizer;
@@ -61,9 +63,10 @@ pub use observer::{Note, Observer};
 pub use output::{Shortcut, Sink, Tracer};
 pub use pages::Protection;
 pub use pointer::{CStr, Ptr};
+pub use races::{Inspect, Touch, Use};
 pub use recovery::Registers;
 pub use scheduler::{Wait, Woken};
-pub use stop::{Defect, Fault, FaultKind, Result, Stop};
+pub use stop::{Access, Defect, Fault, FaultKind, Result, Stop};
 pub use stubs::{Body, RETURN_TO_HOST, Role, function_body, method_body};
 pub use supervisor::{Parked, Supervisor};
 pub use threads::{MAIN_STACK_SIZE, THREAD_STACK_SIZE, ThreadId};
@@ -88,6 +91,7 @@ pub struct Machine {
     /// The thread that has the CPU.
     thread: Box<threads::Thread>,
     scheduler: scheduler::Scheduler,
+    race_watcher: Option<races::Watcher>,
     unwind_handler: Option<calls::UnwindHandler>,
     supervisor: Option<Box<dyn Supervisor>>,
     checkpoint: Option<Box<checkpoint::Checkpoint>>,
@@ -114,6 +118,7 @@ impl Machine {
             states: state::States::default(),
             thread,
             scheduler: scheduler::Scheduler::default(),
+            race_watcher: None,
             unwind_handler: None,
             supervisor: None,
             checkpoint: None,

@@ -7,6 +7,7 @@ use super::backtrace::Backtrace;
 use super::coroutine::{Request, Wakeup};
 use super::cpu::{Cpu, Trap};
 use super::host::watch::Watching;
+use super::races::Holds;
 use super::threads::{MAX_THREADS, Thread, ThreadId};
 use super::{FaultKind, Machine, Result, Stop};
 
@@ -36,6 +37,8 @@ pub(super) struct Scheduler {
     /// Every thread but the one that has the CPU.
     pub parked: BTreeMap<ThreadId, Box<Thread>>,
     runnable: Vec<ThreadId>,
+    /// Threads that could run, and are kept from an access that may race.
+    pub holds: Holds,
     waits: BTreeMap<ThreadId, (Wait, u64)>,
     /// Key, then order of arrival.
     waiters: BTreeMap<(u64, u64), ThreadId>,
@@ -187,20 +190,29 @@ impl Machine {
         })
     }
 
+    fn first_deadline(&self) -> Option<u64> {
+        let sleeper = self
+            .scheduler
+            .deadlines
+            .first()
+            .map(|&(deadline, _)| deadline);
+        let alarm = self.meter.alarm.map(|(deadline, _)| deadline);
+        sleeper.into_iter().chain(alarm).min()
+    }
+
+    /// Whether another thread could run by `time`, if the current one were preempted.
+    pub(super) fn another_could_run_by(&self, time: u64) -> bool {
+        self.scheduler.has_thread_to_run()
+            || (self.first_deadline()).is_some_and(|deadline| deadline <= time)
+    }
+
     /// When every thread is blocked, the clock leaps to the first deadline.
     fn choose_thread(&mut self, current_has_finished: bool) -> Result<ThreadId> {
-        loop {
+        while let Some(deadline) = self.first_deadline() {
             let sleeper = self.scheduler.deadlines.first().copied();
-            let alarm = self.meter.alarm.map(|(deadline, _)| deadline);
-            let Some(deadline) = sleeper
-                .map(|(deadline, _)| deadline)
-                .into_iter()
-                .chain(alarm)
-                .min()
-            else {
-                break;
-            };
-            if deadline > self.now() && !self.scheduler.runnable.is_empty() {
+            let is_idle =
+                self.scheduler.runnable.is_empty() && !self.scheduler.holds.come_before(deadline);
+            if deadline > self.now() && !is_idle {
                 break;
             }
             self.advance_clock(deadline.saturating_sub(self.now()));
@@ -209,6 +221,13 @@ impl Machine {
             } else if let Some((_, id)) = sleeper {
                 self.scheduler.timed_out.insert(id);
                 self.scheduler.unblock(id);
+            }
+        }
+        if !self.scheduler.holds.is_empty() {
+            let (now, deadline) = (self.now(), self.first_deadline());
+            let is_idle = self.scheduler.runnable.is_empty();
+            if let Some(thread) = self.scheduler.holds.release(is_idle, now, deadline) {
+                return Ok(thread);
             }
         }
         if self.scheduler.runnable.is_empty() {
@@ -310,15 +329,19 @@ impl Machine {
             .deadlines
             .extend(wait.deadline.map(|deadline| (deadline, id)));
         scheduler.waits.insert(id, (wait, scheduler.arrivals));
+        let began = self.now();
         self.reschedule()?;
-        Ok(match self.scheduler.timed_out.remove(&id) {
-            true => Woken::ByDeadline,
-            false => Woken::ByKey,
-        })
+        let (woken, slept) = match self.scheduler.timed_out.remove(&id) {
+            true => (Woken::ByDeadline, self.now() - began),
+            false => (Woken::ByKey, 0),
+        };
+        self.thread.last_sleep = slept;
+        Ok(woken)
     }
 
     /// Lets the scheduler choose again; it may choose the current thread.
     pub fn yield_now(&mut self) -> Result<()> {
+        self.shorten_holds();
         self.scheduler.runnable.push(self.thread.id);
         self.reschedule()
     }
@@ -365,7 +388,7 @@ impl Machine {
     /// Gives the threads that can run a while in which to finish or block.
     pub fn let_others_settle(&mut self) -> Result<()> {
         for _ in 0..MAX_SETTLING_TURNS {
-            if self.scheduler.runnable.is_empty() {
+            if !self.scheduler.has_thread_to_run() {
                 break;
             }
             self.yield_now()?;
@@ -379,6 +402,10 @@ impl Machine {
 }
 
 impl Scheduler {
+    fn has_thread_to_run(&self) -> bool {
+        !self.runnable.is_empty() || !self.holds.is_empty()
+    }
+
     fn waiters_on(&self, key: u64) -> impl Iterator<Item = ThreadId> {
         self.waiters
             .range((key, 0)..=(key, u64::MAX))

@@ -64,8 +64,10 @@ impl Machine {
                 .pages
                 .protect(address, PAGE_SIZE, Protection::READ_EXECUTE);
         }
+        let name = name.into();
+        let body = self.watched(&name, body);
         self.stubs.push(Stub {
-            name: name.into(),
+            name,
             role,
             body,
             express: None,

@@ -6,6 +6,7 @@ use super::coroutine::HostCode;
 use super::cpu::{Context, FP, LR};
 use super::layout::{MAPPINGS, PAGE_SIZE};
 use super::pages::Pages;
+use super::races::Trail;
 use super::scope::Scope;
 use super::state::States;
 use super::{FaultKind, Machine, Protection, Ptr, Stop};
@@ -41,6 +42,11 @@ pub(super) struct Thread {
     pub registers: Option<Context>,
     /// Where the thread was preempted in guest code.
     pub preempted_at: Option<u64>,
+    /// How long the latest wait lasted, if it ran to its deadline.
+    pub last_sleep: u64,
+    pub trail: Trail,
+    /// Inside [`Machine::without_preemption`].
+    pub is_in_critical_section: bool,
     pub states: States,
     pub scope: Scope,
 }
@@ -61,6 +67,9 @@ impl Thread {
             host_frame: 0,
             registers: None,
             preempted_at: None,
+            last_sleep: 0,
+            trail: Trail::default(),
+            is_in_critical_section: false,
             states: States::default(),
             scope: Scope::default(),
         }))
@@ -124,6 +133,8 @@ impl Machine {
     pub(super) fn begin_thread(&mut self) {
         self.thread.host_function = 0;
         self.thread.lent_bytes = 0;
+        self.thread.is_in_critical_section = false;
+        self.thread.last_sleep = 0;
         self.cpu.set_sp(self.thread.stack.end);
         self.cpu.set_x(FP, 0);
         self.cpu.set_x(LR, 0);

@@ -2,7 +2,7 @@
 
 use super::host_class::{ClassBuilder, define_class, define_class_at, host_class};
 use super::types::Id;
-use super::{arc, instance};
+use super::{arc, freed, instance};
 use crate::dyld::Exports;
 use crate::libsystem::block::{
     self, GLOBAL_BLOCK_CLASS, MALLOC_BLOCK_CLASS, ObjectCallbacks, STACK_BLOCK_CLASS,
@@ -65,7 +65,10 @@ pub fn start(m: &mut Machine) -> Result<()> {
     let callbacks = ObjectCallbacks {
         retain: |m, object| arc::retain(m, Id(object)).map(drop),
         release: |m, object| arc::release(m, Id(object)),
-        destruct: |m, block| instance::destruct(m, Id(block)),
+        destruct: |m, block| {
+            instance::destruct(m, Id(block))?;
+            freed::mark(m, Id(block), Id(block).isa().read(m)?)
+        },
     };
     block::use_object_callbacks(m, callbacks);
     Ok(())

@@ -4,11 +4,11 @@
 use super::class::Trait;
 use super::host_class::ClassBuilder;
 use super::isa::{HAS_ASSOCIATIONS, PACKED};
-use super::runtime::profile;
+use super::runtime::{profile, runtime};
 use super::selectors::vital_selector;
 use super::send::tail_send_selector;
 use super::types::{Class, Id};
-use super::{arc, handshake, instance};
+use super::{arc, freed, handshake, instance};
 use crate::dyld::Exports;
 use crate::machine::{Express, Machine, Next, Outcome, Result};
 
@@ -121,6 +121,9 @@ fn release_at_length(m: &mut Machine, object: Id) -> Attempt {
 }
 
 fn store_strong(m: &mut Machine, location: u64) -> Attempt {
+    if m.is_watching_races() {
+        return Ok(None);
+    }
     let (new, old) = (m.cpu.x(1), m.mem.read::<u64>(location)?);
     if new != old {
         let isa_after = |object, step| match Id(object).is_tagged_or_nil() {
@@ -184,10 +187,11 @@ fn dealloc(m: &mut Machine, object: u64) -> Attempt {
     let layout = &profile(m).isa;
     let marks = HAS_ASSOCIATIONS | layout.weakly_referenced | layout.has_side_count;
     if Id(object).is_tagged()
+        || runtime(m).zombies.is_some()
         || isa & (PACKED | marks) != PACKED
         || layout.class(isa).has(m, Trait::CxxDestructor)?
     {
         return Ok(None);
     }
-    m.free(object).map(|()| Some(Next::Return))
+    freed::free(m, Id(object), isa).map(|()| Some(Next::Return))
 }

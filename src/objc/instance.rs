@@ -7,10 +7,10 @@ use super::isa::{self, HAS_ASSOCIATIONS, PACKED};
 use super::layout::ClassRo;
 use super::log::{self, Env};
 use super::lookup::own_implementation;
-use super::runtime::profile;
+use super::runtime::{profile, runtime};
 use super::selectors::selector;
 use super::types::{Class, Id, Imp};
-use super::{associations, names, realize, refcount, weak};
+use super::{associations, freed, names, realize, refcount, weak, zombies};
 use crate::machine::{Machine, Result};
 use crate::trace::Event;
 
@@ -49,6 +49,7 @@ pub fn allocate_realized(m: &mut Machine, class: Class, extra_bytes: u64) -> Res
     m.mem.fill(object.0, size, 0)?;
     isa::replace_isa(m, object, 0, class)?;
     names::note_allocation(m, object, class);
+    m.note_new_object(object.0, size);
     Ok(object)
 }
 
@@ -175,11 +176,19 @@ pub fn destruct(m: &mut Machine, object: Id) -> Result<()> {
     Ok(())
 }
 
-/// `object_dispose`, and NSObject's `dealloc`.
+/// NSObject's `dealloc`.
 pub fn dispose(m: &mut Machine, object: Id) -> Result<()> {
+    match runtime(m).zombies {
+        Some(zombies) if !object.is_tagged_or_nil() => zombies::zombify(m, object, zombies),
+        _ => destroy(m, object),
+    }
+}
+
+/// `object_dispose`, which makes no zombie.
+pub fn destroy(m: &mut Machine, object: Id) -> Result<()> {
     if object.is_tagged_or_nil() {
         return Ok(());
     }
     destruct(m, object)?;
-    m.free(object.0)
+    freed::free(m, object, object.isa().read(m)?)
 }

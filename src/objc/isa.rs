@@ -9,7 +9,7 @@ use super::profile::IsaLayout;
 use super::runtime::{profile, sdk_is_at_least};
 use super::selectors::selector;
 use super::types::{Class, Id, Imp, Sel};
-use super::{refcount, tagged};
+use super::{freed, refcount, tagged};
 use crate::dyld::{self, Exports};
 use crate::machine::{Machine, Ptr, Result};
 use crate::macho::Platform;
@@ -65,7 +65,10 @@ impl Id {
         match self {
             Self::NIL => Ok(Class::NIL),
             _ if self.is_tagged() => tagged::class_of(m, self),
-            _ => Ok(profile(m).isa.class(self.isa().read(m)?)),
+            _ => match profile(m).isa.class(self.isa().read(m)?) {
+                class if class.0 & freed::LIVE_CLASS_BIT != 0 => Ok(class),
+                class => freed::refuse_if_freed(m, self).map(|()| class),
+            },
         }
     }
 

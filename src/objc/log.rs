@@ -53,16 +53,36 @@ struct Settings {
     fatal: Env,
 }
 
+fn is_any_of(m: &Machine, value: &str, words: &[&str]) -> bool {
+    profile(m).wording.lenient_options && words.iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
+fn makes_switch_fatal(m: &Machine, value: &str) -> bool {
+    is_any_of(m, value, &["fatal", "halt"])
+}
+
+/// Whether the release takes this value of an `OBJC_*` variable for a yes.
+pub fn turns_switch_on(m: &Machine, value: &str) -> bool {
+    const FAULTS: [&str; 3] = ["fault", "stochastic-fault", "stochasticFault"];
+    value == "YES"
+        || makes_switch_fatal(m, value)
+        || is_any_of(m, value, &["yes", "true", "on", "y", "1", "warn"])
+        || is_any_of(m, value, &FAULTS)
+}
+
 /// `environ_init`.
 pub fn read_environment(m: &mut Machine) -> Result<()> {
-    let is_lenient = profile(m).wording.lenient_options;
     let mut settings = Settings::default();
+    let (mut debugs_heap, mut mentioned) = (false, Env::empty());
     for index in 0.. {
         let entry = dyld::program_vars(m).envp.at(index).read(m)?;
         if entry.is_null() {
             break;
         }
         let entry = entry.text(m)?;
+        // libobjc's own spelling, which makes no zombies.
+        debugs_heap |= (entry.strip_prefix("NSZombiesEnabled="))
+            .is_some_and(|value| value.starts_with(['Y', 'y']));
         let Some((name, value)) = entry
             .strip_prefix("OBJC_")
             .and_then(|rest| rest.split_once('='))
@@ -70,15 +90,12 @@ pub fn read_environment(m: &mut Machine) -> Result<()> {
             continue;
         };
         let option = Env::from_name(name).unwrap_or_default();
-        let is_any_of = |words: &[&str]| {
-            is_lenient && words.iter().any(|word| value.eq_ignore_ascii_case(word))
-        };
-        let is_fatal = is_any_of(&["fatal", "halt"]);
-        settings.fatal.set(option, is_fatal);
-        settings.on.set(
-            option,
-            value == "YES" || is_fatal || is_any_of(&["yes", "true", "on", "y", "1", "warn"]),
-        );
+        mentioned |= option;
+        settings.fatal.set(option, makes_switch_fatal(m, value));
+        settings.on.set(option, turns_switch_on(m, value));
+    }
+    if debugs_heap {
+        settings.on |= Env::DEBUG_POOL_ALLOCATION - mentioned;
     }
     *m.state_mut() = settings;
     Ok(())

@@ -2,11 +2,11 @@
 
 use super::class::Trait;
 use super::isa::PACKED;
-use super::log;
 use super::profile::IsaLayout;
 use super::runtime::profile;
 use super::types::Id;
-use crate::machine::{Defect, Machine, Result, Stop};
+use super::{freed, log};
+use crate::machine::{Machine, Result};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 struct SideEntry {
@@ -79,6 +79,9 @@ pub fn retain(m: &mut Machine, object: Id, only_if_alive: bool) -> Result<bool> 
         return Ok(!entry.is_deallocating);
     }
     let is_alive = !layout.is_deallocating(isa);
+    if !is_alive {
+        freed::refuse_if_freed(m, object)?;
+    }
     // Without a bit of its own, deallocation is marked by the count, which must then stay zero.
     if !is_alive && (only_if_alive || layout.deallocating == 0) {
         return Ok(false);
@@ -140,9 +143,6 @@ fn release_raw(m: &mut Machine, object: Id) -> Result<bool> {
     if object.is_class(m)? || entry.is_deallocating && entry.extra == 0 {
         return Ok(false);
     }
-    if m.is_freed(object.0) {
-        return over_released(m, object).map(|()| false);
-    }
     let is_last = entry.extra == 0;
     set_side_entry(
         m,
@@ -162,13 +162,6 @@ fn over_released(m: &mut Machine, object: Id) -> Result<()> {
         object.class(m)?.name(m)?,
         object.0
     );
-    // On a device this is a use after free, which crashes sooner or later.
-    if m.is_freed(object.0) {
-        return Err(
-            Stop::abort(format!("{subject}: it has already been deallocated"))
-                .caused_by(Defect::MessageToFreedObject),
-        );
-    }
     match profile(m).isa.deallocating {
         0 => Ok(()),
         _ => log::warn(

@@ -3,6 +3,7 @@
 use super::messenger::{self, Messenger};
 use super::profile::{self, Profile, Release};
 use super::types::Class;
+use super::zombies::Zombies;
 use super::{host_class, load, log, read_images, tagged};
 use crate::dyld::{self, ObjcCallbacks};
 use crate::machine::{Machine, Result, Stop};
@@ -19,6 +20,7 @@ pub struct Runtime {
     pub ns_object: Class,
     /// Whether the guest expects the function pointers that it is given to be signed.
     pub is_arm64e: bool,
+    pub zombies: Option<Zombies>,
 }
 
 static UNCONFIGURED: Runtime = Runtime {
@@ -28,6 +30,7 @@ static UNCONFIGURED: Runtime = Runtime {
     empty_cache: 0,
     ns_object: Class::NIL,
     is_arm64e: false,
+    zombies: None,
 };
 
 impl Default for Runtime {

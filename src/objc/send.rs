@@ -10,6 +10,7 @@ use super::tracing::repeats::Hit;
 use super::tracing::steps::{self, Owner};
 use super::tracing::values;
 use super::types::{Class, Id, Imp, Sel};
+use super::zombies;
 use crate::machine::layout::{is_user_code, strip_signature};
 use crate::machine::{
     Argument, Arguments, FP, LR, Machine, Next, OrJump, Passed, Result, Shape, Value,
@@ -316,6 +317,7 @@ pub fn look_up_for_guest(
         class,
         cache: CacheResult::Miss,
     };
+    zombies::trap_if_zombie(m, receiver, selector, class)?;
     // What host code sends on the way to a crash would push the program's own sends out.
     if is_user_code(strip_signature(m.mem.read(m.cpu.x(FP).wrapping_add(8))?)) {
         send.remember(m);

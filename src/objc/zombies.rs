@@ -1,87 +1,82 @@
-//! Tells a message to a freed object from other uses of freed memory.
-//!
-//! The sanitizer leaves a freed block as it was, so its isa still names the class.
+//! `NSZombieEnabled`: a deallocated object stays, as an instance of a class that has no methods.
 
-use super::layout::RwFlags;
-use super::runtime::profile;
-use super::types::{Class, Sel};
-use crate::machine::{Defect, Fault, Machine};
+use rustc_hash::FxHashMap;
+
+use super::runtime::{Runtime, runtime};
+use super::types::{Class, Id, Sel};
+use super::{instance, look_up_class};
+use crate::dyld;
+use crate::machine::{Defect, Machine, Result, Stop};
 use crate::trace::method_name;
 
-/// The host functions that stand for one message, by how their names begin. The first match counts.
-const MESSAGES: [(&str, &str); 12] = [
-    ("objc_retain", "retain"),
-    ("objc_claimAutoreleased", "retain"),
-    ("objc_release", "release"),
-    ("objc_autoreleasePoolPop", "release"),
-    ("objc_autorelease", "autorelease"),
-    ("objc_opt_self", "self"),
-    ("objc_opt_class", "class"),
-    ("objc_opt_isKindOfClass", "isKindOfClass:"),
-    ("objc_opt_respondsToSelector", "respondsToSelector:"),
-    ("CFRetain", "retain"),
-    ("CFRelease", "release"),
-    ("_Block_release", "release"),
-];
+const PREFIX: &str = "_NSZombie_";
 
-/// How the names of the other host functions that take objects begin.
-const TAKES_OBJECTS: [&str; 9] = [
-    "objc_",
-    "_objc_",
-    "object_",
-    "-[",
-    "+[",
-    "CF",
-    "NS",
-    "_Block_",
-    "dispatch_",
-];
+#[derive(Clone, Copy)]
+pub struct Zombies {
+    /// `NSDeallocateZombies`: the memory is freed all the same.
+    pub are_freed: bool,
+    /// Writes a line as `NSLog` does.
+    pub log: fn(&mut Machine, &str) -> Result<()>,
+}
 
-/// Rewrites a use after free at `pc`, if it is the runtime's look at a freed object's isa.
-pub fn explain_freed_use(m: &Machine, fault: &mut Fault, pc: u64) {
-    let Some(object) = fault.block.as_ref().map(|block| block.start) else {
-        return;
-    };
-    let Some(class) = former_class(m, object).and_then(|class| class.name(m).ok()) else {
-        return;
-    };
-    match use_of_object(m, &class, pc).filter(|_| fault.address == Some(object)) {
-        Some(what) => {
-            fault.defect = Some(Defect::MessageToFreedObject);
-            fault.message = format!("message to a freed object: {what} at {object:#x}");
+/// The zombie class for each name.
+#[derive(Clone, Default)]
+struct Classes(FxHashMap<String, Class>);
+
+/// Call it after the runtime has been configured, and before guest code runs.
+pub fn enable_zombies(m: &mut Machine, zombies: Zombies) {
+    m.state_mut::<Runtime>().zombies = Some(zombies);
+}
+
+/// Takes the place of NSObject's `dealloc`.
+#[cold]
+pub fn zombify(m: &mut Machine, object: Id, zombies: Zombies) -> Result<()> {
+    let name = object.class(m)?.name(m)?;
+    instance::destruct(m, object)?;
+    let class = m.internally(|m| zombie_class(m, name))?;
+    if zombies.are_freed {
+        m.free_without_reuse(object.0)?;
+    }
+    match zombies.are_freed && m.is_sanitizing() {
+        true => Ok(()),
+        false => object.isa().write(m, class.0),
+    }
+}
+
+fn zombie_class(m: &mut Machine, original: String) -> Result<Class> {
+    if let Some(&class) = m.state::<Classes>().and_then(|all| all.0.get(&original)) {
+        return Ok(class);
+    }
+    let name = format!("{PREFIX}{original}");
+    let class = match look_up_class(m, &name)? {
+        Some(class) => class,
+        None => {
+            let name = m.static_c_str(name.as_bytes())?;
+            let allocate = dyld::system_symbol(m, "objc_allocateClassPair")?;
+            let register = dyld::system_symbol(m, "objc_registerClassPair")?;
+            let class: Class = m.call(allocate, (Class::NIL, name, 0u64))?;
+            m.call::<()>(register, (class,)).map(|()| class)?
         }
-        None => fault.message += &format!(", which was an instance of {class}"),
-    }
+    };
+    m.state_mut::<Classes>().0.insert(original, class);
+    Ok(class)
 }
 
-fn former_class(m: &Machine, object: u64) -> Option<Class> {
-    let class = profile(m).isa.class(m.first_word_of_freed(object)?);
-    let is_realized = |class: Class| {
-        class
-            .flags(m)
-            .is_ok_and(|flags| flags.contains(RwFlags::REALIZED))
+/// For a send that has missed the cache of `class`, as every one to a zombie does.
+#[inline]
+pub fn trap_if_zombie(m: &mut Machine, receiver: Id, selector: Sel, class: Class) -> Result<()> {
+    let Some(zombies) = runtime(m).zombies else {
+        return Ok(());
     };
-    let metaclass = class.metaclass(m).ok()?;
-    (is_realized(class) && is_realized(metaclass) && metaclass.is_meta(m).ok()?).then_some(class)
-}
-
-fn use_of_object(m: &Machine, class: &str, pc: u64) -> Option<String> {
-    let sent = |selector: &str| {
-        let method = method_name(class, false, selector);
-        Some(format!("{method} sent to the instance"))
+    let name = class.name(m)?;
+    let Some(original) = name.strip_prefix(PREFIX) else {
+        return Ok(());
     };
-    if let Some(("objc_msgSend", _)) = m.assembled_function(pc) {
-        return sent(&Sel(m.cpu.x(1)).name(m).ok()?);
-    }
-    let function = m.stub_name(pc)?;
-    match MESSAGES
-        .iter()
-        .find(|(start, _)| function.starts_with(start))
-    {
-        Some((_, selector)) => sent(selector),
-        None => TAKES_OBJECTS
-            .iter()
-            .any(|start| function.starts_with(start))
-            .then(|| format!("{function} used the instance of {class}")),
-    }
+    let message = format!(
+        "*** {}: message sent to deallocated instance {:#x}",
+        method_name(original, false, &selector.name(m)?),
+        receiver.0
+    );
+    (zombies.log)(m, &message)?;
+    Err(Stop::abort(message).caused_by(Defect::MessageToFreedObject))
 }

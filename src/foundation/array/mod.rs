@@ -60,6 +60,7 @@ pub fn mutable_list(m: &Machine, array: Id) -> Result<Option<List>> {
 
 /// Empty for nil. Also reads an ordered set.
 pub fn array_items(m: &mut Machine, array: Id) -> Result<Vec<Id>> {
+    m.note_read(array.0)?;
     if let b"__NSArrayI"
     | b"__NSArrayM"
     | b"__NSSingleObjectArrayI"

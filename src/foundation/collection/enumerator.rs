@@ -193,6 +193,7 @@ fn next_object(m: &mut Machine, this: Id, walk: Walk) -> Result<Id> {
         position,
         ..
     } = cursor;
+    m.note_read(collection.0)?;
     if !cursor.mutations.is_null() && cursor.mutations.read(m)? != cursor.mutations_at_start {
         return Err(mutated(m, collection));
     }

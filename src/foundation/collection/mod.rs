@@ -6,6 +6,7 @@ pub mod description;
 pub mod enumerator;
 pub mod list;
 pub mod policy;
+pub mod races;
 pub mod sort;
 pub mod table;
 

@@ -88,6 +88,7 @@ pub fn is_concrete(m: &mut Machine, data: Id) -> Result<bool> {
 
 /// Where the bytes of any data lie. Nil reads as empty.
 pub fn contents(m: &mut Machine, data: Id) -> Result<Buffer> {
+    m.note_read(data.0)?;
     if is_concrete(m, data)? {
         return Ok(storage(data).read(m)?.buffer);
     }

@@ -87,6 +87,7 @@ pub fn new_mutable_dictionary(m: &mut Machine, entries: &[(Id, Id)]) -> Result<I
 }
 
 pub fn table_of(m: &Machine, dictionary: Id) -> Result<Option<Table>> {
+    m.note_read(dictionary.0)?;
     let is_table = matches!(
         concrete_name(m, dictionary)?,
         b"__NSDictionaryI"

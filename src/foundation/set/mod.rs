@@ -50,6 +50,7 @@ pub fn new_set(m: &mut Machine, items: &[Id]) -> Result<Id> {
 }
 
 pub fn table_of(m: &Machine, set: Id) -> Result<Option<Table>> {
+    m.note_read(set.0)?;
     let is_table = matches!(
         concrete_name(m, set)?,
         b"__NSSetI" | b"__NSSetM" | b"__NSSingleObjectSetI" | b"__NSCFSet"

@@ -28,8 +28,8 @@ use crate::objc::{self, ClassBuilder, Id};
 pub use fold::Options;
 pub use search::{Edits, edit_in_place, edited_copy, range_of_string};
 pub use storage::{
-    check_length, owned_string, static_string, stored_prefix, string_length, string_slice,
-    string_utf16,
+    check_length, is_stored_mutably, owned_string, static_string, stored_prefix, string_length,
+    string_slice, string_utf16,
 };
 pub use unicode::{Transcoded, code_points, find_character};
 

@@ -126,6 +126,11 @@ pub fn is_concrete(m: &mut Machine, string: Id) -> Result<bool> {
     Ok(contents(m, string)?.is_some())
 }
 
+/// For what the caller knows to be a concrete string.
+pub fn is_stored_mutably(m: &Machine, string: Id) -> Result<bool> {
+    Ok(fields::<Contents>(string).read(m)?.flags & MUTABLE != 0)
+}
+
 /// The string's own bytes, if they are a C string.
 pub fn stored_c_str(m: &mut Machine, string: Id) -> Result<Option<CStr>> {
     let narrow = contents(m, string)?.filter(|contents| contents.flags & WIDE == 0);
@@ -139,6 +144,7 @@ pub fn stored_characters(m: &mut Machine, string: Id) -> Result<Ptr<u16>> {
 }
 
 pub fn string_length(m: &mut Machine, string: Id) -> Result<u64> {
+    m.note_read(string.0)?;
     let length = match contents(m, string)? {
         Some(contents) => contents.length,
         None => objc::send(m, string, "length", ())?,

@@ -339,7 +339,9 @@ extern "C" fn on_stub(engine: *mut uc_engine, address: u64, _size: u32, link: &L
 }
 
 extern "C" fn on_block(engine: *mut uc_engine, address: u64, size: u32, link: &Link) {
-    link.continue_if(engine, |machine| machine.on_block(address, size));
+    link.continue_if(engine, |machine| {
+        machine.on_block(address, size) && machine.watch_block(address, size)
+    });
 }
 
 extern "C" fn on_exception(engine: *mut uc_engine, number: u32, link: &Link) {

@@ -13,16 +13,15 @@ mod tests;
 
 use super::layout::CHECKED_HEAP;
 use super::pages::offset_of;
-use super::{Defect, Fault, Machine, Result};
+use super::{Fault, FaultKind, Machine, Result};
 use shadow::Mark;
 
-/// Says more of a use after free that arose at a program counter, such as which message it was.
+/// Says more of a bad access that arose at a program counter, if it was the use of a freed object.
 pub type FreedUseExplainer = fn(&Machine, &mut Fault, u64);
 
 #[derive(Clone)]
 pub(super) struct Sanitizer {
     allocator: allocator::Allocator,
-    explain: FreedUseExplainer,
     suspicion: Option<Box<guest_access::Suspicion>>,
     /// An unaligned load that is running again may read this many poisoned pieces at this address.
     excused_pieces: u32,
@@ -37,12 +36,11 @@ impl Sanitizer {
 
 impl Machine {
     /// Checks every block that is allocated from now on. Call it once, before any checkpoint.
-    pub fn sanitize(&mut self, explain: FreedUseExplainer) -> Result<()> {
+    pub fn sanitize(&mut self) -> Result<()> {
         self.cpu.watch_checked_heap()?;
         self.mem.pages.map_checked(CHECKED_HEAP);
         self.heap.sanitizer = Some(Sanitizer {
             allocator: allocator::Allocator::new(),
-            explain,
             suspicion: None,
             excused_pieces: 0,
             excused_address: 0,
@@ -83,11 +81,17 @@ impl Machine {
             .then(|| bytemuck::pod_read_unaligned(self.mem.pages.slice(start..start + 8)))
     }
 
+    /// It is called with or without the sanitizer.
+    pub fn set_freed_use_explainer(&mut self, explain: FreedUseExplainer) {
+        *self.state_mut() = Some(explain);
+    }
+
     /// The registers are still those of the fault.
     pub(super) fn explain_defect(&self, fault: &mut Fault, pc: u64) {
-        if let (Some(Defect::UseAfterFree), Some(sanitizer)) = (fault.defect, &self.heap.sanitizer)
+        if fault.kind == FaultKind::BadAccess
+            && let Some(Some(explain)) = self.state::<Option<FreedUseExplainer>>()
         {
-            (sanitizer.explain)(self, fault, pc);
+            explain(self, fault, pc);
         }
     }
 }

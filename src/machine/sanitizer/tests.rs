@@ -7,7 +7,7 @@ use crate::machine::{Defect, Machine};
 
 fn sanitizing() -> Box<Machine> {
     let mut m = machine();
-    m.sanitize(|_, _, _| {}).unwrap();
+    m.sanitize().unwrap();
     m
 }
 

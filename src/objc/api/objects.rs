@@ -27,7 +27,7 @@ pub fn exports(e: &mut Exports) {
         instance::destruct(m, object).map(|()| object)
     });
     e.function("object_dispose", |m: &mut Machine, object: Id| {
-        instance::dispose(m, object).map(|()| Id::NIL)
+        instance::destroy(m, object).map(|()| Id::NIL)
     });
     e.function("object_copy", copy);
     e.function("object_copyFromZone", copy);

@@ -18,6 +18,7 @@ const SET: &str = "__NSCFSet";
 
 /// The table of a dictionary or set that these functions made.
 fn own_table(m: &Machine, collection: Id) -> Result<Option<Table>> {
+    m.note_read(collection.0)?;
     Ok(matches!(
         concrete_name(m, collection)?,
         b"__NSCFDictionary" | b"__NSCFSet"
