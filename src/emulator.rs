@@ -2,12 +2,13 @@
 
 mod calls;
 mod debug_variables;
+pub mod ending;
+pub mod inputs;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
 mod wild_calls;
 
-use std::fs::File;
 use std::path::Path;
 
 use crate::crash::{self, Error};
@@ -61,6 +62,10 @@ impl Emulator {
         observer: Option<Box<dyn Observer>>,
     ) -> Result<Self, Error> {
         machine::check_interrupt().map_err(Error::before_start)?;
+        if let Some(file) = options.trace.as_ref().and_then(|trace| trace.file.as_ref()) {
+            let checked = inputs::Inputs::of_run(path, &options).check(file);
+            checked.map_err(|message| Error::before_start(Stop::usage(message)))?;
+        }
         let input = bundle::open(path)
             .map_err(|message| Error::before_start(Stop::cannot_load(message)))?;
         let path = &input.binary;
@@ -130,16 +135,19 @@ impl Emulator {
             let status = dyld::call_main(m)?;
             libsystem::exit(m, status).map(|()| status)
         });
-        match outcome {
+        let outcome = match outcome {
             Ok(status) | Err(Stop::Exit(status)) => Ok(status & 0xff),
             Err(stop) => Err(Error::new(&mut self.machine, stop)),
-        }
+        };
+        self.conclude(&outcome);
+        outcome
     }
 
     /// Like dropping it, for a process that is about to exit: the memory is left to the system.
-    pub(crate) fn abandon(mut self) {
-        self.machine.end_trace();
+    pub(crate) fn abandon(mut self) -> Result<(), Error> {
+        let written = self.end_trace();
         std::mem::forget(self.machine);
+        written
     }
 
     /// Runs `body` in the started guest, with the limits counted from zero.
@@ -152,6 +160,14 @@ impl Emulator {
             return Err(Stop::cannot_load(
                 "the guest has ended; reset it or load it again",
             ));
+        }
+        if let Some(tracer) = self
+            .machine
+            .tracer
+            .as_mut()
+            .filter(|_| stage == Stage::Loaded)
+        {
+            tracer.flush_file()?;
         }
         self.machine.set_limits(self.limits);
         let outcome = self.machine.enter(move |m| {
@@ -250,13 +266,13 @@ fn new_tracer(
     let sink = match &options.file {
         None => Sink::Stderr(writer.coloured_if(console.wants_colour())),
         Some(path) => {
-            let file = File::create(path).map_err(|error| {
+            let file = TraceFile::open(path).map_err(|error| {
                 Stop::cannot_load(format!(
                     "cannot write the trace to {}: {error}",
                     path.display()
                 ))
             })?;
-            Sink::File(writer, Box::new(TraceFile::new(file)))
+            Sink::File(writer, file)
         }
     };
     Ok(Tracer::new(filter, sink))

@@ -59,7 +59,10 @@ fn a_jsonl_trace_has_a_versioned_header_and_one_event_on_each_line() {
     .unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
     let trace = std::fs::read_to_string(path).unwrap();
-    assert!(trace.starts_with("{\"format\":\"objemu-trace\",\"version\":1,\"runtime\":\"781\"}\n"));
+    assert!(trace.starts_with(
+        "{\"format\":\"objemu-trace\",\"version\":1,\"runtime\":\"781\",\"has_end\":true}\n"
+    ));
+    assert!(trace.ends_with("{\"event\":\"end\",\"status\":0,\"depth\":0,\"thread\":0}\n"));
     assert!(!trace.contains("0x"));
     let events: Vec<Value> = trace
         .lines()

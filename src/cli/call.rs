@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use super::guest_options::GuestOptions;
 use super::program::Program;
-use super::{Failure, say, warn};
+use super::verdict::conclude;
+use super::{Failure, warn};
+use crate::inspect::Unmatched;
+use crate::toolchain::Build;
 use crate::trace::printable;
 use crate::{Emulator, Error, expr};
 
@@ -30,6 +33,10 @@ pub struct Call {
 
 impl Call {
     pub fn execute(self) -> Result<i32, Failure> {
+        let mut guard = self.guest.guard();
+        guard.add_program(std::slice::from_ref(&self.image), Build::default());
+        guard.inputs.add_expressions(&self.expressions);
+        guard.check()?;
         let expressions = self
             .expressions
             .iter()
@@ -38,18 +45,25 @@ impl Call {
         let image = Program::prepare_library(self.image)?;
         let mut emulator = Emulator::load(&image.path, self.guest.into_options()?)?;
         warn(emulator.take_warnings());
+        let mut outcome = Ok(0);
         for expression in expressions {
             let printed = emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression));
             warn(emulator.take_warnings());
-            let printed = printed?;
+            let printed = match printed {
+                Ok(printed) => printed,
+                Err(error) => {
+                    outcome = Err(error);
+                    break;
+                }
+            };
             print(&printed.result)?;
-            printed
-                .written
-                .iter()
-                .for_each(|line| say(for_terminal(line)));
+            for line in &printed.written {
+                writeln!(std::io::stderr(), "{}", for_terminal(line)).map_err(cannot_write)?;
+            }
         }
-        emulator.abandon();
-        Ok(0)
+        emulator.conclude(&outcome);
+        let unmatched = Unmatched::after_run(&mut emulator);
+        conclude(outcome, &unmatched, emulator.abandon())
     }
 }
 
@@ -71,7 +85,11 @@ fn print(text: &str) -> Result<(), Failure> {
         true => writeln!(stdout, "{}", for_terminal(text)),
         false => writeln!(stdout, "{text}"),
     };
-    written.map_err(|error| Failure::cannot_load(format!("cannot write the result: {error}")))
+    written.map_err(cannot_write)
+}
+
+fn cannot_write(error: std::io::Error) -> Failure {
+    Failure::cannot_load(format!("cannot write the result: {error}"))
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::outputs::Guard;
 use super::{Failure, say};
 use crate::toolchain::{self, Build, Link, Output};
 
@@ -36,7 +37,7 @@ pub struct Cc {
     extra_args: Vec<String>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum LinkStyle {
     /// Fixup opcodes and pointer method lists
     Opcodes,
@@ -76,6 +77,27 @@ impl CompileOptions {
         }
     }
 
+    /// Refuses options that would change nothing, as `files` are built already.
+    pub fn check_applies<'a>(
+        &self,
+        mut files: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<(), Failure> {
+        let given = [
+            ("--no-arc", self.no_arc),
+            ("--link", self.link != LinkStyle::Chained),
+            ("-I", !self.include_dirs.is_empty()),
+            ("-D", !self.defines.is_empty()),
+        ];
+        match given.iter().find(|(_, is_given)| *is_given) {
+            Some((option, _)) if !files.any(|file| toolchain::is_source(file)) => {
+                Err(Failure::usage(format!(
+                    "{option} is for compiling, and no program is a source file"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn into_build(self) -> Build {
         Build {
             arc: !self.no_arc,
@@ -103,6 +125,9 @@ impl Cc {
             extra_args: self.extra_args,
             ..self.compile.into_build()
         };
+        let mut guard = Guard::default();
+        guard.add_program(&build.sources, build.clone());
+        guard.check_image(&self.output)?;
         compile(&build, &self.output).map_err(|error| Failure {
             status: 1,
             message: error.to_string(),

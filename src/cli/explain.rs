@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::cc::CompileOptions;
 use super::program::Program;
-use super::{Failure, print};
+use super::{Failure, print, warn};
 use crate::inspect::{Catalog, Collisions, Lists, Query, explain};
 use crate::toolchain::is_source;
 use crate::trace::printable;
-use crate::{Emulator, Error, Options, Release};
+use crate::{Emulator, Error, Options, Release, dyld};
 
 /// Say which implementation of a method wins, and why.
 ///
@@ -67,6 +67,12 @@ impl Explain {
         let query = query
             .transpose()
             .map_err(|message| Failure::usage(printable(&message)))?;
+        if query.is_some() && !self.allow.is_empty() {
+            return Err(Failure::usage(
+                "--allow is for the list of collisions; give no method with it",
+            ));
+        }
+        self.compile.check_applies(files.iter())?;
         let program = Program::prepare_image(files, self.compile)?;
         let options = Options {
             runtime: self.runtime,
@@ -76,9 +82,17 @@ impl Explain {
         let m = &mut *emulator.machine;
         let catalog = Catalog::read(m).map_err(Error::before_start)?;
         let lists = Lists::new(m, &catalog).map_err(Error::before_start)?;
+        let missing = dyld::missing_libraries(m);
+        let is_whole = missing.is_empty();
+        warn(missing);
         let Some(query) = query else {
             let mut collisions = Collisions::find(m, &lists).map_err(Error::before_start)?;
             collisions.allow(&self.allow);
+            if collisions.is_empty() && !is_whole {
+                return Err(Failure::cannot_load(
+                    "no collision was found, but the categories of a missing library could not be checked",
+                ));
+            }
             print(|out| write!(out, "{collisions}"))?;
             return Ok(i32::from(!collisions.is_empty()));
         };

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Failure;
+use super::outputs::Guard;
 use super::program::Program;
+use crate::toolchain::Build;
 use crate::trace::Filter;
 use crate::{Mount, Options, OsVersion, Release, TraceFormat, TraceOptions};
 
@@ -85,6 +87,16 @@ pub struct GuestOptions {
 }
 
 impl GuestOptions {
+    /// Holds what these options read and write. A command adds the rest.
+    pub fn guard(&self) -> Guard {
+        let mut guard = Guard::default();
+        guard.add_program(&self.preload, Build::default());
+        guard.inputs.add(self.mount.iter().map(|mount| &mount.host));
+        guard.inputs.add_stubs(&self.stub);
+        guard.add_outputs(&self.trace_out);
+        guard
+    }
+
     pub fn into_options(self) -> Result<Options, Failure> {
         if self.pac && self.runtime == Release::V646 {
             return Err(Failure::usage(

@@ -30,6 +30,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn execute(self) -> Result<i32, Failure> {
+        self.compile.check_applies(self.image.iter())?;
         let program = Program::prepare_image(self.image, self.compile)?;
         let emulator = Emulator::load(&program.path, Options::default())?;
         let catalog = Catalog::read(&emulator.machine).map_err(Error::before_start)?;

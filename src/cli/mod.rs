@@ -8,6 +8,7 @@ mod explain;
 mod fuzz;
 mod guest_options;
 mod inspect;
+mod outputs;
 mod program;
 mod recording;
 mod replay;
@@ -17,6 +18,7 @@ mod seeds;
 mod snap;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 use std::fmt::Display;
 use std::io::Write;

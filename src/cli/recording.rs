@@ -10,8 +10,9 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use super::Failure;
 use super::cc::CompileOptions;
 use super::guest_options::GuestOptions;
+use super::outputs::Guard;
 use super::program::Program;
-use crate::snapshot::{self, Settings, Snapshot};
+use crate::snapshot::{self, Run, Settings};
 use crate::toolchain::{Build, Output};
 use crate::trace::{Filter, printable};
 
@@ -124,8 +125,19 @@ pub fn filter(settings: &Settings) -> Result<Filter, Failure> {
     Filter::new(&kinds, &only, &skip).map_err(Failure::usage)
 }
 
-/// Compiles `files` if they are sources, and runs them. Gives the loader's warnings as well.
-pub fn record(files: &[PathBuf], settings: &Settings) -> Result<(Snapshot, Vec<String>), Failure> {
+/// Holds all that these programs read under the options that were typed.
+pub fn guard(programs: &[&[PathBuf]], given: &Settings) -> Result<Guard, Failure> {
+    let parsed = parse(given)?;
+    let mut guard = parsed.guest.guard();
+    guard.inputs.add_expressions(&parsed.call);
+    for files in programs {
+        guard.add_program(files, parsed.compile.clone().into_build());
+    }
+    Ok(guard)
+}
+
+/// Compiles `files` if they are sources, and runs them.
+pub fn record(files: &[PathBuf], settings: &Settings) -> Result<Run, Failure> {
     filter(settings)?;
     let parsed = parse(settings)?;
     let mut options = parsed.guest.into_options()?;
@@ -145,11 +157,11 @@ pub fn record(files: &[PathBuf], settings: &Settings) -> Result<(Snapshot, Vec<S
     recorded.set("runtime", options.runtime);
     recorded.set("os-version", options.os_version);
     recorded.set("seed", options.seed);
-    let (mut snapshot, warnings) = snapshot::run(&program.path, options, &parsed.call, recorded)?;
+    let mut run = snapshot::run(&program.path, options, &parsed.call, recorded)?;
     if parsed.ignore_cache {
-        snapshot.drop_cache_events();
+        run.snapshot.drop_cache_events();
     }
-    Ok((snapshot, warnings))
+    Ok(run)
 }
 
 /// Makes `__FILE__` the same from whichever folder the sources are named.

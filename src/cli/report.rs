@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use super::cc::CompileOptions;
 use super::guest_options::GuestOptions;
 use super::program::Program;
+use super::verdict::conclude;
 use super::{Failure, say, warn};
-use crate::Options;
+use crate::inspect::Unmatched;
 use crate::report::{self, MAX_EVENTS};
-use crate::toolchain::install;
 use crate::trace::printable;
+use crate::{FaultKind, Options, files};
 
 /// Write one offline page that shows a run. The exit status is the guest's.
 #[derive(clap::Args)]
@@ -50,15 +51,28 @@ impl Report {
     pub fn execute(self) -> Result<i32, Failure> {
         let name = printable(&self.out.to_string_lossy()).into_owned();
         let cannot_write = |error| Failure::usage(format!("cannot write {name}: {error}"));
-        let out = destination(&self.out, &self.program).map_err(cannot_write)?;
+        self.compile.check_applies(self.program.iter())?;
+        let mut guard = self.guest.guard();
+        guard.add_program(&self.program, self.compile.clone().into_build());
+        guard.add_outputs([&self.out]);
+        guard.check()?;
+        check_destination(&self.out).map_err(cannot_write)?;
         let program = Program::prepare(self.program, self.compile)?;
         let options = Options {
             args: self.args,
             ..self.guest.into_options()?
         };
-        let report = report::Report::record(&program.path, options, self.max_events)?;
+        let (report, mut emulator) =
+            report::Report::record(&program.path, options, self.max_events)?;
+        let unmatched = Unmatched::after_run(&mut emulator);
+        // A library has no run to show, and an earlier page stays.
+        if let Err(error) = &report.outcome
+            && error.kind() == FaultKind::CannotLoad
+        {
+            return Err(error.clone().into());
+        }
         let page = report.html().map_err(io::Error::from);
-        page.and_then(|page| install(page.as_bytes(), &out, 0o666))
+        page.and_then(|page| files::write_output(&self.out, page.as_bytes(), 0o666))
             .map_err(cannot_write)?;
         say(format_args!(
             "objemu: wrote {name} with {} events",
@@ -66,23 +80,17 @@ impl Report {
         ));
         warn(report.warnings);
         warn(report.omissions);
-        Ok(report.outcome?)
+        conclude(report.outcome, &unmatched, emulator.end_trace())
     }
 }
 
 /// Finds a slip in the page's path before the run, which may be long.
-fn destination(out: &Path, inputs: &[PathBuf]) -> io::Result<PathBuf> {
-    let out = out.canonicalize().or_else(|_| std::path::absolute(out))?;
-    if inputs
-        .iter()
-        .any(|input| input.canonicalize().is_ok_and(|input| input == out))
-    {
-        Err(io::Error::other("it is the program"))
-    } else if out.is_dir() {
+fn check_destination(out: &Path) -> io::Result<()> {
+    if out.is_dir() {
         Err(io::Error::other("it is a folder"))
-    } else if !out.parent().is_some_and(Path::is_dir) {
+    } else if !out.exists() && !files::resolve(out).parent().is_some_and(Path::is_dir) {
         Err(io::Error::other("its folder does not exist"))
     } else {
-        Ok(out)
+        Ok(())
     }
 }

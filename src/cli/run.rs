@@ -7,8 +7,10 @@ use std::path::PathBuf;
 use super::cc::CompileOptions;
 use super::guest_options::GuestOptions;
 use super::program::Program;
+use super::verdict::conclude;
 use super::{Failure, say, seeds, warn};
 use crate::debugger::Listener;
+use crate::inspect::Unmatched;
 use crate::{Emulator, Options};
 
 /// Run a program. Its standard streams and exit status are ours.
@@ -45,6 +47,10 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<i32, Failure> {
+        self.compile.check_applies(self.program.iter())?;
+        let mut guard = self.guest.guard();
+        guard.add_program(&self.program, self.compile.clone().into_build());
+        guard.check()?;
         let listener = self.gdb.map(listen).transpose()?;
         let program = match &listener {
             Some(listener) => {
@@ -71,8 +77,8 @@ impl Run {
             None => emulator.run(),
         };
         warn(emulator.take_warnings());
-        emulator.abandon();
-        Ok(outcome?)
+        let unmatched = Unmatched::after_run(&mut emulator);
+        conclude(outcome, &unmatched, emulator.abandon())
     }
 }
 

@@ -10,13 +10,18 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use indexmap::IndexSet;
 
-use super::{Failure, say, warn};
-use crate::{Emulator, FaultKind, Options};
+use super::{Failure, say, verdict, warn};
+use crate::inspect::Unmatched;
+use crate::options::is_runtime_switch;
+use crate::{Emulator, FaultKind, Options, TraceOptions};
 
 /// The results of this many seeds for each core are gathered at a time.
 const SEEDS_PER_CORE: u64 = 32;
 /// The search ends once this many seeds have stopped at what objemu lacks.
 const MAX_UNCHECKED: u64 = 1000;
+
+/// A glob is looked for in the runs of this many seeds, as some may make a class that others do not.
+const SEEDS_FOR_GLOBS: usize = 8;
 
 /// `A..B` without B, or `A..=B` with it.
 pub fn parse_range(text: &str) -> Result<RangeInclusive<u64>, String> {
@@ -39,6 +44,7 @@ struct Run {
     stdout: Vec<u8>,
     stderr: Vec<u8>,
     warnings: Vec<String>,
+    unmatched: Vec<Unmatched>,
     outcome: Result<i32, crate::Error>,
 }
 
@@ -62,6 +68,7 @@ impl Run {
     /// Shows what the run printed and how it ended, and gives its status.
     fn show(self) -> i32 {
         warn(self.warnings);
+        verdict::mention(&self.unmatched);
         // A closed stream must not hide the seed or the status.
         let _ = std::io::stdout()
             .write_all(&self.stdout)
@@ -96,6 +103,7 @@ fn try_seed(program: &Path, options: &Options, seed: u64) -> Result<Run, crate::
             stdout: emulator.take_stdout(),
             stderr: emulator.take_stderr(),
             warnings: emulator.take_warnings(),
+            unmatched: Unmatched::after_run(&mut emulator),
             outcome,
         }),
     }
@@ -169,6 +177,28 @@ fn try_seeds(
     Ok(tally)
 }
 
+/// For a search in which no run was traced.
+fn check_globs(
+    program: &Path,
+    mut options: Options,
+    mut trace: TraceOptions,
+    seeds: RangeInclusive<u64>,
+) -> Result<(), Failure> {
+    if trace.only.is_empty() && trace.skip.is_empty() {
+        return Ok(());
+    }
+    trace.file = Some("/dev/null".into());
+    options.trace = Some(trace);
+    let mut runs = Vec::new();
+    for seed in seeds.take(SEEDS_FOR_GLOBS) {
+        runs.push(try_seed(program, &options, seed)?.unmatched);
+        if Unmatched::in_all(&runs).is_empty() {
+            break;
+        }
+    }
+    verdict::refuse(&Unmatched::in_all(&runs))
+}
+
 pub fn search(
     program: &Path,
     mut options: Options,
@@ -179,6 +209,9 @@ pub fn search(
     let tally = try_seeds(program, &options, &seeds)?;
     let Some(mut run) = tally.failure.or(tally.first_unchecked) else {
         warn(Vec::from_iter(tally.warnings));
+        if let Some(trace) = trace {
+            check_globs(program, options, trace, seeds.clone())?;
+        }
         say(format_args!(
             "objemu: every seed from {} to {} passes",
             seeds.start(),
@@ -224,8 +257,27 @@ fn command_for_seed(mut arguments: impl Iterator<Item = String>, seed: u64) -> S
         words.push(word);
     }
     words.extend(arguments);
+    hide_values(&mut words);
     // Only a zero byte cannot be quoted, and no argument holds one.
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}
+
+/// The command ends up in logs, where a variable's value must not.
+fn hide_values(words: &mut [String]) {
+    let mut follows_option = false;
+    for word in words.iter_mut().take_while(|word| *word != "--") {
+        let assignment = word
+            .strip_prefix("--env=")
+            .or(follows_option.then_some(word));
+        let secret = assignment.and_then(|it| it.split_once('='));
+        let length = secret
+            .filter(|(name, _)| !is_runtime_switch(name))
+            .map(|(_, value)| value.len());
+        follows_option = word == "--env";
+        if let Some(length) = length {
+            word.replace_range(word.len() - length.., "<its value>");
+        }
+    }
 }
 
 #[cfg(test)]

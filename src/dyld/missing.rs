@@ -94,6 +94,12 @@ pub fn is_gap(m: &Machine, fault: &Fault) -> bool {
     (fault.address).is_some_and(|address| missing_import_at(m, address).is_some())
 }
 
+/// A sentence for each library that an image needs and that was not found.
+pub fn missing_libraries(m: &Machine) -> Vec<String> {
+    let missing = m.state::<Missing>();
+    missing.map_or(Vec::new(), |it| it.libraries.values().cloned().collect())
+}
+
 pub fn add_warning(m: &mut Machine, warning: String) {
     m.state_mut::<Missing>().other_warnings.push(warning);
 }

@@ -31,7 +31,9 @@ pub use kinds::{Variable, kind_of_symbol, variable_in_image};
 pub use launch::{call_main, launch, program_vars, start};
 pub use load::read_as;
 pub use lookup::find_export;
-pub use missing::{abridged, add_warning, gap_address, is_gap, missing_import_at, take_warnings};
+pub use missing::{
+    abridged, add_warning, gap_address, is_gap, missing_import_at, missing_libraries, take_warnings,
+};
 pub use observers::{Change, observe};
 pub use open::{Handle, OpenMode, Refusal, find_symbol, open, preflight};
 pub use preview::{initialization_order, unresolved_imports};

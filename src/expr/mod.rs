@@ -19,7 +19,7 @@ mod value;
 
 pub use eval::evaluate;
 pub use hooks::{hook_function, hook_method};
-pub use parse::{SyntaxError, parse, reads_a_file};
+pub use parse::{SyntaxError, named_files, parse, reads_a_file};
 pub use print::evaluate_and_print;
 pub use stubs::{add_stub, install_stubs as install_pending, stub_reads_a_file};
 pub use suggest::did_you_mean;

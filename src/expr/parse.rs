@@ -39,7 +39,7 @@ impl SyntaxError {
 
 /// One expression or assignment, with or without its semicolon.
 pub fn parse(text: &str) -> Result<Expr> {
-    let mut parser = Parser::new(text, Files::Allowed);
+    let mut parser = Parser::new(text, None);
     let statement = parser.statement()?;
     parser.input.eat(';');
     match parser.input.peek() {
@@ -50,27 +50,25 @@ pub fn parse(text: &str) -> Result<Expr> {
 
 /// Whether [`parse`] would open a file of the host's. This opens none.
 pub fn reads_a_file(text: &str) -> bool {
-    let mut parser = Parser::new(text, Files::Forbidden);
-    let _ = parser.statement();
-    parser.files == Files::Refused
+    !named_files(text).is_empty()
 }
 
-#[derive(PartialEq)]
-enum Files {
-    Allowed,
-    Forbidden,
-    /// Forbidden, and one was asked for.
-    Refused,
+/// The paths that [`parse`] would open. This opens none.
+pub fn named_files(text: &str) -> Vec<String> {
+    let mut parser = Parser::new(text, Some(Vec::new()));
+    let _ = parser.statement();
+    parser.files.unwrap_or_default()
 }
 
 struct Parser {
     input: Cursor,
     depth: usize,
-    files: Files,
+    /// When set, files are listed here instead of being read.
+    files: Option<Vec<String>>,
 }
 
 impl Parser {
-    fn new(text: &str, files: Files) -> Self {
+    fn new(text: &str, files: Option<Vec<String>>) -> Self {
         let input = Cursor {
             text: text.trim_end().chars().collect(),
             position: 0,
@@ -227,12 +225,12 @@ impl Parser {
             return Ok(c_types::function(name, self.list(')', Self::expression)?));
         }
         self.input.eat('@');
-        let data = match name == "hex" {
-            true => self.input.expect('"').and_then(|()| self.input.hex('"'))?,
-            false if self.files == Files::Allowed => self.input.file()?,
-            false => {
-                self.files = Files::Refused;
-                return Err(self.input.error("no file may be read here"));
+        let data = match &mut self.files {
+            _ if name == "hex" => self.input.expect('"').and_then(|()| self.input.hex('"'))?,
+            None => self.input.file()?,
+            Some(files) => {
+                files.push(self.input.string()?);
+                Expr::Data(Vec::new())
             }
         };
         self.input.expect(')').map(|()| data)

@@ -3,6 +3,7 @@
 mod catalog;
 mod declaration;
 mod explain;
+mod globs;
 mod load_order;
 pub mod metadata;
 #[cfg(any(test, fuzzing))]
@@ -13,4 +14,5 @@ mod text;
 pub use catalog::Catalog;
 pub use declaration::declare;
 pub use explain::{Collisions, Lists, Query, explain};
+pub use globs::{Names, Unmatched};
 pub use summary::Summary;

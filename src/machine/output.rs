@@ -11,7 +11,7 @@ use std::io::Write;
 
 use super::console::{Console, write_failed};
 use super::{Machine, Note, Observer, Result};
-use crate::trace::{Event, Filter, Record, Stream, Writer};
+use crate::trace::{Ending, Event, Filter, Record, Stream, TraceFile, Writer};
 
 pub use shortcut::Shortcut;
 
@@ -23,7 +23,7 @@ const MAX_HELD_BYTES: usize = 1 << 20;
 pub enum Sink {
     /// Among what the guest writes there.
     Stderr(Writer),
-    File(Writer, Box<dyn Write>),
+    File(Writer, TraceFile),
 }
 
 enum Item {
@@ -36,6 +36,8 @@ pub struct Tracer {
     filter: Filter,
     sink: Sink,
     pub observer: Option<Box<dyn Observer>>,
+    /// For the trace's last line.
+    pub ending: Option<Ending>,
     held: VecDeque<Item>,
     held_bytes: usize,
     /// How many items have left `held`.
@@ -53,12 +55,17 @@ impl Tracer {
             filter,
             sink,
             observer: None,
+            ending: None,
             held: VecDeque::new(),
             held_bytes: 0,
             released: 0,
             text: Vec::new(),
             loose_steps: Vec::new(),
         }
+    }
+
+    pub fn filter(&self) -> &Filter {
+        &self.filter
     }
 
     fn push(&mut self, item: Item, console: &mut Console) -> Result<()> {
@@ -160,6 +167,11 @@ impl Tracer {
         let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut self.sink;
         writer.flush(&mut self.text);
         self.write_text(console)?;
+        self.flush_file()
+    }
+
+    /// The first time, this replaces what the file held.
+    pub fn flush_file(&mut self) -> Result<()> {
         match &mut self.sink {
             Sink::File(_, file) => file
                 .flush()
@@ -171,18 +183,28 @@ impl Tracer {
 
 impl Drop for Machine {
     fn drop(&mut self) {
-        self.end_trace();
+        // Nobody is left to hear of a failure.
+        let _ = self.end_trace();
     }
 }
 
 impl Machine {
-    /// However the guest has ended, the trace gets its ending. Nobody is left to hear of a failure.
-    pub fn end_trace(&mut self) {
-        if let Some(mut tracer) = self.tracer.take() {
-            let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut tracer.sink;
-            writer.finish(&mut tracer.text);
-            let _ = tracer.write_text(&mut self.console);
-            let _ = self.console.flush();
+    /// However the guest has ended, the trace gets its ending.
+    pub fn end_trace(&mut self) -> Result<()> {
+        let Some(mut tracer) = self.tracer.take() else {
+            return Ok(());
+        };
+        let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut tracer.sink;
+        writer.finish(tracer.ending.take(), &mut tracer.text);
+        let mut written = (tracer.write_text(&mut self.console)).and(self.console.flush());
+        if let Sink::File(_, file) = &mut tracer.sink {
+            let finished = file.finish();
+            written = written.and(finished.map_err(|error| write_failed("the trace", &error)));
+        }
+        match written {
+            // A reader that has gone away wants no more.
+            Err(super::Stop::Exit(_)) => Ok(()),
+            written => written,
         }
     }
 

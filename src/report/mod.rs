@@ -49,7 +49,11 @@ pub struct Report {
 impl Report {
     /// Runs a program. The trace options choose the page's events; the trace itself is written if
     /// they name a file or a format, or choose nothing. Fails only if the program cannot be loaded.
-    pub fn record(program: &Path, mut options: Options, max_events: u32) -> Result<Self, Error> {
+    pub fn record(
+        program: &Path,
+        mut options: Options,
+        max_events: u32,
+    ) -> Result<(Self, Emulator), Error> {
         let is_traced = options.trace.is_some();
         let trace = options.trace.get_or_insert_default();
         let filter = Filter::new(&trace.kinds, &trace.only, &trace.skip)
@@ -72,7 +76,7 @@ impl Report {
         let mut omissions = recording.omissions();
         let classes = classes::survey(m, &mut recording, &mut omissions);
         let image = dyld::main_image(m).map_err(Error::before_start)?;
-        Ok(Self {
+        let report = Self {
             program: printable(image.name()).into_owned(),
             runtime,
             seed,
@@ -85,7 +89,8 @@ impl Report {
             classes,
             recording,
             outcome,
-        })
+        };
+        Ok((report, emulator))
     }
 
     pub fn event_count(&self) -> usize {

@@ -5,7 +5,9 @@ use std::hash::Hash;
 use super::align::{self, Edit};
 use super::escape::escape;
 use super::format::lines_of;
-use super::{Outcome, Snapshot, meaning};
+use super::normalize::normalize_as_version_1;
+use super::{Output, Snapshot, meaning};
+use crate::emulator::ending::{hide_addresses, might_be_address};
 use crate::trace::printable;
 
 const CONTEXT: usize = 3;
@@ -25,8 +27,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// `None` when the runs did the same, whatever their options. Output and status count only
-    /// if both have them.
+    /// `None` when the runs did the same, whatever their options. Output counts only if both have it.
     pub fn between(old: &Snapshot, new: &Snapshot, is_full: bool) -> Option<Self> {
         let mut difference = Self {
             findings: Vec::new(),
@@ -43,8 +44,17 @@ impl Difference {
             findings.push(format!("and {hidden} more, which --full shows"));
         }
         difference.findings = findings.iter().map(|text| difference.fit(text)).collect();
-        if let (Some(old), Some(new)) = (&old.outcome, &new.outcome) {
-            difference.add_outcome(old, new);
+        if let Some(finding) = ending_finding(old, new) {
+            // A guest that dies explains all that no longer happens.
+            let place = new.death().map_or(difference.findings.len(), |_| 0);
+            difference.findings.insert(place, difference.fit(&finding));
+        }
+        match (&old.output, &new.output) {
+            (Some(was), Some(now)) if old.is_version_1 || new.is_version_1 => {
+                difference.add_output(&was.as_version_1(), &now.as_version_1());
+            }
+            (Some(was), Some(now)) => difference.add_output(was, now),
+            _ => {}
         }
         (!difference.findings.is_empty()).then_some(difference)
     }
@@ -68,23 +78,7 @@ impl Difference {
         }
     }
 
-    fn add_outcome(&mut self, old: &Outcome, new: &Outcome) {
-        if old.status != new.status {
-            let cause = new.fault.as_ref().map(|fault| format!(" ({fault})"));
-            let finding = format!(
-                "the exit status is now {}, was {}{}",
-                new.status,
-                old.status,
-                cause.unwrap_or_default()
-            );
-            // A guest that dies explains all that no longer happens.
-            let place = if new.fault.is_some() {
-                0
-            } else {
-                self.findings.len()
-            };
-            self.findings.insert(place, self.fit(&finding));
-        }
+    fn add_output(&mut self, old: &Output, new: &Output) {
         for ((name, old), (_, new)) in old.streams().into_iter().zip(new.streams()) {
             let [old, new] = [old, new].map(|bytes| Vec::from_iter(lines_of(bytes)));
             let Some(first) = self.add_section(name, &old, &new, |line| output_line(line)) else {
@@ -160,6 +154,42 @@ impl Difference {
             ));
         }
     }
+}
+
+fn ending_finding(old: &Snapshot, new: &Snapshot) -> Option<String> {
+    let (was, now) = match (&old.ending, &new.ending) {
+        (Some(was), Some(now)) => (was, now),
+        (None, _) => {
+            return Some(format!(
+                "now {}; the old trace does not say how it ended",
+                new.death()?
+            ));
+        }
+        (_, None) => {
+            return Some(format!(
+                "before, {}; the new trace does not say how it ended",
+                old.death()?
+            ));
+        }
+    };
+    if was.status != now.status {
+        let cause = now.cause.as_ref().map(|cause| format!(" ({cause})"));
+        let (now, was, cause) = (now.status, was.status, cause.unwrap_or_default());
+        return Some(format!("the exit status is now {now}, was {was}{cause}"));
+    }
+    // In version 1 the cause is a comment, which anyone was free to delete.
+    if old.is_version_1 && was.cause.is_none() || new.is_version_1 && now.cause.is_none() {
+        return None;
+    }
+    let [was, now] = [was, now].map(|ending| match &ending.cause {
+        Some(cause) if old.is_version_1 || new.is_version_1 => {
+            let cause = hide_addresses(cause, might_be_address);
+            String::from_utf8_lossy(&normalize_as_version_1(cause.as_bytes())).into_owned()
+        }
+        Some(cause) => cause.clone(),
+        None => "its own exit".to_owned(),
+    });
+    (was != now).then(|| format!("the guest now ends by {now}; was {was}"))
 }
 
 fn output_line(line: &[u8]) -> String {

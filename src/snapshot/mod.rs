@@ -4,6 +4,7 @@ mod align;
 mod difference;
 mod escape;
 mod format;
+mod leftovers;
 mod meaning;
 mod normalize;
 mod programs;
@@ -18,11 +19,16 @@ mod store;
 mod tests;
 
 pub use difference::Difference;
-pub use programs::{Target, files_of, find_targets};
-pub use run::{check_kinds, run};
+pub use leftovers::{Leftover, find_leftovers, way_to};
+pub use programs::{Target, files_of, find_targets, is_folder};
+pub use run::{Run, check_kinds, run};
 pub use settings::Settings;
-pub use store::{EXTENSION, Unreadable, load, load_saved, save};
+pub use store::{Unreadable, load, load_saved, save};
 
+use std::path::PathBuf;
+
+use crate::FaultKind;
+use crate::trace::Ending;
 use step::Step;
 
 /// The most lines in a trace, once repeats are folded, and in the output.
@@ -33,18 +39,37 @@ const MAX_BYTES: usize = 1 << 30;
 #[derive(Debug, Default, PartialEq)]
 pub struct Snapshot {
     pub settings: Settings,
+    /// The way there from the snapshot's folder.
+    pub program: Option<PathBuf>,
+    /// Its output hides more, and it may not say why a guest died.
+    pub is_version_1: bool,
     steps: Vec<Step>,
     /// A saved trace has none.
-    outcome: Option<Outcome>,
+    output: Option<Output>,
+    /// The first release's traces have none.
+    ending: Option<Ending>,
 }
 
 #[derive(Debug, Default, PartialEq)]
-struct Outcome {
+struct Output {
     stdout: Vec<u8>,
     stderr: Vec<u8>,
-    status: i32,
-    /// Why the guest died. These are objemu's words, which may change, so they are not compared.
-    fault: Option<String>,
+}
+
+impl Output {
+    fn as_version_1(&self) -> Self {
+        Self {
+            stdout: normalize::normalize_as_version_1(&self.stdout),
+            stderr: normalize::normalize_as_version_1(&self.stderr),
+        }
+    }
+}
+
+/// Whether objemu ended the run, where a device would have gone on.
+fn is_cut_off(ending: &Ending) -> bool {
+    let deaths = [FaultKind::Abort, FaultKind::BadAccess].map(FaultKind::exit_status);
+    let is_deadlock = |cause: &String| cause.starts_with(FaultKind::Deadlock.name());
+    !deaths.contains(&ending.status) && ending.cause.as_ref().is_some_and(|it| !is_deadlock(it))
 }
 
 impl Snapshot {
@@ -55,15 +80,36 @@ impl Snapshot {
 
     /// How the guest died, if it did not exit by itself.
     pub fn death(&self) -> Option<String> {
-        let Outcome { status, fault, .. } = self.outcome.as_ref()?;
+        let Ending { status, cause } = self.ending.as_ref()?;
         Some(format!(
             "it ends with status {status} ({})",
-            fault.as_ref()?
+            cause.as_ref()?
         ))
     }
 
+    /// The status and cause, if the saved run stopped short of the program's own end.
+    pub fn cut_off(&self) -> Option<(i32, &str)> {
+        let ending = self.ending.as_ref().filter(|ending| is_cut_off(ending))?;
+        Some((ending.status, ending.cause.as_deref()?))
+    }
+
     pub fn is_saved_trace(&self) -> bool {
-        self.outcome.is_none()
+        self.output.is_none()
+    }
+
+    /// Whether it holds nothing that could differ.
+    pub fn is_blank(&self) -> bool {
+        self.steps.is_empty() && self.ending.is_none()
+    }
+
+    /// What of `other` this file is too old to be compared with.
+    pub fn blind_spot(&self, other: &Self) -> Option<String> {
+        let is_hidden = |output: &Output| output.as_version_1() != *output;
+        if self.is_version_1 && other.output.as_ref().is_some_and(is_hidden) {
+            return Some("version 1 hides numbers or times in this output; `snap --update` has them compared".into());
+        }
+        (self.ending.is_none())
+            .then(|| "a trace does not say how its run ended; save it again to compare that".into())
     }
 
     /// A sentence for each option that differs. Of its options, a saved trace tells only the release.

@@ -1,13 +1,14 @@
 //! Finds the programs among files and folders, and names their snapshots.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use fancy_regex::Regex;
 
+use super::store::EXTENSION;
 use crate::toolchain::is_source;
 use crate::{bundle, macho};
 
@@ -19,8 +20,18 @@ pub struct Target {
     pub name: PathBuf,
     /// One image, or sources in link order.
     pub files: Vec<PathBuf>,
+    /// The one of them that has `main`, if any has.
+    pub main: PathBuf,
     /// Found in a folder and seemingly without `main`, so of use only with expressions to call.
     pub is_optional: bool,
+}
+
+impl Target {
+    pub fn snapshot_in(&self, dir: &Path) -> PathBuf {
+        let mut file = self.name.clone().into_os_string();
+        file.push(format!(".{EXTENSION}"));
+        dir.join(file)
+    }
 }
 
 /// Each file is a program, unless it is one of several sources of which just one has `main`.
@@ -37,6 +48,7 @@ pub fn find_targets(paths: &[PathBuf]) -> Result<Vec<Target>, String> {
         } else if linked.is_none_or(|main| main == path) || !is_source(path) {
             targets.push(Target {
                 name: name_of(path),
+                main: path.clone(),
                 files: match linked == Some(path) {
                     true => sources.clone(),
                     false => vec![path.clone()],
@@ -66,11 +78,15 @@ fn about(path: &Path, error: std::io::Error) -> String {
     format!("{}: {error}", path.display())
 }
 
-fn is_folder(path: &Path) -> bool {
+pub fn is_folder(path: &Path) -> bool {
     path.is_dir() && !bundle::is_container(path)
 }
 
-fn name_of(path: &Path) -> PathBuf {
+pub(super) fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+pub(super) fn name_of(path: &Path) -> PathBuf {
     let name = if is_source(path) {
         path.file_stem()
     } else {
@@ -90,7 +106,7 @@ fn walk(
         .read_dir()
         .and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.map_err(|error| about(folder, error))?;
-    let visible = (entries.iter()).filter(|e| !e.file_name().as_encoded_bytes().starts_with(b"."));
+    let visible = (entries.iter()).filter(|entry| !is_hidden(entry));
     let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();
     paths.sort();
     // What a build leaves behind is no source.
@@ -101,36 +117,55 @@ fn walk(
         .filter(|path| is_file_source(path))
         .cloned()
         .collect();
-    if only_main(&sources).is_some_and(|main| name_of(main) == Path::new("main")) {
+    if let Some(main) = only_main(&sources).filter(|main| name_of(main) == Path::new("main")) {
         paths.retain(|path| !is_file_source(path));
         targets.push(Target {
             name: name.to_owned(),
+            main: main.clone(),
             files: sources,
             is_optional: false,
         });
     }
     for path in paths {
-        let has_main = if is_folder(&path) {
-            // A link could lead in a circle.
-            if !path.is_symlink() {
-                let name = prefix.join(path.file_name().unwrap_or_default());
-                walk(&path, &name, &name, targets)?;
-            }
-            None
-        } else if bundle::is_container(&path) {
-            Some(bundle::is_application(&path))
-        } else if is_file_source(&path) {
-            Some(defines_main(&path))
-        } else {
-            is_executable(&path)
-        };
-        targets.extend(has_main.map(|has_main| Target {
+        // A link could lead in a circle.
+        if is_folder(&path) && !path.is_symlink() {
+            let name = prefix.join(path.file_name().unwrap_or_default());
+            walk(&path, &name, &name, targets)?;
+        }
+        targets.extend(has_main(&path).map(|has_main| Target {
             name: prefix.join(name_of(&path)),
+            main: path.clone(),
             files: vec![path],
             is_optional: !has_main,
         }));
     }
     Ok(())
+}
+
+/// `None` for what is neither a program nor a library.
+fn has_main(path: &Path) -> Option<bool> {
+    if bundle::is_container(path) {
+        Some(bundle::is_application(path))
+    } else if path.is_file() && is_source(path) {
+        Some(defines_main(path))
+    } else {
+        is_executable(path)
+    }
+}
+
+pub(super) fn why_not_runnable(path: &Path, has_calls: bool) -> Option<&'static str> {
+    match path.metadata() {
+        Err(_) => Some("is gone"),
+        Ok(file) if file.is_file() && file.len() == 0 => Some("is empty"),
+        Ok(_) => match has_main(path) {
+            Some(has_main) => (!has_main && !has_calls).then_some("has no main"),
+            None => bundle::open(path)
+                .ok()
+                .and_then(|it| it.unpacked)
+                .is_none()
+                .then_some("is no longer a program"),
+        },
+    }
 }
 
 /// The one source among several that has `main`.

@@ -7,10 +7,13 @@ use std::rc::Rc;
 use super::normalize::normalize;
 use super::recorder::Recorder;
 use super::step::KINDS;
-use super::{MAX_LINES, Outcome, Settings, Snapshot};
+use super::{MAX_LINES, Output, Settings, Snapshot, is_cut_off};
+use crate::emulator::ending::had_address;
+use crate::foundation::log::Stamps;
+use crate::inspect::Unmatched;
 use crate::machine::{Note, Observer, Stop};
 use crate::trace::{Record, Stream};
-use crate::{Emulator, Error, FaultKind, Options, expr};
+use crate::{Emulator, Error, Options, expr};
 
 const MAX_OUTPUT: usize = 128 << 20;
 
@@ -77,57 +80,81 @@ pub fn check_kinds(kinds: &str) -> Result<(), String> {
     }
 }
 
-/// Runs `main`, or evaluates `calls` if there are any. Gives the loader's warnings as well.
+/// A run that has just ended, or one that was saved.
+pub struct Run {
+    pub snapshot: Snapshot,
+    /// The loader's.
+    pub warnings: Vec<String>,
+    pub unmatched: Vec<Unmatched>,
+}
+
+impl Run {
+    pub(super) fn saved(snapshot: Snapshot, unmatched: Vec<Unmatched>) -> Self {
+        Self {
+            snapshot,
+            warnings: Vec::new(),
+            unmatched,
+        }
+    }
+}
+
+/// Runs `main`, or evaluates `calls` if there are any.
 ///
-/// A guest that dies has a snapshot too. One that cannot be loaded or runs out of wall-clock time
-/// has none.
+/// A guest that dies has a snapshot too. One that objemu cannot take to its end has none.
 pub fn run(
     image: &Path,
     mut options: Options,
     calls: &[String],
     settings: Settings,
-) -> Result<(Snapshot, Vec<String>), Error> {
+) -> Result<Run, Error> {
     options.capture_output = true;
     options.trace.get_or_insert_default();
     let capture = Rc::new(RefCell::new(Capture::default()));
     let mut emulator = Emulator::load_observed(image, options, Some(Box::new(capture.clone())))?;
-    let ending = match calls {
+    *emulator.machine.state_mut() = Stamps::default();
+    let mut waiting = calls.iter();
+    let outcome = match calls {
         [] => emulator.run(),
-        _ => call_each(&mut emulator, calls, &capture).map(|()| 0),
+        _ => call_each(&mut emulator, &mut waiting, &capture).map(|()| 0),
     };
     let capture = capture.take();
     let too_large = |message| Error::before_start(Stop::cannot_load(message));
     capture.check_size().map_err(too_large)?;
-    let (status, fault) = match ending {
-        Ok(status) => (status, None),
-        Err(error) => match error.kind() {
-            FaultKind::CannotLoad | FaultKind::Timeout | FaultKind::Usage | FaultKind::Internal => {
-                return Err(error);
-            }
-            kind => {
-                let cause = format!("{}: {}", kind.name(), error.message());
-                let cause = String::from_utf8_lossy(&normalize(cause.as_bytes())).into_owned();
-                (kind.exit_status(), Some(cause))
-            }
-        },
-    };
+    let ending = emulator.conclude(&outcome);
+    match (outcome, waiting.next()) {
+        (Err(error), _) if is_cut_off(&ending) => return Err(error),
+        (Err(error), Some(call)) => {
+            let cause = error.message();
+            let message =
+                format!("--call '{call}' was never evaluated, as the guest had ended: {cause}");
+            return Err(Error::before_start(Stop::usage(message)));
+        }
+        _ => {}
+    }
+    let m = &mut *emulator.machine;
+    let stamps = std::mem::take(m.state_mut::<Stamps>());
+    let is_address = |value| had_address(m, value);
     let snapshot = Snapshot {
         settings,
         steps: capture.recorder.finish().map_err(too_large)?,
-        outcome: Some(Outcome {
-            stdout: normalize(&capture.stdout),
-            stderr: normalize(&capture.stderr),
-            status,
-            fault,
+        output: Some(Output {
+            stdout: normalize(&capture.stdout, is_address, |it| stamps.0.contains(it)),
+            stderr: normalize(&capture.stderr, is_address, |it| stamps.0.contains(it)),
         }),
+        ending: Some(ending),
+        ..Snapshot::default()
     };
-    Ok((snapshot, emulator.take_warnings()))
+    Ok(Run {
+        snapshot,
+        warnings: emulator.take_warnings(),
+        unmatched: Unmatched::after_run(&mut emulator),
+    })
 }
 
 /// Adds to the output what `objemu call` would print.
 fn call_each(
     emulator: &mut Emulator,
-    calls: &[String],
+    calls: &mut std::slice::Iter<String>,
     capture: &RefCell<Capture>,
 ) -> Result<(), Error> {
     for text in calls {

@@ -1,11 +1,13 @@
 //! The options of a run, and which of them a snapshot may carry.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 
 use super::escape::escape;
 use crate::expr;
+use crate::options::is_runtime_switch;
+use crate::trace::printable;
 
 /// A snapshot is untrusted, so only options that give no way to the host are listed here.
 const RECORDED: &[&str] = &[
@@ -20,7 +22,7 @@ const RECORDED: &[&str] = &[
     "only",
     "skip",
     "ignore-cache",
-    "env",
+    ENV,
     "stub",
     "skip-init",
     "call",
@@ -34,14 +36,21 @@ const MAX_VALUES: usize = 1 << 20;
 const FLAG_VALUE: &[u8] = b"yes";
 const ARGUMENT: &str = "arg";
 const NEEDS: &str = "needs";
+const ENV: &str = "env";
+/// Under `NEEDS`, a variable's name follows this.
+const NEEDED_VARIABLE: &str = "--env ";
 
-/// Each option's values, by its name on the command line.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Settings(BTreeMap<String, Vec<Vec<u8>>>);
+pub struct Settings {
+    /// Each option's values, by its name on the command line.
+    options: BTreeMap<String, Vec<Vec<u8>>>,
+    /// The variables whose values came from a snapshot, and so may stay in it.
+    stored: BTreeSet<String>,
+}
 
 impl Settings {
     pub fn add(&mut self, name: &str, value: impl Into<Vec<u8>>) {
-        let values = self.0.entry(name.to_owned()).or_default();
+        let values = self.options.entry(name.to_owned()).or_default();
         values.push(value.into());
     }
 
@@ -54,12 +63,16 @@ impl Settings {
     }
 
     pub fn set(&mut self, name: &str, value: impl ToString) {
-        self.0.remove(name);
+        self.options.remove(name);
         self.add(name, value.to_string());
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.options.contains_key(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.options.keys().map(String::as_str)
     }
 
     pub fn texts(&self, name: &str) -> Vec<String> {
@@ -68,7 +81,7 @@ impl Settings {
     }
 
     fn values(&self, name: &str) -> &[Vec<u8>] {
-        self.0.get(name).map_or(&[], Vec::as_slice)
+        self.options.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// Adds a line of a snapshot's header.
@@ -93,18 +106,53 @@ impl Settings {
     /// What a snapshot keeps of these.
     pub fn recordable(&self) -> Self {
         let mut kept = self.clone();
-        kept.0.retain(|name, _| RECORDED.contains(&&**name));
+        kept.options
+            .retain(|name, _| RECORDED.contains(&&**name) && name != ENV);
         for name in NOTED.iter().filter(|name| self.has(name)) {
             kept.add(NEEDS, option_name(name));
         }
+        for assignment in self.values(ENV) {
+            let name = variable(assignment);
+            match is_runtime_switch(&name) || self.stored.contains(&name) {
+                true => kept.add(ENV, assignment.clone()),
+                false => kept.add(NEEDS, [NEEDED_VARIABLE, &name].concat()),
+            }
+        }
+        kept.stored.clear();
         kept
     }
 
-    /// These, and from a snapshot each option that is not among them.
+    fn variables(&self) -> BTreeSet<String> {
+        self.values(ENV).iter().map(|it| variable(it)).collect()
+    }
+
+    /// Says how to take out the values that the first release put in a snapshot.
+    pub fn note_on_stored_values(&self) -> Option<String> {
+        let names = Vec::from_iter(
+            self.variables()
+                .into_iter()
+                .filter(|it| !is_runtime_switch(it)),
+        );
+        let names = Some(names.join(", ")).filter(|names| !names.is_empty())?;
+        Some(format!(
+            "it still holds the value of {names}; give that --env with --update to take it out"
+        ))
+    }
+
+    /// What to do, if a snapshot needs `--mount` or the like and these lack it.
+    pub fn lacks_for(&self, recorded: &Self) -> Option<String> {
+        let lacking = NOTED.iter().filter(|name| !self.has(name));
+        let mut options = Vec::from_iter(lacking.map(|name| option_name(name)));
+        options.retain(|option| recorded.texts(NEEDS).contains(option));
+        advice_on_needs(&options)
+    }
+
+    /// These, and from a snapshot each option and each variable that is not among them.
     pub fn or_recorded(&self, recorded: &Self) -> Result<Self, String> {
         let mut merged = self.clone();
-        for (name, values) in &recorded.0 {
-            if self.has(name) || name == NEEDS {
+        merged.merge_variables(recorded)?;
+        for (name, values) in &recorded.options {
+            if self.has(name) || name == NEEDS || name == ENV {
                 continue;
             }
             if values.iter().any(|value| reads_a_file(name, value)) {
@@ -112,15 +160,41 @@ impl Settings {
                     "a recorded --{name} reads a file of the host's, which a snapshot may not do; give each --{name} again on the command line"
                 ));
             }
-            merged.0.insert(name.clone(), values.clone());
+            merged.options.insert(name.clone(), values.clone());
         }
         Ok(merged)
+    }
+
+    fn merge_variables(&mut self, recorded: &Self) -> Result<(), String> {
+        let keeps_order = recorded.keeps_order();
+        let given = self.variables();
+        let mut kept = recorded.values(ENV).to_vec();
+        kept.retain(|assignment| !given.contains(&variable(assignment)));
+        self.stored = kept.iter().map(|it| variable(it)).collect();
+        let all = [&kept, self.values(ENV)].concat();
+        // The guest sees one order, whichever of them were given and whichever recorded.
+        let (switches, others): (Vec<_>, Vec<_>) =
+            (all.into_iter()).partition(|it| !keeps_order && is_runtime_switch(&variable(it)));
+        self.options.remove(ENV);
+        (switches.into_iter().chain(others)).for_each(|it| self.add(ENV, it));
+        let needs = recorded.texts(NEEDS);
+        let names = needs
+            .iter()
+            .filter_map(|it| it.strip_prefix(NEEDED_VARIABLE));
+        let lacking = names.filter(|name| !given.contains(*name) && !self.stored.contains(*name));
+        let options = Vec::from_iter(lacking.map(|name| format!("--env {name}=VALUE")));
+        advice_on_needs(&options).map_or(Ok(()), Err)
+    }
+
+    /// Whether it holds values as the first release wrote them, in the order in which they were given.
+    fn keeps_order(&self) -> bool {
+        self.variables().iter().any(|name| !is_runtime_switch(name))
     }
 
     /// As words of a command line. A value is joined to its option, so it cannot pass for another.
     pub fn words(&self, is_flag: impl Fn(&str) -> bool) -> Vec<OsString> {
         let mut words = Vec::new();
-        for (name, values) in self.0.iter().filter(|(name, _)| *name != ARGUMENT) {
+        for (name, values) in self.options.iter().filter(|(name, _)| *name != ARGUMENT) {
             for value in values {
                 let option = option_name(name).into_bytes();
                 words.push(match is_flag(name) && value == FLAG_VALUE {
@@ -134,6 +208,14 @@ impl Settings {
         words.into_iter().map(OsString::from_vec).collect()
     }
 
+    fn without_secrets(&self, option: &str) -> Vec<Vec<u8>> {
+        let shown = |value: &Vec<u8>| match variable(value) {
+            name if option == ENV && !is_runtime_switch(&name) => name.into_bytes(),
+            _ => value.clone(),
+        };
+        self.values(option).iter().map(shown).collect()
+    }
+
     /// A sentence for each option that differs.
     pub(super) fn changes_since(&self, old: &Self) -> Vec<String> {
         let shown = |values: &[Vec<u8>]| match values {
@@ -141,7 +223,7 @@ impl Settings {
             _ => Vec::from_iter(values.iter().map(|value| escape(value))).join(", "),
         };
         let change = |&name: &&str| {
-            let (now, was) = (shown(self.values(name)), shown(old.values(name)));
+            let [now, was] = [self, old].map(|it| shown(&it.without_secrets(name)));
             (now != was).then(|| match name {
                 NEEDS => format!(
                     "options that no snapshot can carry are now {now}, were {was}; give them on each run"
@@ -152,6 +234,18 @@ impl Settings {
         };
         RECORDED.iter().filter_map(change).collect()
     }
+}
+
+fn variable(assignment: &[u8]) -> String {
+    let name = assignment.split(|&byte| byte == b'=').next();
+    String::from_utf8_lossy(name.unwrap_or_default()).into_owned()
+}
+
+fn advice_on_needs(options: &[String]) -> Option<String> {
+    let options = printable(&options.join(" and ")).into_owned();
+    (!options.is_empty()).then(|| format!(
+        "the snapshot needs {options}, which it does not store; give that on each run, or delete its `needs:` line and run --update"
+    ))
 }
 
 fn option_name(name: &str) -> String {

@@ -1,13 +1,14 @@
 //! Snapshots and saved traces as files.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 
-use super::format::{self, MAGIC, Parser};
+use super::format::{MAGIC, Parser};
 use super::recorder::Recorder;
-use super::{MAX_BYTES, MAX_LINES, Settings, Snapshot};
+use super::{MAX_BYTES, MAX_LINES, Run, Settings, Snapshot};
 use crate::files::write_atomically;
+use crate::inspect::{Names, Unmatched};
 use crate::trace::Filter;
 use crate::trace::reader::Reader;
 
@@ -43,6 +44,22 @@ pub fn load(path: &Path) -> Result<Option<Snapshot>, Unreadable> {
     })
 }
 
+/// The options and the program, without reading the rest.
+pub(super) fn load_header(path: &Path) -> Option<(Settings, Option<PathBuf>)> {
+    let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
+    let mut parser = Parser::default();
+    let _ = for_each_line(BufReader::new(file), |line| {
+        parser.line(line)?;
+        // An error is the way to stop early.
+        if parser.is_past_header() {
+            Err(String::new())
+        } else {
+            Ok(())
+        }
+    });
+    Some((parser.settings_if_whole()?, parser.program))
+}
+
 pub(super) fn parse(input: impl BufRead) -> Result<Snapshot, Unreadable> {
     let (mut parser, mut count) = (Parser::default(), 0);
     let read = for_each_line(input, |line| {
@@ -59,7 +76,7 @@ pub(super) fn parse(input: impl BufRead) -> Result<Snapshot, Unreadable> {
 }
 
 /// Reads a snapshot or a JSONL trace, which may be a pipe. `None` for anything else, such as a program.
-pub fn load_saved(path: &Path, filter: &Filter) -> Result<Option<Snapshot>, String> {
+pub fn load_saved(path: &Path, filter: &Filter) -> Result<Option<Run>, String> {
     let about = |problem: String| format!("{}: {problem}", path.display());
     if path.is_dir() {
         return Ok(None);
@@ -71,30 +88,45 @@ pub fn load_saved(path: &Path, filter: &Filter) -> Result<Option<Snapshot>, Stri
     let is_named =
         |extension| (path.extension()).is_some_and(|e| e.eq_ignore_ascii_case(extension));
     let saved = if start.starts_with(MAGIC) || is_named(EXTENSION) {
-        parse(input).map_err(|problem| problem.message)
+        parse(input)
+            .map(|it| Run::saved(it, Vec::new()))
+            .map_err(|problem| problem.message)
     } else if start.starts_with('{') || ["jsonl", "json", "txt"].into_iter().any(is_named) {
-        parse_trace(input, filter)
+        parse_trace(input, filter.clone()).map(|(it, unmatched)| Run::saved(it, unmatched))
     } else {
         return Ok(None);
     };
     saved.map(Some).map_err(about)
 }
 
-pub(super) fn parse_trace(input: impl BufRead, filter: &Filter) -> Result<Snapshot, String> {
+pub(super) fn parse_trace(
+    input: impl BufRead,
+    filter: Filter,
+) -> Result<(Snapshot, Vec<Unmatched>), String> {
+    let mut names = Names::default();
     let (mut reader, mut recorder) = (Reader::default(), Recorder::default());
     for_each_line(input, |line| {
         if let Some(record) = reader.line(line)? {
             recorder.add(&record, filter.allows(&record));
+            if filter.unmatched().next().is_some() {
+                names.add_event(&record.event);
+            }
         }
         recorder.check_size()
     })?;
     let mut settings = Settings::default();
-    settings.set("runtime", reader.finish()?);
-    Ok(Snapshot {
+    let (runtime, ending) = reader.finish()?;
+    settings.set("runtime", runtime);
+    let snapshot = Snapshot {
         settings,
         steps: recorder.finish()?,
-        outcome: None,
-    })
+        ending,
+        ..Snapshot::default()
+    };
+    // A trace cannot tell a typo from what did not run, and skipping the latter does no harm.
+    let mut unmatched = names.unmatched(&filter);
+    unmatched.retain(|it| it.option == "only" || !it.hint.is_empty());
+    Ok((snapshot, unmatched))
 }
 
 fn for_each_line(
@@ -118,11 +150,9 @@ fn for_each_line(
     Ok(())
 }
 
-pub fn save(snapshot: &Snapshot, path: &Path) -> Result<(), String> {
-    let written = write_atomically(path, |file| {
-        let mut out = BufWriter::new(file);
-        format::write(snapshot, &mut out)?;
-        out.flush()?;
+pub fn save(text: &[u8], path: &Path) -> Result<(), String> {
+    let written = write_atomically(path, |mut file| {
+        file.write_all(text)?;
         file.sync_all()
     });
     written.map_err(|error| format!("cannot write {}: {error}", path.display()))

@@ -1,4 +1,4 @@
-use super::normalize::normalize;
+use super::normalize::{normalize, normalize_as_version_1};
 use super::recorder::Recorder;
 use super::*;
 
@@ -40,19 +40,19 @@ fn any_output_option_and_name_comes_back_from_the_file() {
         let name = serde_json::to_string(&String::from_utf8_lossy(&bytes())).unwrap();
         let mut snapshot = Snapshot {
             steps: recorded(&[&format!(r#""event":"ignore","name":{name}"#)]),
-            outcome: Some(Outcome {
+            output: Some(Output {
                 stdout: bytes(),
                 stderr: bytes(),
+            }),
+            ending: Some(Ending {
                 status: 7,
-                fault: None,
+                cause: Some(String::from_utf8_lossy(&bytes()).into_owned()),
             }),
             ..Snapshot::default()
         };
         snapshot.steps[0].depth = bytes().len() as u32;
         snapshot.settings.add_argument(bytes());
-        let mut file = Vec::new();
-        format::write(&snapshot, &mut file).unwrap();
-        let file = String::from_utf8(file).unwrap();
+        let file = String::from_utf8(snapshot.to_text()).unwrap();
         assert!(file.lines().all(|line| line == line.trim_end_matches(' ')));
         assert_eq!(parse(&file).as_ref(), Ok(&snapshot), "{file}");
     }
@@ -79,7 +79,7 @@ fn what_objemu_does_with_its_own_classes_leaves_no_mark() {
 }
 
 #[test]
-fn addresses_pids_and_times_are_hidden_and_other_numbers_stay() {
+fn the_masks_of_version_1_give_the_same_from_an_output_and_its_normal_form() {
     for (output, normal) in [
         ("<Cat: 0x180300a40> 0xff", "<Cat: <address>> 0xff"),
         (
@@ -99,7 +99,14 @@ fn addresses_pids_and_times_are_hidden_and_other_numbers_stay() {
             "2001-01-01 00:00:00 0xcbf29ce484222325",
         ),
     ] {
-        assert_eq!(str::from_utf8(&normalize(output.as_bytes())), Ok(normal));
+        let is_address = |value| value >> 32 == 1;
+        for text in [
+            output.into(),
+            normalize(output.as_bytes(), is_address, |_| true),
+            normal.into(),
+        ] {
+            assert_eq!(str::from_utf8(&normalize_as_version_1(&text)), Ok(normal));
+        }
     }
 }
 

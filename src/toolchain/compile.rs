@@ -1,7 +1,7 @@
 //! One source file to one object file.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Build, Error, Flags, Run, as_argument};
@@ -50,6 +50,23 @@ pub struct Compiler<'a> {
 
 impl Compiler<'_> {
     pub fn compile(&self, source: &Path, language: &str, object: &Path) -> Result<Run, Error> {
+        Run::of(&mut self.command(source, language, object))
+    }
+
+    /// The headers that the source includes. `scratch` is overwritten.
+    pub fn included_files(&self, source: &Path, language: &str, scratch: &Path) -> Vec<PathBuf> {
+        // -H prints each after a dot for each level, and -MG goes on past one that is missing.
+        let run = Run::of(
+            self.command(source, language, scratch)
+                .args(["-M", "-MG", "-H"]),
+        );
+        let messages = run.map(|run| run.messages).unwrap_or_default();
+        let paths = (messages.lines().filter(|line| line.starts_with('.')))
+            .filter_map(|line| line.trim_start_matches('.').strip_prefix(' '));
+        (paths.map(|path| path.replace(r#"\""#, "\"").replace(r"\\", "\\").into())).collect()
+    }
+
+    fn command(&self, source: &Path, language: &str, object: &Path) -> Command {
         let mut clang = Command::new(self.clang);
         for name in HOST_SETTINGS {
             clang.env_remove(name);
@@ -90,6 +107,7 @@ impl Compiler<'_> {
             // clang hands the main file's bare name to its front end, where @x means the flags in x.
             clang.arg("/dev/null").arg("-include");
         }
-        Run::of(clang.arg(as_argument(source)))
+        clang.arg(as_argument(source));
+        clang
     }
 }

@@ -43,9 +43,9 @@ pub enum Error {
     /// An input is neither source nor something to link.
     #[error("cannot compile {}: expected a .m, .mm, .c, .cpp, .cc, .s, .o, .a or .dylib file", .0.display())]
     UnknownInput(PathBuf),
-    /// Writing the output would destroy an input.
-    #[error("the output would overwrite the input {}", .0.display())]
-    OutputIsInput(PathBuf),
+    /// An extra flag asks for what a build does not make.
+    #[error("{0} cannot be passed on: the output is one linked image, named by the -o before `--`")]
+    OtherOutput(String),
     /// An extra flag lacks its value.
     #[error("{0} needs a value")]
     MissingValue(String),

@@ -1,6 +1,6 @@
 //! Sorts the flags of a clang command line into the compiler's and the linker's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::compile::Input;
 use super::{Error, Output};
@@ -31,6 +31,9 @@ const LINKER_PREFIXES: [&str; 5] = ["-l", "-L", "-weak-l", "-needed-l", "-reexpo
 /// clang's flags whose next argument is theirs, whatever it looks like.
 const CLANG_FLAGS_WITH_VALUE: &str =
     "-Xclang -Xassembler -Xpreprocessor -mllvm -D -U -I -include -isystem -iquote -MT -MF";
+
+/// These ask for another output than the linked image that `-o` names.
+const OTHER_OUTPUT_FLAGS: &str = "-o -E -S -fsyntax-only";
 
 /// Libraries that the stubs stand for.
 const SYSTEM_LIBRARIES: &str = "System c m dl pthread objc c++ c++abi stdc++";
@@ -68,6 +71,8 @@ impl Flags {
                 flags.linker.extend(list.split(',').map(String::from));
             } else if arg == "-Xlinker" {
                 flags.linker.push(value()?);
+            } else if lists(OTHER_OUTPUT_FLAGS, &arg) {
+                return Err(Error::OtherOutput(arg));
             } else if arg == "-target" {
                 flags.target = value()?;
             } else if let Some(target) = target_named_by(&arg) {
@@ -97,6 +102,28 @@ impl Flags {
         }
         flags.linker = without_system_libraries(&flags.linker);
         Ok(flags)
+    }
+
+    /// Each word that may be the path of an input, and each library that a `-l` may stand for.
+    pub fn possible_inputs(&self) -> Vec<PathBuf> {
+        let words = Vec::from_iter(self.clang.iter().chain(&self.linker).map(String::as_str));
+        let previous = || std::iter::once(&"").chain(&words);
+        let values = |flag: &'static str| {
+            (words.iter().zip(previous())).filter_map(move |(word, previous)| {
+                word.strip_prefix(flag)
+                    .or((*previous == flag).then_some(word))
+            })
+        };
+        let plain = (words.iter().zip(previous()))
+            .filter(|(_, previous)| !lists("-install_name -MT -D -U -l -e -u", previous));
+        let mut paths: Vec<_> = plain.map(|(word, _)| PathBuf::from(word)).collect();
+        for folder in values("-L").map(Path::new) {
+            for name in values("-l") {
+                paths
+                    .extend(["dylib", "a", "tbd"].map(|it| folder.join(format!("lib{name}.{it}"))));
+            }
+        }
+        paths
     }
 
     pub fn linker_has(&self, flag: &str) -> bool {

@@ -9,9 +9,7 @@ mod platform;
 #[cfg(test)]
 mod tests;
 
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -120,14 +118,10 @@ pub fn is_source(path: &Path) -> bool {
 impl Build {
     /// Compiles, links against `system` and writes `out`, which a failed build leaves untouched.
     pub fn run(&self, system: &[StubLibrary], out: &Path) -> Result<Built, Error> {
-        let inputs = self.check_inputs(out)?;
+        let inputs = self.check_inputs()?;
         let flags = Flags::route(&self.extra_args)?;
         let tools = Tools::find()?;
-        let scratch = tempfile::tempdir().map_err(Error::writing(&std::env::temp_dir()))?;
-        let sdk = scratch.path().join("sdk");
-        fs::create_dir(&sdk)
-            .and_then(|()| SDK.extract(&sdk))
-            .map_err(Error::writing(&sdk))?;
+        let (scratch, sdk) = scratch_with_sdk()?;
 
         let compiler = Compiler {
             build: self,
@@ -172,27 +166,57 @@ impl Build {
         let Some(image) = image else {
             return Err(Error::Link(readable(messages)));
         };
-        install(&image, out, 0o777).map_err(Error::writing(out))?;
+        crate::files::write_output(out, &image, 0o777).map_err(Error::writing(out))?;
         Ok(Built {
             diagnostics: readable(messages),
         })
     }
 
-    fn check_inputs(&self, out: &Path) -> Result<Vec<Input>, Error> {
+    /// The sources, and the files that the flags name.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let flags = Flags::route(&self.extra_args).unwrap_or_default();
+        [self.sources.clone(), flags.possible_inputs()].concat()
+    }
+
+    /// The headers that the sources include. If they cannot be found out, the build will say why.
+    pub fn included_files(&self) -> Vec<PathBuf> {
+        let list = |source: &PathBuf| {
+            let Input::Source(language) = Input::of(source)? else {
+                return None;
+            };
+            let (flags, tools) = (Flags::route(&self.extra_args).ok()?, Tools::find().ok()?);
+            let (scratch, sdk) = scratch_with_sdk().ok()?;
+            let compiler = Compiler {
+                build: self,
+                flags: &flags,
+                clang: &tools.clang,
+                sdk: &sdk,
+            };
+            Some(compiler.included_files(source, language, &scratch.path().join("rule")))
+        };
+        self.sources.par_iter().filter_map(list).flatten().collect()
+    }
+
+    fn check_inputs(&self) -> Result<Vec<Input>, Error> {
         if self.sources.is_empty() {
             return Err(Error::NoSources);
         }
-        let out = out.canonicalize().ok();
         let check = |path: &PathBuf| {
             let real = path.canonicalize().map_err(Error::reading(path))?;
-            if out.as_ref() == Some(&real) {
-                return Err(Error::OutputIsInput(path.clone()));
-            }
             let input = Input::of(path).filter(|_| real.is_file());
             input.ok_or_else(|| Error::UnknownInput(path.clone()))
         };
         self.sources.iter().map(check).collect()
     }
+}
+
+fn scratch_with_sdk() -> Result<(tempfile::TempDir, PathBuf), Error> {
+    let scratch = tempfile::tempdir().map_err(Error::writing(&std::env::temp_dir()))?;
+    let sdk = scratch.path().join("sdk");
+    fs::create_dir(&sdk)
+        .and_then(|()| SDK.extract(&sdk))
+        .map_err(Error::writing(&sdk))?;
+    Ok((scratch, sdk))
 }
 
 /// One finished run of clang or the linker.
@@ -226,22 +250,5 @@ fn as_argument(path: &Path) -> PathBuf {
     match path.as_os_str().as_encoded_bytes().first() {
         None | Some(b'-' | b'@' | b'=') => Path::new(".").join(path),
         Some(_) => path.to_owned(),
-    }
-}
-
-/// Replaces `out` in one step.
-pub fn install(bytes: &[u8], out: &Path, mode: u32) -> io::Result<()> {
-    let out = out.canonicalize().or_else(|_| std::path::absolute(out))?;
-    match out.parent() {
-        Some(folder) if folder.is_dir() && (out.is_file() || !out.exists()) => {
-            let mut file = tempfile::Builder::new()
-                .permissions(Permissions::from_mode(mode))
-                .tempfile_in(folder)?;
-            file.write_all(bytes)?;
-            file.persist(&out)?;
-            Ok(())
-        }
-        // A device such as /dev/null must not be renamed over.
-        _ => fs::write(out, bytes),
     }
 }

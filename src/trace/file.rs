@@ -2,8 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+
+use crate::files;
 
 /// Large enough that starting a thread for each costs little.
 const BUFFER_SIZE: usize = 512 << 10;
@@ -11,21 +14,44 @@ const BUFFER_SIZE: usize = 512 << 10;
 pub struct TraceFile {
     file: Arc<File>,
     buffer: Vec<u8>,
+    /// Until the guest runs, an earlier trace stays whole.
+    has_begun: bool,
+    replaces_contents: bool,
     /// Gives back the buffer that it is writing.
     writing: Option<JoinHandle<io::Result<Vec<u8>>>>,
 }
 
 impl TraceFile {
-    pub fn new(file: File) -> Self {
-        Self {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let stream = files::own_stream(path);
+        let is_ours = stream.is_some();
+        let open = || {
+            File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(path)
+        };
+        let file = stream.map_or_else(open, Ok)?;
+        Ok(Self {
+            replaces_contents: !is_ours && file.metadata()?.is_file(),
             file: Arc::new(file),
             buffer: Vec::new(),
+            has_begun: false,
             writing: None,
-        }
+        })
+    }
+
+    /// Like a flush, but leaves the file alone if nothing has been flushed before.
+    pub fn finish(&mut self) -> io::Result<()> {
+        if self.has_begun { self.flush() } else { Ok(()) }
     }
 
     /// Waits for the other thread, and gives an empty buffer.
     fn catch_up(&mut self) -> io::Result<Vec<u8>> {
+        if !std::mem::replace(&mut self.has_begun, true) && self.replaces_contents {
+            self.file.set_len(0)?;
+        }
         match self.writing.take().map(JoinHandle::join) {
             None => Ok(Vec::new()),
             Some(Ok(written)) => written,
@@ -66,6 +92,6 @@ impl Write for TraceFile {
 
 impl Drop for TraceFile {
     fn drop(&mut self) {
-        let _ = self.flush();
+        let _ = self.finish();
     }
 }

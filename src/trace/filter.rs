@@ -1,5 +1,7 @@
 //! Chooses which events are written.
 
+use std::cell::Cell;
+
 use wildmatch::WildMatch;
 
 use super::event::{Event, Record, method_name};
@@ -17,18 +19,24 @@ pub struct Filter {
 
 /// `-[Cat *]`, `*[C?t sleep]`, or a class alone. Brackets stand for themselves.
 #[derive(Debug, Clone)]
-struct Pattern {
+pub struct Pattern {
+    /// As it was typed.
+    pub text: String,
     method: WildMatch,
-    /// Set when the pattern takes in every selector, and so the events about a class as a whole.
-    class: Option<WildMatch>,
+    sign: WildMatch,
+    pub class: WildMatch,
+    pub selector: WildMatch,
+    /// And so the events about a class as a whole.
+    takes_every_selector: bool,
+    /// These count the events of every kind, shown or not.
+    has_matched: Cell<bool>,
+    has_met_its_class: Cell<bool>,
 }
 
 impl Pattern {
-    fn new(text: &str) -> Self {
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let Some((sign, inside)) = text.split_once('[') else {
-            return Self::new(&format!("*[{text} *]"));
-        };
+    fn new(typed: &str) -> Self {
+        let text = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+        let (sign, inside) = text.split_once('[').unwrap_or(("", &text));
         let sign = if sign.trim().is_empty() {
             "*"
         } else {
@@ -37,8 +45,38 @@ impl Pattern {
         let inside = inside.trim_end_matches(']').trim();
         let (class, selector) = inside.split_once(' ').unwrap_or((inside, "*"));
         Self {
+            text: typed.to_owned(),
             method: WildMatch::new(&format!("{sign}[{class} {selector}]")),
-            class: (selector == "*").then(|| WildMatch::new(class)),
+            sign: WildMatch::new(sign),
+            class: WildMatch::new(class),
+            selector: WildMatch::new(selector),
+            takes_every_selector: selector == "*",
+            has_matched: Cell::default(),
+            has_met_its_class: Cell::default(),
+        }
+    }
+
+    pub fn takes_every_selector(&self) -> bool {
+        self.takes_every_selector
+    }
+
+    pub fn takes_side(&self, is_meta: bool) -> bool {
+        self.sign.matches(if is_meta { "+" } else { "-" })
+    }
+
+    pub fn has_met_its_class(&self) -> bool {
+        self.has_met_its_class.get()
+    }
+
+    fn is_about_its_class(&self, event: &Event) -> bool {
+        event.class().is_some_and(|class| self.class.matches(class))
+    }
+
+    fn note(&self, event: &Event) {
+        if !self.has_matched.get() {
+            self.has_matched.set(self.matches(event));
+            (self.has_met_its_class)
+                .set(self.has_met_its_class() || self.is_about_its_class(event));
         }
     }
 
@@ -48,11 +86,7 @@ impl Pattern {
                 self.method.matches(&method_name(class, meta, selector))
                     || event.imp().is_some_and(|imp| self.method.matches(imp))
             }
-            None => self
-                .class
-                .as_ref()
-                .zip(event.class())
-                .is_some_and(|(pattern, class)| pattern.matches(class)),
+            None => self.takes_every_selector && self.is_about_its_class(event),
         }
     }
 }
@@ -124,7 +158,15 @@ impl Filter {
         (self.internal || !record.internal) && self.allows_event(&record.event)
     }
 
+    /// The patterns that no event has matched, each with its option.
+    pub fn unmatched(&self) -> impl Iterator<Item = (&'static str, &Pattern)> {
+        let only = self.only.iter().map(|pattern| ("only", pattern));
+        let all = only.chain(self.skip.iter().map(|pattern| ("skip", pattern)));
+        all.filter(|(_, pattern)| !pattern.has_matched.get())
+    }
+
     pub fn allows_event(&self, event: &Event) -> bool {
+        (self.only.iter().chain(&self.skip)).for_each(|pattern| pattern.note(event));
         self.shows_kind(event)
             && (self.only.is_empty() || self.only.iter().any(|pattern| pattern.matches(event)))
             && !self.skip.iter().any(|pattern| pattern.matches(event))

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::ending::{EndLine, Ending};
 use super::event::{Event, Record};
 use super::printable;
 use super::writer::JSONL_VERSION;
@@ -14,6 +15,9 @@ struct Header {
     version: u64,
     #[serde(default)]
     runtime: String,
+    /// The first release wrote no last line, so its traces cannot be told from their beginnings.
+    #[serde(default)]
+    has_end: bool,
 }
 
 #[derive(Deserialize)]
@@ -25,10 +29,12 @@ struct Kind {
 #[derive(Default)]
 pub struct Reader {
     header: Option<Header>,
+    has_events: bool,
+    end: Option<EndLine>,
 }
 
 impl Reader {
-    /// `None` for the header, a blank line, or an event of a kind that this release does not know.
+    /// `None` for the header, the end, a blank line, or an event of a kind that this release does not know.
     pub fn line(&mut self, line: &str) -> Result<Option<Record>, String> {
         if line.trim().is_empty() {
             return Ok(None);
@@ -38,8 +44,16 @@ impl Reader {
             return Ok(None);
         }
         match serde_json::from_str(line) {
-            Ok(record) => Ok(Some(record)),
-            Err(_) if is_of_unknown_kind(line) => Ok(None),
+            Ok(_) if self.end.is_some() => Err("an event follows the end of the run".to_owned()),
+            Ok(record) => {
+                self.has_events = true;
+                Ok(Some(record))
+            }
+            Err(_) if kind_of(line).is_some_and(|kind| kind == EndLine::EVENT) => {
+                self.end = serde_json::from_str(line).ok();
+                Ok(None)
+            }
+            Err(_) if kind_of(line).is_some_and(|kind| !Event::KINDS.contains(&&*kind)) => Ok(None),
             Err(error) if error.is_eof() => Err("the trace is cut short".to_owned()),
             Err(_) if !line.trim_start().starts_with('{') => {
                 Err("not an event; --trace-out keeps the guest's output out of a trace".to_owned())
@@ -51,9 +65,15 @@ impl Reader {
         }
     }
 
-    /// Gives the objc4 release that the trace was made under.
-    pub fn finish(self) -> Result<String, String> {
-        Ok(self.header.ok_or(NOT_A_TRACE)?.runtime)
+    /// Gives the objc4 release that the trace was made under, and how the run ended if it says.
+    pub fn finish(self) -> Result<(String, Option<Ending>), String> {
+        let header = self.header.ok_or(NOT_A_TRACE)?;
+        match self.end {
+            Some(end) => Ok((header.runtime, end.ending)),
+            None if header.has_end => Err("the trace is cut short: it has no end".to_owned()),
+            None if self.has_events => Ok((header.runtime, None)),
+            None => Err("the trace holds no event".to_owned()),
+        }
     }
 }
 
@@ -71,6 +91,6 @@ fn header(line: &str) -> Result<Header, String> {
     Ok(header)
 }
 
-fn is_of_unknown_kind(line: &str) -> bool {
-    serde_json::from_str::<Kind>(line).is_ok_and(|kind| !Event::KINDS.contains(&&*kind.event))
+fn kind_of(line: &str) -> Option<String> {
+    Some(serde_json::from_str::<Kind>(line).ok()?.event)
 }

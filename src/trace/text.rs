@@ -69,6 +69,12 @@ pub(super) fn lay_out(thread: u32, depth: u32, kind: &str, style: Style, details
     )
 }
 
+/// Whether the text begins with a line as [`lay_out`] writes them.
+pub fn begins_a_trace(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| c.is_ascii_digit() || "[]() ".contains(c));
+    (Event::KINDS.iter()).any(|kind| text.starts_with(&format!("{kind:<11} ")))
+}
+
 /// `priceOf:@"tea" count:3`.
 fn with_arguments(selector: &str, arguments: &[String]) -> String {
     if arguments.is_empty() {

@@ -1,5 +1,6 @@
 //! Turns records into the bytes of a trace file.
 
+use super::ending::{EndLine, Ending};
 use super::event::Record;
 use super::fold::Folder;
 use super::perfetto::{self, Timeline};
@@ -14,7 +15,8 @@ pub enum TraceFormat {
     /// For people: nested by depth, with repeats folded.
     #[default]
     Text,
-    /// For programs: a header line, then one JSON object for each event.
+    /// For programs: a header line, then one JSON object for each event. The last, which says how
+    /// the run ended, is written when the emulator is dropped.
     Jsonl,
     /// A timeline for Perfetto, which is complete when the emulator is dropped.
     Perfetto,
@@ -38,7 +40,7 @@ impl Writer {
             TraceFormat::Text => (None, Body::Text(Box::default())),
             TraceFormat::Jsonl => {
                 let header = format!(
-                    "{{\"format\":\"objemu-trace\",\"version\":{JSONL_VERSION},\"runtime\":\"{runtime}\"}}\n"
+                    "{{\"format\":\"objemu-trace\",\"version\":{JSONL_VERSION},\"runtime\":\"{runtime}\",\"has_end\":true}}\n"
                 );
                 (Some(header), Body::Jsonl)
             }
@@ -103,10 +105,15 @@ impl Writer {
     }
 
     /// Ends a format that has an end. Nothing may be written afterwards.
-    pub fn finish(&mut self, out: &mut Vec<u8>) {
-        if let Body::Perfetto(timeline) = &mut self.body {
-            out.extend(self.header.take().unwrap_or_default().bytes());
-            timeline.finish(out);
+    pub fn finish(&mut self, ending: Option<Ending>, out: &mut Vec<u8>) {
+        self.begin(out);
+        match &mut self.body {
+            Body::Text(_) => {}
+            Body::Jsonl => {
+                let _ = serde_json::to_writer(&mut *out, &EndLine::new(ending));
+                out.push(b'\n');
+            }
+            Body::Perfetto(timeline) => timeline.finish(out),
         }
     }
 }

@@ -1,6 +1,11 @@
-//! `objemu snap` and `objemu diff`, through the command line.
+//! `objemu snap` and `objemu diff`, and the checks that other commands share with them, through the command line.
 
 mod diff;
+mod endings;
+mod globs;
+mod leftovers;
+mod masks;
+mod outputs;
 mod snap;
 
 use std::path::PathBuf;
@@ -13,6 +18,19 @@ struct Folder(tempfile::TempDir);
 impl Folder {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// Holds the program `dies`, and the files that the first release wrote of it.
+    fn with_version_1() -> Self {
+        let folder = Self::new();
+        for entry in std::fs::read_dir(format!("{FIXTURES}/version-1"))
+            .unwrap()
+            .flatten()
+        {
+            std::fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
+        }
+        folder.expect("cc dies.m -o dies", 0, "");
+        folder
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -46,7 +64,7 @@ impl Folder {
     fn expect(&self, line: &str, status: i32, text: &str) -> String {
         let output = self.command(line).output().unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{printed}");
+        assert_eq!(output.status.code(), Some(status), "{line}: {printed}");
         assert!(printed.contains(text), "no `{text}` in:\n{printed}");
         printed
     }

@@ -3,6 +3,11 @@ use super::{FIXTURES, Folder};
 const STORED: &str = "snapshots/every_kind.objsnap";
 const VERSION_1: &str = include_str!("../fixtures/every_kind.objsnap");
 
+/// What `--update` makes of that, for a program of this name.
+fn version_2(program: &str) -> String {
+    VERSION_1.replacen(" 1\n", &format!(" 2\nprogram: ../{program}\n"), 1)
+}
+
 /// Holds the fixture's program, and the snapshot that the first release wrote of it.
 fn every_kind() -> Folder {
     let folder = Folder::new();
@@ -19,6 +24,14 @@ fn a_version_1_snapshot_matches_as_it_is_and_as_windows_checks_it_out() {
     let windows = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
     folder.write(STORED, &windows);
     folder.expect("snap every_kind", 0, "1 ok");
+    folder.expect(
+        "snap --update every_kind",
+        0,
+        "still holds the value of MOOD",
+    );
+    assert_eq!(folder.read(STORED), version_2("every_kind"));
+    let windows = version_2("every_kind").replace('\n', "\r\n");
+    folder.write(STORED, &windows);
     folder.expect("snap --update every_kind", 0, "1 ok");
     assert_eq!(folder.read(STORED), windows);
 }
@@ -39,7 +52,9 @@ fn a_rebuild_that_moves_every_address_gives_the_same_bytes() {
     folder.expect(&format!("cc {sources} --link opcodes -o renamed"), 0, "");
     let snap = "snap --update renamed --env MOOD=calm --seed 7 -- 'an argument'";
     folder.expect(snap, 0, "1 written");
-    assert_eq!(folder.read("snapshots/renamed.objsnap"), VERSION_1);
+    let expected = version_2("renamed").replace("env: MOOD=calm\n", "");
+    let expected = expected.replace("\n\n== trace", "\nneeds: --env MOOD\n\n== trace");
+    assert_eq!(folder.read("snapshots/renamed.objsnap"), expected);
 }
 
 #[test]
@@ -50,7 +65,7 @@ fn the_folder_locale_and_number_of_cores_change_nothing() {
         r#"NSLog(@"%s %s %.1f", __FILE__, argv[0], 1.5);"#,
     );
     folder.expect("snap --update src", 0, "1 written");
-    let mut elsewhere = folder.command("snap --update a.m");
+    let mut elsewhere = folder.command("snap --update a.m --dir ../elsewhere");
     elsewhere.current_dir(folder.path("src"));
     elsewhere.envs([
         ("LC_ALL", "de_DE.UTF-8"),
@@ -63,7 +78,7 @@ fn the_folder_locale_and_number_of_cores_change_nothing() {
         stored.contains("| <time> <program>[<pid>] a.m /"),
         "{stored}"
     );
-    assert_eq!(folder.read("src/snapshots/a.objsnap"), stored);
+    assert_eq!(folder.read("elsewhere/a.objsnap"), stored);
 }
 
 #[test]
@@ -79,8 +94,8 @@ fn a_damaged_snapshot_says_how_and_only_ours_is_replaced() {
             true,
         ),
         (
-            VERSION_1.replacen(" 1\n", " 2\n", 1),
-            "version 2, which needs a newer",
+            VERSION_1.replacen(" 1\n", " 3\n", 1),
+            "version 3, which needs a newer",
             false,
         ),
         (
@@ -96,7 +111,11 @@ fn a_damaged_snapshot_says_how_and_only_ours_is_replaced() {
         folder.expect("snap --update every_kind", i32::from(!is_replaced), "");
         assert_eq!(
             folder.read(STORED),
-            if is_replaced { VERSION_1 } else { &text }
+            if is_replaced {
+                version_2("every_kind")
+            } else {
+                text
+            }
         );
     }
     assert_eq!(folder.path("snapshots").read_dir().unwrap().count(), 1);
@@ -148,6 +167,8 @@ fn options_that_reach_the_host_work_when_they_are_given() {
         printed.contains("are now -D, were --mount, -D"),
         "{printed}"
     );
+
+    folder.expect("snap --update a.m -D N=5", 1, "the snapshot needs --mount");
 
     let call = r#"a.m -D N=0 --name lib --call 'file("in.txt")'"#;
     folder.expect(&format!("snap --update {call}"), 0, "");
@@ -216,7 +237,7 @@ fn each_program_of_a_folder_has_its_own_verdict() {
 
     folder.program("u/Crash.m", "");
     folder.expect("snap t u", 2, "would share the snapshot");
-    folder.expect("snap snapshots", 2, "found no program");
+    folder.expect("snap snapshots --dir none", 2, "found no program");
 }
 
 #[test]

@@ -75,11 +75,15 @@ pub fn explain<'a>(
     };
     let unknown = searched().find(|list| matches!(list.origin, Origin::Missing));
     let caveat = unknown.map(|list| format!(", unless {} has it, which objemu lacks", list.owner));
-    Err(Stop::usage(format!(
+    let message = format!(
         "there is no method {}{}{hint}",
         asked[0].method,
         caveat.unwrap_or_default()
-    )))
+    );
+    Err(match unknown {
+        Some(_) => Stop::unimplemented(message),
+        None => Stop::usage(message),
+    })
 }
 
 fn find_class(m: &mut Machine, lists: &Lists, name: &str) -> Result<Class> {

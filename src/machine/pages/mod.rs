@@ -42,6 +42,8 @@ pub struct Pages {
     /// The flags with which a page can be written to and nothing need be noted.
     ready: u8,
     journal: journal::Journal,
+    /// The pages that have been unmapped. A reset does not forget them.
+    retired: rustc_hash::FxHashSet<usize>,
     /// The CPU may hold permissions that no longer apply.
     pub(super) tlb_is_stale: bool,
     /// The CPU may hold translations of code that has changed.
@@ -55,6 +57,7 @@ impl Pages {
             flags: vec![0; PAGES].try_into().expect("the length is `PAGES`"),
             ready: WRITTEN,
             journal: journal::Journal::new(PAGES),
+            retired: Default::default(),
             tlb_is_stale: false,
             stale_code: Vec::new(),
         })
@@ -299,6 +302,8 @@ impl Pages {
     pub fn unmap(&mut self, address: u64, len: u64) {
         for page in self.pages_within(address, len) {
             self.zero(bytes_of(page));
+            self.retired
+                .extend((self.flags[page] & MAPPED != 0).then_some(page));
             self.set_mapping(page, 0);
         }
     }
@@ -324,6 +329,10 @@ impl Pages {
     pub fn protection(&self, address: u64) -> Option<Protection> {
         let flags = *self.flags.get(offset_of(address) / PAGE)?;
         (flags & MAPPED != 0).then(|| Protection::from_bits_truncate(flags))
+    }
+
+    pub fn was_ever_mapped(&self, address: u64) -> bool {
+        self.protection(address).is_some() || self.retired.contains(&(offset_of(address) / PAGE))
     }
 
     /// Maps the lowest free run of pages in `region` that holds `len` bytes.

@@ -184,16 +184,6 @@ fn failures_name_the_cause_and_keep_the_old_output() {
 }
 
 #[test]
-fn a_source_is_never_overwritten() {
-    let project = Project::new(&[("main.c", MAIN)], "");
-    let error = project
-        .build
-        .run(&[], &project.build.sources[0])
-        .unwrap_err();
-    assert!(error.to_string().contains("would overwrite"), "{error}");
-}
-
-#[test]
 fn the_sdk_has_darwins_abi() {
     let source = include_str!("abi.m");
     for name in ["abi.m", "abi.mm"] {
