@@ -60,6 +60,7 @@ impl Report {
         let program = Program::prepare(self.program, self.compile)?;
         let options = Options {
             args: self.args,
+            find_races: true,
             ..self.guest.into_options()?
         };
         let (report, mut emulator) =

@@ -125,6 +125,17 @@ fn the_default_seed_holds_no_thread_and_tracing_hides_no_race() {
     assert_eq!(first_line(&[]), first_line(&["--trace=send,args"]));
 }
 
+#[test]
+fn a_report_shows_the_race_that_a_seed_has() {
+    let program = Program::build(RACY, &[]);
+    let mut seeds = (1..16).map(|seed| format!("--seed={seed}"));
+    let seed = seeds.find(|seed| program.run(&[seed, "--", "array"]).0 == 134);
+    let (seed, page) = (seed.unwrap(), program.folder.path().join("race.html"));
+    let (path, page) = (text(&program.path), text(&page));
+    let (status, report) = objemu(&["report", path, &seed, "-o", page, "--", "array"]);
+    assert!(status == 134 && report.contains("data race"), "{report}");
+}
+
 /// Stops at a gap, fails or passes, as its random number and its arguments decide.
 const UNEVEN: &str = r#"
 #include <stdlib.h>
