@@ -27,7 +27,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::FaultKind;
-use crate::machine::signals;
+use crate::machine::{self, signals};
 use crate::trace::printable;
 
 /// Runs real arm64 Objective-C binaries with no Mac, device or Apple file.
@@ -105,6 +105,11 @@ fn print(write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()
     }
 }
 
+/// Fails once a signal has asked the process to stop.
+fn check_interrupt() -> Result<(), Failure> {
+    Ok(machine::check_interrupt().map_err(crate::Error::before_start)?)
+}
+
 fn warn(warnings: Vec<String>) {
     for warning in warnings {
         say(format_args!("objemu: warning: {}", printable(&warning)));
@@ -134,6 +139,10 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.execute(),
     };
     let status = outcome.unwrap_or_else(|failure| {
+        // Ctrl-C reaches the compiler too, which then seems to have failed.
+        let is_load_failure = failure.status == FaultKind::CannotLoad.exit_status();
+        let interrupt = check_interrupt().err().filter(|_| is_load_failure);
+        let failure = interrupt.unwrap_or(failure);
         say(format_args!("objemu: {}", failure.message));
         failure.status
     });

@@ -138,6 +138,7 @@ pub fn guard(programs: &[&[PathBuf]], given: &Settings) -> Result<Guard, Failure
 
 /// Compiles `files` if they are sources, and runs them.
 pub fn record(files: &[PathBuf], settings: &Settings) -> Result<Run, Failure> {
+    super::check_interrupt()?;
     filter(settings)?;
     let parsed = parse(settings)?;
     let mut options = parsed.guest.into_options()?;

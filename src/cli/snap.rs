@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use self::results::{Checked, Verdict};
 use super::outputs::check_distinct;
 use super::recording::{self, Given};
-use super::{Failure, print, verdict};
+use super::{Failure, check_interrupt, print, verdict};
 use crate::inspect::Unmatched;
 use crate::snapshot::{self, Difference, Snapshot, Target, Unreadable};
 
@@ -61,6 +61,19 @@ struct Findings {
     update: Option<Vec<u8>>,
 }
 
+/// Adds where each program was that a signal stopped.
+fn with_places(mut interrupt: Failure, results: &[Checked]) -> Failure {
+    let cause = interrupt.message.clone();
+    for result in results {
+        if let Some(place) = result.details.strip_prefix(&cause)
+            && !place.is_empty()
+        {
+            interrupt.message += &format!("\n\nin {}:\n{}", result.name, place.trim_start());
+        }
+    }
+    interrupt
+}
+
 impl Snap {
     pub fn execute(self) -> Result<i32, Failure> {
         recording::filter(&self.given.0)?;
@@ -76,6 +89,7 @@ impl Snap {
         self.check_files(&targets)?;
         let (mut results, findings): (Vec<_>, Vec<_>) =
             targets.par_iter().map(|target| self.check(target)).unzip();
+        check_interrupt().map_err(|interrupt| with_places(interrupt, &results))?;
         let is_filtered_rightly = self.check_globs(&results, &findings)?;
         for ((target, result), findings) in targets.iter().zip(&mut results).zip(findings) {
             let saved = findings.update.map(|text| match is_filtered_rightly {

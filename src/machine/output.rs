@@ -10,6 +10,7 @@ use std::collections::VecDeque;
 use std::io::Write;
 
 use super::console::{Console, write_failed};
+use super::host::watch::{Shield, uncharged};
 use super::{Machine, Note, Observer, Result};
 use crate::trace::{Ending, Event, Filter, Record, Stream, TraceFile, Writer};
 
@@ -88,6 +89,7 @@ impl Tracer {
     }
 
     fn release(&mut self, even_pending: bool, console: &mut Console) -> Result<()> {
+        let _shield = Shield::raise();
         while even_pending
             || !matches!(
                 self.held.front(),
@@ -102,7 +104,7 @@ impl Tracer {
             };
             self.released += 1;
             if let (Some(observer), Item::Record { record, .. }) = (&mut self.observer, &item) {
-                observer.record(record, self.filter.allows(record));
+                uncharged(|| observer.record(record, self.filter.allows(record)));
                 if !observer.shares_trace() {
                     continue;
                 }
@@ -131,7 +133,7 @@ impl Tracer {
             self.held_bytes -= bytes.len();
         }
         if let Some(observer) = &mut self.observer {
-            observer.note(note, depth, thread);
+            uncharged(|| observer.note(note, depth, thread));
         }
     }
 
@@ -163,6 +165,7 @@ impl Tracer {
     }
 
     fn flush(&mut self, console: &mut Console) -> Result<()> {
+        let _shield = Shield::raise();
         self.release(true, console)?;
         let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut self.sink;
         writer.flush(&mut self.text);

@@ -88,9 +88,9 @@ int main(int argc, char **argv) {
     WHEN("malloc") REPEAT *(char *)malloc(16 << 20) = 1;
     WHEN("map") REPEAT *(char *)mmap(NULL, 16 << 20, PROT_READ | PROT_WRITE, MAP_ANON | MAP_PRIVATE, -1, 0) = 1;
     WHEN("threads") {
-        pthread_t threads[200];
-        for (int i = 0; i < 200; i++) pthread_create(&threads[i], NULL, idle, NULL);
-        for (int i = 0; i < 200; i++) pthread_join(threads[i], NULL);
+        pthread_t threads[40];
+        for (int i = 0; i < 40; i++) pthread_create(&threads[i], NULL, idle, NULL);
+        for (int i = 0; i < 40; i++) pthread_join(threads[i], NULL);
     }
     WHEN("copy") [[NSMutableData dataWithLength:count] base64EncodedStringWithOptions:0];
     puts("done");

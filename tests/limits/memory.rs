@@ -45,11 +45,13 @@ fn a_guest_that_needs_more_than_the_host_gives_is_not_blamed() {
         folder.assert_ends(&script, 125, &limit);
         serde_json::from_str::<serde_json::Value>(&folder.read("trace")).unwrap();
     }
-    for command in ["run --sanitize"] {
+    for command in ["run --sanitize", "run --seeds 0..4", "diff --against 951"] {
         let script = format!("ulimit -d 131072; objemu {command} guest -- malloc");
         folder.assert_ends(&script, 125, &limit);
         assert!(!folder.read("log").contains("fails"));
     }
+    let script = "ulimit -d 131072; objemu snap --update guest -- malloc";
+    assert!(folder.run(script).0 != 0 && !folder.path("snapshots").exists());
 }
 
 #[test]

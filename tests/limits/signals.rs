@@ -99,6 +99,29 @@ fn call_and_report_keep_what_they_have() {
 }
 
 #[test]
+fn an_interrupted_run_is_no_verdict() {
+    let folder = Folder::new();
+    let commands = [
+        "run --seeds 0..100 guest.m",
+        "snap --update --junit out/junit.xml guest.m",
+        "diff guest.m --against 951",
+    ];
+    for command in commands {
+        let output = interrupt(
+            &folder,
+            &format!("objemu {command} {MOUNT} -- spin"),
+            SIGINT,
+        );
+        assert!(output.starts_with("objemu: interrupted: "), "{output}");
+        assert!(
+            output.contains(" spin + ") && !output.contains("fails"),
+            "{output}"
+        );
+    }
+    assert!(!folder.path("snapshots").exists() && !folder.path("out/junit.xml").exists());
+}
+
+#[test]
 fn a_second_signal_ends_a_run_that_cannot_finish() {
     let folder = Folder::new();
     // Nobody reads this pipe, so the guest's output can never be written.

@@ -43,10 +43,10 @@ impl Verdict {
 }
 
 pub struct Checked {
-    name: String,
+    pub name: String,
     pub verdict: Verdict,
     /// Safe to print.
-    details: String,
+    pub details: String,
     /// The command exits with the highest.
     pub status: i32,
     pub time: Duration,
