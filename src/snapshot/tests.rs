@@ -99,7 +99,7 @@ fn the_masks_of_version_1_give_the_same_from_an_output_and_its_normal_form() {
             "2001-01-01 00:00:00 0xcbf29ce484222325",
         ),
     ] {
-        let is_address = |value| value >> 32 == 1;
+        let is_address = |value: u64| value >> 32 == 1;
         for text in [
             output.into(),
             normalize(output.as_bytes(), is_address, |_| true),
