@@ -117,6 +117,8 @@ struct Tally {
     unchecked: u64,
     passed: u64,
     warnings: IndexSet<String>,
+    /// What every run that passed left unmatched.
+    unmatched: Option<Vec<Unmatched>>,
 }
 
 impl Tally {
@@ -125,6 +127,8 @@ impl Tally {
             Verdict::Passes => {
                 self.passed += 1;
                 self.warnings.extend(run.warnings);
+                let both = self.unmatched.iter().chain([&run.unmatched]);
+                self.unmatched = Some(Unmatched::in_all(both));
             }
             Verdict::Unchecked => {
                 self.unchecked += 1;
@@ -209,6 +213,7 @@ pub fn search(
     let tally = try_seeds(program, &options, &seeds)?;
     let Some(mut run) = tally.failure.or(tally.first_unchecked) else {
         warn(Vec::from_iter(tally.warnings));
+        verdict::refuse(&tally.unmatched.unwrap_or_default())?;
         if let Some(trace) = trace {
             check_globs(program, options, trace, seeds.clone())?;
         }

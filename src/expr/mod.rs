@@ -23,6 +23,6 @@ pub use parse::{SyntaxError, named_files, parse, reads_a_file};
 pub use print::evaluate_and_print;
 pub use stubs::{add_stub, install_stubs as install_pending, stub_reads_a_file};
 pub use suggest::did_you_mean;
-pub use unmatched::refuse_unmatched;
+pub use unmatched::{describe_mismatch, leave_mismatches_to_caller, mismatches};
 
 pub use value::{Object, Value, call, configure, release_dropped, to_value};

@@ -79,9 +79,8 @@ pub fn add_stub(m: &mut Machine, stub: &str) -> Result<()> {
             return constants::schedule(m, name, expression);
         }
         None if !unmatched::is_mentioned(m, name) => {
-            let problem = format!("--stub '{name}' matches no function or constant");
             let hint = did_you_mean(name, suggest::c_names(m));
-            unmatched::note_stub(m, problem, &hint, is_used.clone());
+            unmatched::note_stub(m, name, "function or constant", hint, is_used.clone());
         }
         _ => {}
     }
@@ -89,8 +88,8 @@ pub fn add_stub(m: &mut Machine, stub: &str) -> Result<()> {
 }
 
 impl MethodStub {
-    /// What is wrong with its name, and the near ones.
-    fn mismatch(&self, m: &mut Machine) -> Result<Option<(String, String)>> {
+    /// What its name fails to match, and the near ones.
+    fn mismatch(&self, m: &mut Machine) -> Result<Option<(&'static str, String)>> {
         let MethodName {
             class: name,
             is_meta,
@@ -104,7 +103,7 @@ impl MethodStub {
             }
             None => {
                 let hint = did_you_mean(name, suggest::class_names(m)?);
-                return Ok(Some((format!("no class is named {name}"), hint)));
+                return Ok(Some(("class", hint)));
             }
         };
         let class = if *is_meta { class.metaclass(m)? } else { class };
@@ -120,7 +119,7 @@ impl MethodStub {
             || is_on_device
             || (is_only_sent || unmatched::is_mentioned(m, selector))
                 && !suggest::is_on_other_side(m, class, selector)?;
-        Ok((!is_right).then(|| (format!("{name} has no such method"), hint)))
+        Ok((!is_right).then_some(("method", hint)))
     }
 }
 
@@ -128,9 +127,8 @@ impl MethodStub {
 pub fn install_stubs(m: &mut Machine) -> Result<()> {
     let stubs = std::mem::take(&mut m.state_mut::<Pending>().0);
     for stub in &stubs {
-        if let Some((problem, hint)) = stub.mismatch(m)? {
-            let problem = format!("--stub '{}' matches nothing: {problem}", stub.text);
-            unmatched::note_stub(m, problem, &hint, stub.is_used.clone());
+        if let Some((wanted, hint)) = stub.mismatch(m)? {
+            unmatched::note_stub(m, &stub.text, wanted, hint, stub.is_used.clone());
         }
     }
     unmatched::check_skips(m)?;

@@ -21,14 +21,27 @@ const FINDERS: [&str; 5] = [
 
 /// An option that matched nothing at launch.
 #[derive(Clone)]
-struct Mismatch {
-    message: String,
+pub struct Mismatch {
+    pub option: &'static str,
+    pub value: String,
+    /// What it should have matched, such as `function or constant`.
+    pub wanted: &'static str,
+    /// The near names, if there are any.
+    pub hint: String,
     may_match_later: bool,
     has_matched: Rc<Cell<bool>>,
 }
 
 #[derive(Clone, Default)]
-struct Mismatches(Vec<Mismatch>);
+struct Mismatches {
+    all: Vec<Mismatch>,
+    are_judged_by_caller: bool,
+}
+
+/// What is said of any option that matches nothing.
+pub fn describe_mismatch(option: &str, value: &str, wanted: &str, hint: &str) -> String {
+    format!("--{option} '{value}' matches no {wanted}{hint}")
+}
 
 fn imports_any(m: &Machine, names: &[&str]) -> bool {
     let mut imports = dyld::images(m).flat_map(|image| &image.file.imports);
@@ -46,17 +59,26 @@ pub fn is_mentioned(m: &Machine, name: &str) -> bool {
     imports_any(m, &FINDERS) && dyld::images(m).any(is_there)
 }
 
-/// `hint` gives the near names, if any. The stub sets `is_used` when it is called.
-pub fn note_stub(m: &mut Machine, problem: String, hint: &str, is_used: Rc<Cell<bool>>) {
+/// The stub sets `is_used` when it is called.
+pub fn note_stub(
+    m: &mut Machine,
+    name: &str,
+    wanted: &'static str,
+    hint: String,
+    is_used: Rc<Cell<bool>>,
+) {
     // The expressions that are to be evaluated in a library are not known here.
     let is_library = dyld::main_image(m).is_ok_and(|image| image.file.entry.is_none());
     let may_be_found = is_library || imports_any(m, &FINDERS) || imports_any(m, &OPENERS);
     let mismatch = Mismatch {
-        message: problem + hint,
+        option: "stub",
+        value: name.to_owned(),
+        wanted,
         may_match_later: hint.is_empty() && may_be_found,
+        hint,
         has_matched: is_used,
     };
-    m.state_mut::<Mismatches>().0.push(mismatch);
+    m.state_mut::<Mismatches>().all.push(mismatch);
 }
 
 pub fn check_skips(m: &mut Machine) -> Result<()> {
@@ -85,31 +107,48 @@ pub fn check_skips(m: &mut Machine) -> Result<()> {
             hint => hint,
         };
         Mismatch {
-            message: format!(
-                "--skip-init '{}' matches no +load method, constructor or image{hint}",
-                skip.text
-            ),
+            option: "skip-init",
+            value: skip.text.clone(),
+            wanted: "+load method, constructor or image",
+            hint,
             may_match_later: imports_any(m, &OPENERS),
             has_matched: skip.has_matched.clone(),
         }
     };
     let mismatches: Vec<_> = unmatched.map(mismatch).collect();
-    m.state_mut::<Mismatches>().0.extend(mismatches);
+    m.state_mut::<Mismatches>().all.extend(mismatches);
     Ok(())
 }
 
-fn refuse(m: &Machine, is_final: bool) -> Result<()> {
-    let mut all = m.state::<Mismatches>().into_iter().flat_map(|all| &all.0);
-    let is_wrong = |it: &&Mismatch| !it.has_matched.get() && (is_final || !it.may_match_later);
-    (all.find(is_wrong)).map_or(Ok(()), |wrong| Err(Stop::usage(&wrong.message)))
+/// The options that have matched nothing so far.
+pub fn mismatches(m: &Machine) -> impl Iterator<Item = &Mismatch> {
+    let all = m.state::<Mismatches>().into_iter().flat_map(|it| &it.all);
+    all.filter(|mismatch| !mismatch.has_matched.get())
 }
 
-/// Fails for an option that nothing which the guest does can make right.
+impl Mismatch {
+    pub fn refusal(&self) -> Stop {
+        Stop::usage(describe_mismatch(
+            self.option,
+            &self.value,
+            self.wanted,
+            &self.hint,
+        ))
+    }
+
+    /// Whether nothing that the guest does can make it right.
+    pub fn is_hopeless(&self) -> bool {
+        !self.may_match_later
+    }
+}
+
+/// Lets the guest start whatever its options match, as they may be meant for several programs.
+pub fn leave_mismatches_to_caller(m: &mut Machine) {
+    m.state_mut::<Mismatches>().are_judged_by_caller = true;
+}
+
 pub fn refuse_hopeless(m: &Machine) -> Result<()> {
-    refuse(m, false)
-}
-
-/// Call when the guest has done all that was asked. Fails for an option that never matched.
-pub fn refuse_unmatched(m: &Machine) -> Result<()> {
-    refuse(m, true)
+    let is_ours = (m.state::<Mismatches>()).is_some_and(|it| !it.are_judged_by_caller);
+    let hopeless = mismatches(m).find(|mismatch| is_ours && mismatch.is_hopeless());
+    hopeless.map_or(Ok(()), |mismatch| Err(mismatch.refusal()))
 }

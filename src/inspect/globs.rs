@@ -4,17 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 
 use super::metadata::{Members, Metadata};
-use crate::expr::did_you_mean;
+use crate::expr::{self, did_you_mean};
 use crate::machine::{Machine, Result};
 use crate::objc::{self, ClassBuilder};
 use crate::trace::{Event, Filter, Pattern, method_name, printable};
 use crate::{Emulator, dyld};
 
-/// A glob that matches no event, and no class or method that the program has.
+/// A glob that matches no event, and no class or method that the program has; or a `--stub` or
+/// `--skip-init` that has matched nothing.
 #[derive(Clone)]
 pub struct Unmatched {
     pub option: &'static str,
     pub glob: String,
+    wanted: &'static str,
     /// The near names, if there are any.
     pub hint: String,
 }
@@ -22,7 +24,17 @@ pub struct Unmatched {
 impl Unmatched {
     /// For a guest that has ended, as it may have made or loaded classes.
     pub fn after_run(emulator: &mut Emulator) -> Vec<Self> {
-        let m = &mut *emulator.machine;
+        let mut all = Self::globs(&mut emulator.machine);
+        all.extend(expr::mismatches(&emulator.machine).map(|mismatch| Self {
+            option: mismatch.option,
+            glob: mismatch.value.clone(),
+            wanted: mismatch.wanted,
+            hint: mismatch.hint.clone(),
+        }));
+        all
+    }
+
+    fn globs(m: &mut Machine) -> Vec<Self> {
         if (m.tracer.as_ref()).is_none_or(|it| it.filter().unmatched().next().is_none()) {
             return Vec::new();
         }
@@ -57,8 +69,7 @@ impl Unmatched {
 
 impl Display for Unmatched {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Self { option, glob, hint } = self;
-        let message = format!("--{option} '{glob}' matches no class or method{hint}");
+        let message = expr::describe_mismatch(self.option, &self.glob, self.wanted, &self.hint);
         f.write_str(&printable(&message))
     }
 }
@@ -154,6 +165,7 @@ impl Names {
             Some(Unmatched {
                 option,
                 glob: pattern.text.clone(),
+                wanted: "class or method",
                 hint: self.hint_unless_known(pattern)?,
             })
         };

@@ -112,6 +112,7 @@ pub fn run(
     let capture = Rc::new(RefCell::new(Capture::default()));
     let mut emulator = Emulator::load_observed(image, options, Some(Box::new(capture.clone())))?;
     *emulator.machine.state_mut() = Stamps::default();
+    expr::leave_mismatches_to_caller(&mut emulator.machine);
     let mut waiting = calls.iter();
     let outcome = match calls {
         [] => emulator.run(),
@@ -122,7 +123,11 @@ pub fn run(
     capture.check_size().map_err(too_large)?;
     let ending = emulator.conclude(&outcome);
     match (outcome, waiting.next()) {
-        (Err(error), _) if is_cut_off(&ending) => return Err(error),
+        (Err(error), _) if is_cut_off(&ending) => {
+            // It may well have been meant to get past this very gap.
+            let mistyped = expr::mismatches(&emulator.machine).find(|it| it.is_hopeless());
+            return Err(mistyped.map_or(error, |it| Error::before_start(it.refusal())));
+        }
         (Err(error), Some(call)) => {
             let cause = error.message();
             let message =

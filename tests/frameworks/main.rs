@@ -135,8 +135,11 @@ fn autoupdate_rejects_its_arguments() {
 }
 
 #[test]
-fn detoxsync_loads_or_names_what_stopped_it() {
+fn detoxsync_loads_and_swizzles_what_is_missing() {
     let (status, output, errors) = objemu("call", &fetch("DetoxSync"), &["[NSObject class]"]);
-    let is_named = status == 127 && errors.contains(" load]");
-    assert!(output == "NSObject\n" || is_named, "{status}: {errors}");
+    assert_eq!((status, output.as_str()), (0, "NSObject\n"), "{errors}");
+    assert!(
+        !errors.contains("method setNeedsLayout not found"),
+        "{errors}"
+    );
 }

@@ -1,4 +1,4 @@
-//! `--only` and `--skip` that match nothing, in every command.
+//! Options that match nothing, in every command.
 
 use super::Folder;
 
@@ -80,4 +80,36 @@ fn a_real_name_that_did_not_run_is_no_typo() {
     folder.write("t/plain.c", "int main(void) { return 0; }");
     folder.expect("snap --update t --only Cat", 0, "2 written");
     folder.expect("snap t/plain.c", 0, "1 ok");
+}
+
+#[test]
+fn a_stub_or_a_skipped_initializer_must_match_in_some_program() {
+    let folder = pets();
+    let finder = "#include <dlfcn.h>\nint main(int n, char **v) { return n > 1 ? ((int (*)(void))dlsym(dlopen(0, 0), v[1]))() : 0; }";
+    folder.write("t/finder.c", finder);
+    for command in [
+        "run t/pets",
+        "report t/pets -o p.html",
+        "snap --update t",
+        "diff t/pets t/pets",
+    ] {
+        folder.expect(
+            &format!("{command} --stub '-[Cat slep]='"),
+            2,
+            "did you mean sleep?",
+        );
+        folder.expect(&format!("{command} --skip-init Cat"), 2, "matches no +load");
+    }
+    assert!(!folder.path("snapshots").exists());
+    // Only the end of the run can tell whether this one is looked for.
+    for command in ["run t/finder.c", "run --seeds 0..2 t/finder.c"] {
+        folder.expect(
+            &format!("{command} --stub unheardOf=0"),
+            2,
+            "matches no function",
+        );
+    }
+    folder.expect("run t/finder.c --stub unheardOf=0 -- unheardOf", 0, "");
+    folder.expect("snap --update t --stub '-[Cat sleep]='", 0, "2 written");
+    folder.expect("snap t/finder.c", 0, "1 ok");
 }
