@@ -1,32 +1,43 @@
 //! `objemu fuzz`.
 
+pub mod given;
 mod status;
+pub mod typed;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use self::status::Status;
+use self::given::{given, prepare_image};
+use self::status::{Status, write_result};
+use self::typed::Typed;
 use super::cc::CompileOptions;
 use super::guest_options::{GuestOptions, seconds};
-use super::program::Program;
-use super::{Failure, print, warn};
+use super::{Failure, print, say, warn};
 use crate::Options;
 use crate::fuzz::dispatch;
-use crate::fuzz::selectors::{Bounds, Campaign, Origin, Selection, Settings, Setup, Workers};
+use crate::fuzz::selectors::{
+    Bounds, Campaign, Cause, Given, Halt, Location, Origin, Selection, Settings, Setup, Store,
+    Workers, conclude_unstarted,
+};
+use crate::trace::printable;
 
 /// More than it takes to use up the main thread's stack, so that a recursion is not called a hang.
 const DEFAULT_BUDGET: u64 = 10_000_000;
 const MAX_JOBS: u64 = 256;
-/// What a shell reports for a process that Ctrl-C has killed.
-const INTERRUPTED_STATUS: i32 = 130;
+/// `timeout` signals its child and then its group, and that is one request.
+const ECHO: Duration = Duration::from_millis(200);
+/// The fields of the options that `--dispatch` has a use for.
+const FOR_DISPATCH: [&str; 8] = [
+    "dispatch", "runs", "time", "timeout", "jobs", "seed", "shard", "check",
+];
 
 /// Send an image's classes sequences of messages, and keep those that break them.
 #[derive(clap::Args)]
 #[command(
-    after_help = "It exits with 1 if there are findings. --budget is for each message.
+    after_help = "It exits with 1 if there are findings, and with 0 only if the methods that were asked for were checked.
+--budget is for each message.
 
 Examples:
   objemu fuzz Some.framework --out findings
@@ -35,6 +46,9 @@ Examples:
   objemu fuzz --dispatch --runs 1000000"
 )]
 pub struct Fuzz {
+    #[command(flatten)]
+    typed: Typed,
+
     /// A Mach-O file, framework, app or .ipa, or source files
     #[arg(value_name = "IMAGE", required_unless_present = "dispatch")]
     image: Vec<PathBuf>,
@@ -112,21 +126,25 @@ fn shard(text: &str) -> Result<(u64, u64), String> {
     }
 }
 
-/// The first Ctrl-C ends the round and writes the summary; the second ends the process.
-fn watch_for_interrupt() -> Arc<AtomicBool> {
-    let is_interrupted = Arc::new(AtomicBool::new(false));
-    let flag = is_interrupted.clone();
+/// The first Ctrl-C or SIGTERM ends the campaign and writes the summary; the second ends the process.
+fn watch_for_interrupt(halt: Arc<Halt>) {
+    let mut first = None;
     // Without a handler the process dies at once, which loses no finding either.
     let _ = ctrlc::set_handler(move || {
-        if flag.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS);
+        halt.interrupt();
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+            std::process::exit(Cause::Interrupt.exit_status());
         }
     });
-    is_interrupted
 }
 
 impl Fuzz {
     pub fn execute(self) -> Result<i32, Failure> {
+        if let Some(option) = (self.typed.one_of::<Self>(&FOR_DISPATCH)).filter(|_| self.dispatch) {
+            return Err(Failure::usage(format!(
+                "--dispatch makes its own programs and writes no files, so it has no use for {option}"
+            )));
+        }
         let options = self.guest.clone().into_options()?;
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let jobs = self.jobs.map_or_else(cores, |jobs| jobs as usize);
@@ -158,8 +176,20 @@ impl Fuzz {
             operations: self.runs,
             time,
             jobs,
+            shard: self.shard,
         };
         let outcome = dispatch::run(&settings).map_err(Failure::cannot_load)?;
+        if outcome.operations == 0 && outcome.disagreement.is_none() {
+            let cause = if self.runs == Some(0) {
+                Cause::Usage
+            } else {
+                Cause::Time
+            };
+            return Err(Failure {
+                status: cause.exit_status(),
+                message: "nothing was checked: --runs or --time allows no operation".to_owned(),
+            });
+        }
         print(|out| {
             writeln!(out, "{outcome}")?;
             (outcome.disagreement.iter()).try_for_each(|report| writeln!(out, "\n{report}"))
@@ -174,12 +204,15 @@ impl Fuzz {
         jobs: usize,
         time: Option<Duration>,
     ) -> Result<i32, Failure> {
-        let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
-        let (files, arc) = (
-            self.image.iter().map(absolute).collect(),
-            self.compile.clone().into_build().arc,
-        );
-        let image = Program::prepare_image(self.image, self.compile)?;
+        let options = Options {
+            sanitize: !self.no_sanitize,
+            // It bounds the campaign, since wall time must not decide what is a hang.
+            timeout: None,
+            ..options
+        };
+        self.compile.check_applies(self.image.iter())?;
+        let given = given(options.clone(), &self.image, self.compile, &self.typed);
+        let image = prepare_image(self.image.clone(), &given)?;
         let setup = Setup {
             image: image.path.clone(),
             selection: Selection {
@@ -191,42 +224,54 @@ impl Fuzz {
                 budget: options.budget.unwrap_or(DEFAULT_BUDGET),
                 heap: self.heap_limit << 20,
             },
-            options: Options {
-                sanitize: !self.no_sanitize,
-                // It bounds the campaign, since wall time must not decide what is a hang.
-                timeout: None,
-                ..options
-            },
+            options,
+            halt: Halt::after(time),
         };
         let (target, warnings) = setup.find_target()?;
         warn(warnings);
-        if target.selected.is_empty() {
-            return Err(Failure::usage(
-                "no Objective-C method is selected; `objemu inspect` lists those of an image",
-            ));
-        }
-        let (workers, warnings) = Workers::start(jobs, &setup, &target)?;
-        warn(warnings);
+        let refuse = |problem: String| Failure::usage(printable(&problem));
+        let demands = setup.selection.demands(&target).map_err(refuse)?;
+        let store = Store::open(&out).map_err(|it| Failure::cannot_load(printable(&it)))?;
+        let location = Location::of(&self.image, &store.findings_folder());
         let settings = Settings {
-            out,
-            origin: Origin::new(files, arc, &setup),
+            store,
+            origin: Origin::new(location, &given, &setup),
+            setup,
+            // Each campaign has another seed, which must not hide what an earlier one found.
+            given: Given {
+                seed: None,
+                ..given
+            },
+            demands,
             runs: self.runs,
-            time,
+            has_time_limit: time.is_some(),
             shard: self.shard,
             max_sends: self.max_sends,
             reports_nil: self.nullable,
         };
-        let (mut status, is_interrupted) = (
-            Status::new(target.selected.len(), jobs),
-            watch_for_interrupt(),
-        );
-        let summary = Campaign::new(&settings, target, workers, &is_interrupted, &mut |notice| {
-            status.show(notice)
-        })
-        .and_then(Campaign::run);
+        let give_up = |reason| {
+            let summary = conclude_unstarted(&settings, &target, reason);
+            let summary = summary.map_err(Failure::cannot_load)?;
+            print(|out| write_result(&summary, Vec::new(), out)).map(|()| summary)
+        };
+        if target.selected.is_empty() {
+            return Ok(give_up(Cause::Usage.because("it is left out"))?.exit_status());
+        }
+        let (workers, warnings) = match Workers::start(jobs, &settings.setup, &target) {
+            Ok(started) => started,
+            Err(error) => {
+                say(format_args!("objemu: {error}"));
+                give_up(settings.setup.explain(&error).so("start-up did not finish"))?;
+                return Ok(error.kind().exit_status());
+            }
+        };
+        warn(warnings);
+        watch_for_interrupt(settings.setup.halt.clone());
+        let mut status = Status::new(target.selected.len(), jobs);
+        let summary = Campaign::new(&settings, target, workers, &mut |it| status.show(it)).run();
         status.clear();
         let summary = summary.map_err(Failure::cannot_load)?;
-        print(|out| status.write_result(&summary, out))?;
-        Ok((!summary.findings.is_empty()).into())
+        print(|out| write_result(&summary, status.findings, out))?;
+        Ok(summary.exit_status())
     }
 }

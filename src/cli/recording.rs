@@ -166,7 +166,7 @@ pub fn record(files: &[PathBuf], settings: &Settings) -> Result<Run, Failure> {
 }
 
 /// Makes `__FILE__` the same from whichever folder the sources are named.
-fn hide_folders(files: &[PathBuf]) -> Vec<String> {
+pub fn hide_folders(files: &[PathBuf]) -> Vec<String> {
     let mut folders: Vec<_> = files.iter().filter_map(|file| file.parent()).collect();
     folders.retain(|folder| !folder.as_os_str().is_empty());
     // The last map that fits is the one that clang uses.

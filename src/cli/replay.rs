@@ -1,25 +1,32 @@
 //! `objemu replay`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::cc::CompileOptions;
+use super::fuzz::given::{given, prepare_image};
+use super::fuzz::typed::Typed;
 use super::guest_options::GuestOptions;
-use super::program::Program;
+use super::verdict::conclude;
 use super::{Failure, say};
-use crate::fuzz::selectors::{Replayed, read_finding, replay};
+use crate::fuzz::selectors::{Finding, Halt, Replayed, read_finding, replay};
+use crate::inspect::Unmatched;
+use crate::toolchain::Link;
 use crate::trace::printable;
 
 /// Run a finding again, with its trace.
 #[derive(clap::Args)]
 #[command(
-    after_help = "It exits with 1 if the finding reproduces, and with 0 if it does not.
-The campaign's options are recorded, but for --mount, --preload, -I and -D: give those again.
+    after_help = "It exits with 1 if the finding still fails, and with 0 only if every message was sent and returned.
+The campaign's options are recorded, but for --mount, --preload, --env, -I and -D: give those again.
 
 Examples:
   objemu replay findings/findings/use-after-free-3f2a9c01b7de.json
   objemu replay finding.json --image build/Some.framework --trace=send,args"
 )]
 pub struct Replay {
+    #[command(flatten)]
+    typed: Typed,
+
     /// A JSON file that `objemu fuzz` wrote
     #[arg(value_name = "FINDING")]
     finding: PathBuf,
@@ -29,7 +36,7 @@ pub struct Replay {
     image: Vec<PathBuf>,
 
     /// Do not trace
-    #[arg(long, conflicts_with = "trace")]
+    #[arg(long, conflicts_with_all = ["trace", "trace_out", "trace_format", "only", "skip"])]
     no_trace: bool,
 
     #[command(flatten)]
@@ -45,60 +52,82 @@ impl Replay {
             Failure::usage(printable(&format!("{}: {problem}", self.finding.display())))
         };
         let finding = read_finding(&self.finding).map_err(unusable)?;
-        let files = if self.image.is_empty() {
-            // So that a compiler cannot take a recorded name for an option.
-            (finding
-                .origin
-                .image
-                .iter()
-                .map(|file| Path::new(".").join(file)))
-            .collect()
-        } else {
-            self.image
-        };
-        if let Some(missing) = files.iter().find(|file| !file.exists()) {
-            let problem = format!(
-                "{} is not there; say where it is with --image",
-                missing.display()
-            );
-            return Err(Failure::cannot_load(printable(&problem)));
+        let origin = &finding.origin;
+        let mut files = self.image;
+        if files.is_empty() {
+            let found = origin.location.find(&self.finding);
+            files = found.map_err(|problem| Failure::cannot_load(printable(&problem)))?;
+            let names = Vec::from_iter(files.iter().map(|it| it.display().to_string()));
+            say(format_args!(
+                "replaying with {}",
+                printable(&names.join(", "))
+            ));
         }
-        let compile = if finding.origin.arc {
-            self.compile
-        } else {
-            self.compile.without_arc()
-        };
-        let image = Program::prepare_image(files, compile)?;
+        self.compile.check_applies(files.iter())?;
+        let mut guard = self.guest.guard();
+        guard.add_program(&files, self.compile.clone().into_build());
+        guard.inputs.add([&self.finding]);
+        guard.check()?;
         let mut options = self.guest.into_options()?;
         if !self.no_trace {
             options.trace.get_or_insert_default();
         }
-        let setup = finding
-            .origin
-            .setup(image.path.clone(), options)
-            .map_err(unusable)?;
-        let now = match replay(&finding, &setup)? {
-            Replayed::Failed(now) => now,
-            Replayed::Ended(how) => {
-                say(format_args!(
-                    "objemu: {} does not reproduce: {how}",
-                    finding.title()
-                ));
-                return Ok(0);
-            }
+        let compile = match origin.arc {
+            true => self.compile,
+            false => self.compile.without_arc(),
         };
-        say(format_args!("objemu: {}\n", now.report.join("\n")));
-        now.source
-            .iter()
-            .for_each(|statement| say(format_args!("  {statement}")));
-        match (&now.kind, &now.method) == (&finding.kind, &finding.method) {
-            true => say(format_args!("\nreproduced: {}", now.title())),
-            false => say(format_args!(
-                "\nfails in another way: {}, was {}",
-                now.title(),
-                finding.title()
-            )),
+        let mut given = given(options, &files, compile, &self.typed);
+        origin.check_needs(&given).map_err(unusable)?;
+        if let Some(build) = &mut given.build
+            && origin.links_with_opcodes
+            && !self.typed.has("link")
+        {
+            build.link = Link::Opcodes;
         }
-        Ok(1)
+        let image = prepare_image(files, &given)?;
+        let halt = Halt::after(given.options.timeout);
+        let setup = (origin.setup(image.path.clone(), &given, halt)).map_err(unusable)?;
+        let (replayed, mut emulator) = replay(&finding, &setup)?;
+        let unmatched = Unmatched::after_run(&mut emulator);
+        let trace = emulator.end_trace();
+        conclude(Ok(report(&finding, replayed)), &unmatched, trace)
     }
+}
+
+/// Gives the exit status.
+fn report(finding: &Finding, replayed: Replayed) -> i32 {
+    let title = finding.title();
+    let now = match replayed {
+        Replayed::Failed(_, now) => now,
+        Replayed::Passed => {
+            if finding.origin.needs.is_none() {
+                say(
+                    "objemu: this finding does not record whether its campaign had --mount, --preload, -I or -D",
+                );
+            }
+            say(format_args!(
+                "objemu: {title} does not reproduce: every message returned"
+            ));
+            return 0;
+        }
+        Replayed::Unchecked(shortfall) => {
+            let reason = printable(&shortfall.reason);
+            say(format_args!(
+                "objemu: cannot tell whether {title} is fixed: {reason}"
+            ));
+            return shortfall.cause.exit_status();
+        }
+    };
+    say(format_args!("objemu: {}\n", now.report.join("\n")));
+    now.source
+        .iter()
+        .for_each(|statement| say(format_args!("  {statement}")));
+    match (&now.kind, &now.method) == (&finding.kind, &finding.method) {
+        true => say(format_args!("\nreproduced: {}", now.title())),
+        false => say(format_args!(
+            "\nfails in another way: {}, was {title}",
+            now.title()
+        )),
+    }
+    1
 }

@@ -58,6 +58,7 @@ use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Role};
 
 pub use ns_exception::raise;
+pub use run_loop::main_loop;
 
 pub fn exports(e: &mut Exports) {
     e.library(

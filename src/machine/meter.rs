@@ -173,15 +173,12 @@ impl Machine {
         self.meter.start_wall_clock();
     }
 
-    /// Starts counting from zero toward this budget. Unlike [`Self::set_limits`], it makes the CPU
-    /// stop only if there is a timeout.
-    pub fn renew_budget(&mut self, budget: u64) {
+    /// Starts counting from zero toward this budget. Unlike [`Self::set_limits`], it looks at the
+    /// other limits at once, so that the CPU need not stop for that.
+    pub fn renew_budget(&mut self, budget: u64) -> Result<()> {
         self.meter.limits.budget = Some(budget);
         self.meter.executed = 0;
-        self.meter.next_check = match self.meter.limits.timeout {
-            Some(_) => 0,
-            None => budget.saturating_add(1),
-        };
+        self.check_limits()
     }
 
     /// How much of the budget has been used.

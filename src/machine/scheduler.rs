@@ -190,7 +190,8 @@ impl Machine {
         })
     }
 
-    fn first_deadline(&self) -> Option<u64> {
+    /// When a sleeping thread next wakes, or the alarm rings.
+    pub fn first_deadline(&self) -> Option<u64> {
         let sleeper = self
             .scheduler
             .deadlines
@@ -388,12 +389,17 @@ impl Machine {
     /// Gives the threads that can run a while in which to finish or block.
     pub fn let_others_settle(&mut self) -> Result<()> {
         for _ in 0..MAX_SETTLING_TURNS {
-            if !self.scheduler.has_thread_to_run() {
+            if !self.others_can_run() {
                 break;
             }
             self.yield_now()?;
         }
         Ok(())
+    }
+
+    #[inline]
+    pub fn others_can_run(&self) -> bool {
+        self.scheduler.has_thread_to_run()
     }
 
     pub fn wake_all(&mut self, key: u64) {

@@ -17,8 +17,3 @@ pub fn result_is_owned(selector: &str, is_meta: bool) -> bool {
     families.iter().any(|family| is_in_family(selector, family))
         || is_initializer(selector, is_meta)
 }
-
-/// [`result_is_owned`], for an instance method.
-pub fn returns_retained(selector: &str) -> bool {
-    result_is_owned(selector, false)
-}

@@ -73,7 +73,7 @@ pub use arc::{autorelease, release, retain, store_strong};
 pub use cache::cached_imp;
 pub use declared::{declared_types, is_method_of_any_class};
 pub use exceptions::{ExceptionHooks, catch_exception, export_exception_type, throw};
-pub use families::{is_in_family, is_initializer, result_is_owned, returns_retained};
+pub use families::{is_in_family, is_initializer, result_is_owned};
 pub use forward::forward_handler;
 pub use forward::{default_handler, set_forward_handler, unrecognized_selector};
 pub use freed::explain_freed_use;

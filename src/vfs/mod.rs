@@ -13,8 +13,10 @@ mod resolve;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use errno::{EINVAL, ENOTDIR, Errno};
 pub use host::Mount;
@@ -34,6 +36,8 @@ pub const CAPACITY: u64 = 256 << 20;
 pub const EPOCH: u64 = 1_735_689_600_000_000_000;
 
 pub type Result<T> = std::result::Result<T, Errno>;
+/// The first few paths at which there was nothing. Copies of a file system share them.
+pub type Misses = Rc<RefCell<Vec<String>>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -71,6 +75,7 @@ pub struct FileSystem {
     working_folder: String,
     /// The permissions that new files and folders go without.
     pub umask: u16,
+    misses: Option<Misses>,
 }
 
 impl Default for FileSystem {
@@ -80,11 +85,16 @@ impl Default for FileSystem {
             mounts: BTreeMap::new(),
             working_folder: "/".into(),
             umask: 0o022,
+            misses: None,
         }
     }
 }
 
 impl FileSystem {
+    pub fn watch_misses(&mut self) -> Misses {
+        self.misses.get_or_insert_default().clone()
+    }
+
     /// Changes from now on are dated `now`, in nanoseconds since 1970.
     pub fn set_time(&mut self, now: u64) {
         self.tree.now = now;

@@ -65,6 +65,16 @@ impl FileSystem {
         Ok(self.resolve(path, links)?.existing()?.0)
     }
 
+    fn note_miss(&self, path: &str) {
+        const MAX_MISSES: usize = 64;
+        if let Some(mut misses) = self.misses.as_ref().map(|it| it.borrow_mut())
+            && misses.len() < MAX_MISSES
+            && !misses.iter().any(|it| it == path)
+        {
+            misses.push(path.to_owned());
+        }
+    }
+
     pub(super) fn resolve(&self, path: &str, links: Links) -> Result<Place> {
         if path.is_empty() {
             return Err(ENOENT);
@@ -96,6 +106,7 @@ impl FileSystem {
                 return Err(ENAMETOOLONG);
             }
             let Some((child, kind)) = self.child(folder, &name, &path)? else {
+                self.note_miss(&path);
                 let place = Place {
                     path,
                     folder: folder.clone(),

@@ -107,3 +107,42 @@ fn a_writable_mount_is_refused() {
     assert_eq!(status, 2);
     assert!(text.contains("writable mount"), "{text}");
 }
+
+#[test]
+fn a_campaign_that_is_told_to_end_early_does_not_pass() {
+    let out = Out::new();
+    let mut fuzzer = out.fuzzer(PACKET, "--class Ledger --runs 1000000000000");
+    let mut child = (fuzzer.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()).unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("fuzzing ")));
+    let kill = format!("kill -TERM {}", child.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert!(
+        out.summary()["unchecked"]
+            .to_string()
+            .contains("interrupted")
+    );
+}
+
+#[test]
+fn a_finding_that_cannot_be_read_is_no_pass_and_is_kept() {
+    let out = Out::new();
+    let arguments = "--selector rename: --runs 1500";
+    out.fuzz(PACKET, arguments);
+    let path = out.findings().pop_first().unwrap().1;
+    std::fs::write(&path, "{").unwrap();
+    let (status, text) = out.fuzz(PACKET, "--class Ledger --runs 100");
+    assert!(
+        status == 2 && text.contains("cannot tell whether findings/"),
+        "{text}"
+    );
+    assert_eq!(out.fuzz(PACKET, arguments).0, 1);
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "{");
+}

@@ -1,8 +1,11 @@
-//! `objemu fuzz` and `objemu replay`. Every campaign is bounded by `--runs`, so none is timed.
+//! `objemu fuzz` and `objemu replay`. Campaigns are bounded by `--runs`, unless `--time` is what is tested.
 
 mod campaigns;
 mod detection;
+mod leftovers;
+mod origins;
 mod replay;
+mod verdicts;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -44,6 +47,14 @@ impl Out {
 
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    /// Compiles a source once, for several campaigns.
+    fn library(&self, source: &str) -> String {
+        let image = self.path("image.dylib");
+        let (status, text) = objemu(command("cc", source, "--dylib -o").arg(&image));
+        assert_eq!(status, 0, "{text}");
+        image.to_str().unwrap().to_owned()
     }
 
     fn fuzzer(&self, image: &str, arguments: &str) -> Command {

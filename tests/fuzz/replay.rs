@@ -77,3 +77,56 @@ fn a_file_that_cannot_be_replayed_says_why() {
         assert!(text.contains(reason), "{text}");
     }
 }
+
+#[test]
+fn a_run_that_does_not_reach_the_bug_is_no_pass() {
+    let out = Out::new();
+    std::fs::create_dir(out.path("findings")).unwrap();
+    std::fs::write(out.path("findings/old.json"), FINDING).unwrap();
+    let (packet, image) = (
+        std::fs::read_to_string(PACKET).unwrap(),
+        out.path("packet.m"),
+    );
+    let (open, gap) = ("- (void)open {", r#"__asm__("mov x16, #20\nsvc #0x80");"#);
+    for (old, new, expected, reason) in [
+        (
+            "_name = calloc(1, 48);",
+            "return nil;".to_owned(),
+            3,
+            "-[Packet peek] was never sent",
+        ),
+        (open, format!("{open} exit(0);"), 3, "the guest exits"),
+        (open, format!("{open} {gap}"), 127, "direct system call 20"),
+        ("(int)peek", "(int)look".to_owned(), 2, "-[Packet peek]"),
+    ] {
+        std::fs::write(&image, packet.replace(old, &new)).unwrap();
+        let image = image.to_str().unwrap();
+        for (status, text) in [replay(FINDING, image), out.fuzz(image, "--runs 0")] {
+            assert!(
+                status == expected && text.contains(reason),
+                "{status}: {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_trace_replaces_no_input_and_a_glob_must_match() {
+    let out = Out::new();
+    let (finding, image) = (out.path("finding.json"), out.path("packet.m"));
+    let packet = std::fs::read_to_string(PACKET).unwrap();
+    let fixed = packet.replace("_body = NULL;", "_view = _body = NULL;");
+    std::fs::write(&finding, FINDING).unwrap();
+    std::fs::write(&image, &fixed).unwrap();
+    for (option, value) in [
+        ("--trace-out", finding.as_os_str()),
+        ("--trace-out", image.as_os_str()),
+        ("--only", "-[Pakcet *]".as_ref()),
+    ] {
+        let mut replay = command("replay", &finding, "--image");
+        let (status, text) = objemu(replay.arg(&image).arg(option).arg(value));
+        assert_eq!(status, 2, "{text}");
+    }
+    assert_eq!(std::fs::read_to_string(finding).unwrap(), FINDING);
+    assert_eq!(std::fs::read_to_string(image).unwrap(), fixed);
+}

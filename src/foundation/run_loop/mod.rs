@@ -2,6 +2,7 @@
 
 mod cf;
 mod item;
+pub mod main_loop;
 mod perform;
 mod running;
 mod schedule;

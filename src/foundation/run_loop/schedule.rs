@@ -41,7 +41,7 @@ pub struct Schedule {
     pub members: OrdMap<Place, Member>,
     places: OrdMap<Id, Place>,
     pub tasks: OrdMap<u64, Task>,
-    arrivals: u64,
+    pub arrivals: u64,
     /// The innermost is last.
     pub runs: Vec<Run>,
     pub is_woken: bool,
@@ -53,6 +53,12 @@ struct Schedules(OrdMap<Id, Schedule>);
 
 pub fn of(m: &mut Machine, run_loop: Id) -> &mut Schedule {
     m.state_mut::<Schedules>().0.entry(run_loop).or_default()
+}
+
+/// `None` until something has used it.
+#[inline]
+pub fn of_main_thread(m: &Machine) -> Option<&Schedule> {
+    m.state::<Schedules>()?.0.values().find(|it| it.is_main)
 }
 
 pub fn take(m: &mut Machine, run_loop: Id) -> Option<Schedule> {

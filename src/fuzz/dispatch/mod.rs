@@ -61,6 +61,8 @@ pub struct Settings {
     pub operations: Option<u64>,
     pub time: Option<Duration>,
     pub jobs: usize,
+    /// This shard's remainder, and the number of shards.
+    pub shard: (u64, u64),
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -106,7 +108,11 @@ fn run_prepared(settings: &Settings, prepare: fn(&mut Machine)) -> Result<Outcom
         Some(_) => u64::MAX,
         None => DEFAULT_OPERATIONS,
     });
-    let seed_of = |index: u64| settings.seed.wrapping_add(index.wrapping_mul(SEED_STEP));
+    let (shard, shards) = settings.shard;
+    let seed_of = |index: u64| {
+        let number = index.wrapping_mul(shards).wrapping_add(shard);
+        settings.seed.wrapping_add(number.wrapping_mul(SEED_STEP))
+    };
     let (next, mut outcome) = (&AtomicU64::new(0), Outcome::default());
     let failed = std::thread::scope(|scope| {
         // Workers end when they find the receiver gone.

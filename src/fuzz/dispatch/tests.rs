@@ -7,6 +7,7 @@ fn settings(seed: u64, operations: u64, jobs: usize) -> Settings {
         operations: Some(operations),
         time: None,
         jobs,
+        shard: (0, 1),
     }
 }
 

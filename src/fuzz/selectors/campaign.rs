@@ -2,25 +2,31 @@
 //! its round began, and results merge in order, so the number of workers changes nothing.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::executor::Executor;
-use super::finding::{Finding, Origin};
+use super::executor::{Executor, Setup};
+use super::finding::Finding;
+use super::halt::GRACE;
 use super::input::Input;
 use super::knowledge::{Claim, Knowledge};
 use super::mutate::next_input;
-use super::outcome::{Outcome, Signature};
+use super::origin::{Given, Origin};
+use super::outcome::Signature;
+use super::reach::{self, Evidence, Reach, Standing};
+use super::recheck::recheck;
+use super::replay::Replayed;
+use super::selection::Demand;
+use super::shortfall::{Cause, Shortfall};
 use super::store::{self, Store};
 use super::summary::{self, Summary};
 use super::target::Target;
-use super::triage::{Verdict, triage};
-use super::trial::{self, Ending, Suspect, Tally, Trial};
+use super::triage::triage;
+use super::trial::{self, Briefing, Ending, Sighting, Suspect, Tally, Trial};
 use super::workers::Workers;
 
 /// Rounds are short while there is much to learn, and long when workers should rarely wait.
@@ -34,10 +40,14 @@ const MAX_PATIENCE: u32 = 10;
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Settings {
-    pub out: PathBuf,
+    pub store: Store,
+    pub setup: Setup,
     pub origin: Origin,
+    /// What replaces the options that an earlier finding records.
+    pub given: Given,
+    pub demands: Vec<Demand>,
     pub runs: Option<u64>,
-    pub time: Option<Duration>,
+    pub has_time_limit: bool,
     /// This shard's remainder, and the number of shards.
     pub shard: (u64, u64),
     pub max_sends: u64,
@@ -55,16 +65,19 @@ pub struct Campaign<'a> {
     settings: &'a Settings,
     target: Arc<Target>,
     workers: Workers,
-    store: Store,
     knowledge: Knowledge,
     summary: Summary,
     blocks: BTreeSet<(u64, u32)>,
+    /// For each method, how a run has ended early in it.
+    setbacks: Vec<Option<Shortfall>>,
     found: FxHashSet<Signature>,
+    found_names: FxHashSet<String>,
     /// How often each failure has been excused, and the round before which it is left alone.
     excused: FxHashMap<Suspect, (u32, u64)>,
+    /// An option or the host has failed a run, so there is no use in going on.
+    is_prevented: bool,
     round: u64,
     started: Instant,
-    is_interrupted: &'a AtomicBool,
     notify: &'a mut dyn FnMut(Notice),
 }
 
@@ -73,52 +86,44 @@ impl<'a> Campaign<'a> {
         settings: &'a Settings,
         target: Arc<Target>,
         workers: Workers,
-        is_interrupted: &'a AtomicBool,
         notify: &'a mut dyn FnMut(Notice),
-    ) -> Result<Self, String> {
-        Ok(Self {
+    ) -> Self {
+        Self {
             settings,
             workers,
-            store: Store::open(&settings.out)?,
             knowledge: Knowledge::new(&target),
             summary: Summary::new(target.selected.len()),
+            setbacks: vec![None; target.methods.len()],
             target,
             blocks: BTreeSet::new(),
             found: FxHashSet::default(),
+            found_names: FxHashSet::default(),
             excused: FxHashMap::default(),
+            is_prevented: false,
             round: 0,
             started: Instant::now(),
-            is_interrupted,
             notify,
-        })
+        }
     }
 
+    /// An error is one of the folder's.
     pub fn run(mut self) -> Result<Summary, String> {
         self.recheck_findings()?;
         self.resume_corpus()?;
         let (mut size, mut summarized) = (SHORTEST_ROUND, None::<Instant>);
-        let deadline = self
-            .settings
-            .time
-            .and_then(|time| self.started.checked_add(time));
-        let is_interrupted = self.is_interrupted;
-        let must_stop = || {
-            is_interrupted.load(Ordering::Relaxed)
-                || deadline.is_some_and(|it| Instant::now() >= it)
-        };
         loop {
             let left = self
                 .settings
                 .runs
                 .map_or(u64::MAX, |runs| runs - self.summary.execs);
-            if left == 0 || must_stop() {
+            if left == 0 || self.is_prevented || self.settings.setup.halt.has_come() {
                 break;
             }
-            size = self.run_round(size.min(left), &must_stop)?;
+            size = self.run_round(size.min(left))?;
             self.update_summary();
             (self.notify)(Notice::Progress(&self.summary));
             if summarized.is_none_or(|it| it.elapsed() >= SUMMARY_INTERVAL) {
-                self.store.write_summary(&self.summary)?;
+                self.settings.store.write_summary(&self.summary)?;
                 summarized = Some(Instant::now());
             }
         }
@@ -128,8 +133,75 @@ impl<'a> Campaign<'a> {
             summary::coverage(executor.machine(), blocks)
         });
         self.summary.coverage = coverage.into_iter().flatten().collect();
-        self.store.write_summary(&self.summary)?;
+        self.conclude();
+        self.settings.store.write_summary(&self.summary)?;
         Ok(self.summary)
+    }
+
+    /// Says what has not been checked.
+    fn conclude(&mut self) {
+        let (settings, execs) = (self.settings, self.summary.execs);
+        let mut reach = vec![Reach::empty(); self.target.methods.len()];
+        let mut uninitialized = FxHashMap::default();
+        for (theirs, failures) in self.workers.all(|executor| {
+            let linked = &executor.linked;
+            (linked.reach.clone(), linked.uninitialized.clone())
+        }) {
+            (reach.iter_mut().zip(theirs)).for_each(|(all, theirs)| *all |= theirs.get());
+            uninitialized = failures;
+        }
+        let halt = &settings.setup.halt;
+        let unreached = match settings.runs {
+            _ if halt.has_come() => Cause::Time.because("not reached in the time"),
+            Some(0) => Cause::Usage.because("no input of the corpus reaches it, and --runs is 0"),
+            _ if settings.max_sends == 1 => Cause::Usage.because("not reached with --max-sends 1"),
+            _ => Cause::Time.because(format_args!("not reached in {execs} inputs")),
+        };
+        let evidence = Evidence {
+            target: &self.target,
+            reach,
+            setbacks: &self.setbacks,
+            makers: &self.knowledge.makers,
+            uninitialized,
+            blocks: &self.blocks,
+            unreached,
+        };
+        let standings = self
+            .target
+            .candidates
+            .iter()
+            .map(|it| evidence.standing(it));
+        reach::conclude(
+            &self.target,
+            standings,
+            &settings.demands,
+            &mut self.summary,
+        );
+        let idle = BTreeSet::from_iter(self.workers.all(|executor| executor.idle_option()));
+        if let [Some(problem)] = &Vec::from_iter(idle)[..] {
+            self.summary.unchecked.push(Cause::Usage.because(problem));
+        }
+        // With no limit, an interrupt is the way to end.
+        if halt.is_interrupted() && (settings.runs.is_some() || settings.has_time_limit) {
+            let reason = "the campaign was interrupted before its end";
+            self.summary
+                .unchecked
+                .push(Cause::Interrupt.because(reason));
+        }
+    }
+
+    /// Runs `body` with what workers need to try inputs.
+    fn briefed<T>(&self, body: impl FnOnce(&Briefing) -> T) -> T {
+        let (excused, found, round) = (&self.excused, &self.found, self.round);
+        let is_wanted = |suspect: &Suspect| {
+            let due = excused.get(suspect).map_or(0, |&(_, round)| round);
+            due <= round && !found.contains(&suspect.signature)
+        };
+        body(&Briefing {
+            knowledge: &self.knowledge,
+            origin: &self.settings.origin,
+            is_wanted: &is_wanted,
+        })
     }
 
     fn update_summary(&mut self) {
@@ -139,28 +211,13 @@ impl<'a> Campaign<'a> {
     }
 
     /// Gives the size of the next round.
-    fn run_round(
-        &mut self,
-        size: u64,
-        must_stop: &(impl Fn() -> bool + Sync),
-    ) -> Result<u64, String> {
+    fn run_round(&mut self, size: u64) -> Result<u64, String> {
         self.round += 1;
         self.knowledge.begin_round(self.round, &self.target);
-        let (settings, target, knowledge, first) = (
-            self.settings,
-            &*self.target,
-            &self.knowledge,
-            self.summary.execs,
-        );
-        let is_over = AtomicBool::new(false);
-        let (trials, tallies) = self.workers.map(
-            size as usize,
-            BATCH,
-            |executor, tally: &mut Tally, index| {
-                if index % BATCH == 0 && must_stop() {
-                    is_over.store(true, Ordering::Relaxed);
-                }
-                if is_over.load(Ordering::Relaxed) {
+        let (settings, target, first) = (self.settings, &*self.target, self.summary.execs);
+        let (trials, tallies) = self.briefed(|briefing| {
+            let job = |executor: &mut Executor, tally: &mut Tally, index: usize| {
+                if executor.was_halted {
                     return None;
                 }
                 let (shard, shards) = settings.shard;
@@ -168,14 +225,12 @@ impl<'a> Campaign<'a> {
                     .wrapping_mul(shards)
                     .wrapping_add(shard);
                 let seed = mix(settings.origin.seed, number);
-                trial::try_input(
-                    executor,
-                    knowledge,
-                    tally,
-                    next_input(target, knowledge, seed, settings.max_sends),
-                )
-            },
-        );
+                let input = next_input(target, briefing.knowledge, seed, settings.max_sends);
+                trial::try_input(executor, briefing, tally, input)
+            };
+            self.workers.map(size as usize, BATCH, job)
+        });
+        self.summary.left_off += tallies.iter().map(|tally| tally.left_off).sum::<u64>();
         self.summary.execs += tallies.iter().map(|tally| tally.execs).sum::<u64>();
         self.summary.sends += tallies.iter().map(|tally| tally.sends).sum::<u64>();
         let cost = tallies.iter().map(|tally| tally.cost).sum::<u64>();
@@ -196,6 +251,10 @@ impl<'a> Campaign<'a> {
             }
             if let Some(method) = trial.troubled {
                 self.knowledge.troubles[method] += 1;
+                let cause = |setback: &Option<Shortfall>| setback.as_ref().map(|it| it.cause);
+                if cause(&trial.setback) > cause(&self.setbacks[method]) {
+                    self.setbacks[method] = trial.setback;
+                }
             }
             let claim = self.knowledge.claim(trial.new_features);
             let summary = &mut self.summary;
@@ -205,13 +264,17 @@ impl<'a> Campaign<'a> {
                 Ending::Unimplemented(name) => summary.count_unimplemented(name),
                 Ending::Exited => summary.exits += 1,
                 Ending::OverHeapLimit => summary.over_heap_limit += 1,
-                Ending::Failed(suspect) => {
+                Ending::Prevented(shortfall) => {
+                    if !std::mem::replace(&mut self.is_prevented, true) {
+                        summary.unchecked.push(shortfall);
+                    }
+                }
+                Ending::Failed(suspect, sighting) => {
                     if suspect.signature.is_endless() {
                         self.knowledge.endless.extend(trial.troubled);
                     }
-                    let due = self.excused.get(&suspect).map_or(0, |&(_, round)| round);
-                    if due <= self.round && !self.found.contains(&suspect.signature) {
-                        suspects.entry(suspect).or_insert(trial.input);
+                    if let Some(sighting) = sighting {
+                        suspects.entry(suspect).or_insert((trial.input, sighting));
                     }
                     continue;
                 }
@@ -225,16 +288,18 @@ impl<'a> Campaign<'a> {
     fn keep(&mut self, keepers: &[(Input, Claim)], are_new: bool) -> Result<(), String> {
         let round = self.round;
         let entries = self.workers.each(keepers, |executor, (input, claim)| {
+            executor.allow(GRACE / 3);
             let input = if are_new {
                 trial::trim(executor, input, claim)
             } else {
                 input.clone()
             };
+            executor.allow(GRACE);
             trial::make_entry(executor, input, round, claim.has_new_edge)
         });
         for (entry, blocks) in entries {
             if are_new {
-                self.store.add_input(&entry.input, &self.target)?;
+                self.settings.store.add_input(&entry.input, &self.target)?;
             }
             self.blocks.extend(blocks);
             self.knowledge.corpus.push(entry);
@@ -242,23 +307,44 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
-    fn examine(&mut self, suspects: Vec<(Suspect, Input)>) -> Result<(), String> {
+    fn examine(&mut self, suspects: Vec<(Suspect, (Input, Box<Sighting>))>) -> Result<(), String> {
         let origin = &self.settings.origin;
-        let verdicts = self.workers.each(&suspects, |executor, (_, input)| {
-            let Verdict {
-                input,
-                lessons,
-                needs_nil,
-            } = triage(executor, input.clone());
-            let finding = input.and_then(|input| Finding::record(executor, &input, origin));
-            (finding, lessons, needs_nil)
-        });
-        for ((suspect, _), (finding, lessons, needs_nil)) in suspects.into_iter().zip(verdicts) {
+        let verdicts = self
+            .workers
+            .each(&suspects, |executor, (_, (input, sighting))| {
+                let verdict = triage(executor, input.clone(), &sighting.failure)?;
+                let finding = verdict.input.and_then(|input| {
+                    let recorded = Finding::record(executor, &input, origin);
+                    recorded.or_else(|| executor.was_halted.then(|| sighting.finding.clone()))
+                });
+                Some((finding, verdict.lessons, verdict.needs_nil))
+            });
+        for ((suspect, (input, sighting)), verdict) in suspects.into_iter().zip(verdicts) {
+            if self.found.contains(&suspect.signature) {
+                continue;
+            }
+            let Some((finding, lessons, needs_nil)) = verdict else {
+                if !self.excused.contains_key(&suspect) {
+                    self.put_off(&input, &sighting.finding)?;
+                }
+                continue;
+            };
             match finding {
-                _ if self.found.contains(&suspect.signature) => continue,
                 Some(finding) if self.settings.reports_nil || !needs_nil => {
-                    let path = self.store.add_finding(&finding)?;
-                    self.count_finding(suspect.signature, &finding, &path);
+                    self.found.insert(suspect.signature);
+                    if self.found_names.insert(finding.name()) {
+                        let path =
+                            self.settings
+                                .store
+                                .add_finding(&finding)
+                                .map_err(|problem| {
+                                    format!(
+                                        "{problem}\nThis is not saved:\n{}",
+                                        finding.to_objective_c()
+                                    )
+                                })?;
+                        self.count_finding(&finding, &path);
+                    }
                     continue;
                 }
                 Some(finding) => {
@@ -280,80 +366,99 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
-    fn count_finding(&mut self, signature: Signature, finding: &Finding, path: &Path) {
-        self.found.insert(signature);
-        if !self.summary.findings.contains(&finding.name()) {
-            self.summary.findings.push(finding.name());
-            (self.notify)(Notice::Found(finding, path));
-        }
+    /// Keeps a failure that there was no time to examine.
+    fn put_off(&mut self, input: &Input, finding: &Finding) -> Result<(), String> {
+        self.settings.store.add_input(input, &self.target)?;
+        self.summary
+            .unchecked
+            .push(Cause::Time.because(format_args!(
+                "{} came too late to be examined; it is in the corpus, for the next campaign",
+                finding.title()
+            )));
+        Ok(())
     }
 
-    /// Gives the files that could be read, and one warning about the others.
-    fn read_all(
-        &mut self,
-        part: &str,
-        read: impl Fn(&Path, &Target) -> Result<Input, String>,
-    ) -> Result<Vec<(PathBuf, Input)>, String> {
+    fn count_finding(&mut self, finding: &Finding, path: &Path) {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        self.summary.findings.push(name.into_owned());
+        (self.notify)(Notice::Found(finding, path));
+    }
+
+    fn recheck_findings(&mut self) -> Result<(), String> {
+        let paths = self.settings.store.list("findings")?;
+        for (path, outcome) in recheck(paths, self.settings, &self.target, &self.workers) {
+            let mut warn =
+                |what| (self.notify)(Notice::Warning(format!("{} {what}", path.display())));
+            match outcome {
+                Some(Replayed::Failed(failure, finding)) => {
+                    self.found.insert(failure.signature);
+                    if self.found_names.insert(finding.name()) {
+                        self.count_finding(&finding, &path);
+                    }
+                }
+                Some(Replayed::Unchecked(shortfall)) => {
+                    let name = path.file_name().unwrap_or_default().display();
+                    let effect = format!("cannot tell whether findings/{name} is fixed");
+                    self.summary.unchecked.push(shortfall.so(effect));
+                }
+                Some(Replayed::Passed) => warn("no longer reproduces"),
+                None => warn("is not tried, as this campaign leaves out one of its methods"),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the inputs that could be read in the time, and one warning about the damaged ones.
+    fn read_corpus(&mut self) -> Result<Vec<Input>, String> {
         let (mut inputs, mut problems) = (Vec::new(), Vec::new());
-        for path in self.store.list(part)? {
-            match read(&path, &self.target) {
-                Ok(input) => inputs.push((path, input)),
+        let paths = self.settings.store.list("corpus")?.into_iter();
+        for path in paths.take_while(|_| !self.settings.setup.halt.has_come()) {
+            match store::read_input(&path, &self.target) {
+                Ok(input) => inputs.push(input),
                 Err(problem) => problems.push(format!("{}: {problem}", path.display())),
             }
         }
         if let Some(first) = problems.first() {
             let count = problems.len();
             (self.notify)(Notice::Warning(format!(
-                "{count} of the files in {part} are not used, such as {first}"
+                "{count} of the files in corpus are not used, such as {first}"
             )));
         }
         Ok(inputs)
     }
 
-    /// Those of earlier campaigns count if they still reproduce.
-    fn recheck_findings(&mut self) -> Result<(), String> {
-        let inputs = self.read_all("findings", |path, target| {
-            Input::from_stored(&store::read_finding(path)?.steps, target)
-        })?;
-        let origin = &self.settings.origin;
-        let outcomes =
-            self.workers.each(
-                &inputs,
-                |executor: &mut Executor, (_, input)| match executor.run(input) {
-                    Outcome::Failed(failure) => Some((
-                        failure.signature.clone(),
-                        Finding::new(executor, *failure, input, origin),
-                    )),
-                    _ => None,
-                },
-            );
-        for ((path, _), outcome) in inputs.iter().zip(outcomes) {
-            match outcome {
-                Some((signature, finding)) => self.count_finding(signature, &finding, path),
-                None => (self.notify)(Notice::Warning(format!(
-                    "{} no longer reproduces",
-                    path.display()
-                ))),
-            }
-        }
-        Ok(())
-    }
-
     fn resume_corpus(&mut self) -> Result<(), String> {
-        let mut inputs = self.read_all("corpus", store::read_input)?;
-        inputs.sort_by_key(|(_, input)| input.steps.iter().map(|step| step.times).sum::<u32>());
+        let mut inputs = self.read_corpus()?;
+        inputs.sort_by_key(|input| input.steps.iter().map(|step| step.times).sum::<u32>());
         for part in inputs.chunks(SHORTEST_ROUND as usize) {
-            if self.is_interrupted.load(Ordering::Relaxed) {
+            if self.settings.setup.halt.has_come() {
                 break;
             }
-            let knowledge = &self.knowledge;
-            let trials = self.workers.each(part, |executor, (_, input)| {
-                trial::try_input(executor, knowledge, &mut Tally::default(), input.clone())
+            let trials = self.briefed(|briefing| {
+                self.workers.each(part, |executor, input| {
+                    trial::try_input(executor, briefing, &mut Tally::default(), input.clone())
+                })
             });
             self.merge(trials.into_iter().flatten().collect(), false)?;
         }
         Ok(())
     }
+}
+
+/// Writes the summary of a campaign that could try nothing, for this reason if for no other.
+pub fn conclude_unstarted(
+    settings: &Settings,
+    target: &Target,
+    reason: Shortfall,
+) -> Result<Summary, String> {
+    let mut summary = Summary::new(target.selected.len());
+    let reasons = target
+        .candidates
+        .iter()
+        .map(|it| it.method.as_ref().err().unwrap_or(&reason));
+    let standings = reasons.cloned().map(Standing::NeverEntered);
+    reach::conclude(target, standings, &settings.demands, &mut summary);
+    settings.store.write_summary(&summary).map(|()| summary)
 }
 
 /// A seed for one input. Near numbers give unrelated seeds.

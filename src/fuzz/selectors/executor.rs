@@ -1,27 +1,31 @@
 //! One machine that runs inputs, each from the same checkpoint.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::halt::Halt;
 use super::input::Input;
-use super::knowledge::{Lesson, Passed};
+use super::knowledge::{Knowledge, Lesson, Passed};
 use super::lending::{Loan, Loaned};
-use super::messages::{Linked, Unanswered};
+use super::messages::{Budgets, Linked, Unanswered};
 use super::outcome::{self, Failure, Outcome, Signature};
-use super::target::{Selection, Target};
+use super::secrets::Secrets;
+use super::selection::Selection;
+use super::shortfall::Shortfall;
+use super::target::Target;
 use super::value::Kind;
 use super::warm_up;
 use crate::inspect::Catalog;
 use crate::machine::{Defect, Fault, FaultKind, Log, Machine, Stop};
 use crate::trace::Stream;
-use crate::{Emulator, Error, Options, dyld, objc};
+use crate::vfs::{FileSystem, Links, Misses};
+use crate::{Emulator, Error, Options, dyld, expr, objc};
 
-/// What part of the budget a method gets once it is known to be endless.
-const ENDLESS_SHARE: u64 = 500;
 /// A message costs about as much time as this many instructions.
 const SEND_COST: u64 = 200;
 
@@ -41,6 +45,7 @@ pub struct Setup {
     pub options: Options,
     pub selection: Selection,
     pub bounds: Bounds,
+    pub halt: Arc<Halt>,
 }
 
 impl Setup {
@@ -48,9 +53,16 @@ impl Setup {
         let options = Options {
             capture_output: true,
             budget: Some(warm_up::START_BUDGET),
+            timeout: self.halt.left(Duration::ZERO),
             ..self.options.clone()
         };
         Emulator::load(&self.image, options)
+    }
+
+    /// For an error in starting up, in words that a file may keep.
+    pub fn explain(&self, error: &Error) -> Shortfall {
+        let message = Secrets::of(&self.options.env).hide(error.message().to_owned());
+        Shortfall::of(error.kind(), message)
     }
 
     /// Also gives the loader's warnings.
@@ -68,6 +80,11 @@ pub struct Executor {
     pub emulator: Emulator,
     pub linked: Rc<Linked>,
     pub bounds: Bounds,
+    pub secrets: Secrets,
+    /// Whether a run has been halted since this was last cleared.
+    pub was_halted: bool,
+    /// Where the guest found no file, unless it has a mount: in starting up, and in the latest run.
+    misses: Option<(Vec<String>, Misses)>,
     /// Whether some class has a method of each name, which is slow to find out.
     known_selectors: FxHashMap<String, bool>,
 }
@@ -78,11 +95,16 @@ impl Executor {
         let mut emulator = setup.load()?;
         // A replay's trace is of its own messages.
         let tracer = emulator.machine.tracer.take();
-        let (linked, notes) = warm_up::link(&mut emulator, target)?;
+        let misses = (setup.options.mounts.is_empty())
+            .then(|| emulator.machine.state_mut::<FileSystem>().watch_misses());
+        let (linked, notes) = warm_up::link(&mut emulator, setup, target)?;
         let mut executor = Self {
             emulator,
             linked: Rc::new(linked),
             bounds: setup.bounds,
+            secrets: Secrets::of(&setup.options.env),
+            was_halted: false,
+            misses: misses.map(|misses| (misses.take(), misses)),
             known_selectors: FxHashMap::default(),
         };
         warm_up::fill_caches(&mut executor)?;
@@ -100,14 +122,36 @@ impl Executor {
 
     /// Stands for the time that the latest run took.
     pub fn cost(&self) -> u64 {
-        let progress = &self.linked.progress;
-        progress.instructions.get()
-            + self.emulator.machine.executed()
-            + progress.sends.get() * SEND_COST
+        self.linked.pacer.spent(&self.emulator.machine)
+            + self.linked.progress.sends.get() * SEND_COST
+    }
+
+    /// Lets runs go on for so long after the campaign's end.
+    pub fn allow(&self, grace: Duration) {
+        self.linked.pacer.grace.set(grace);
+    }
+
+    /// A file that the latest run looked for in vain, and that a mount might have supplied.
+    pub fn unmounted_file(&self) -> Option<String> {
+        let (at_start, latest) = self.misses.as_ref()?;
+        let files = self.emulator.machine.state::<FileSystem>()?;
+        let paths = [latest.take(), at_start.clone()].concat();
+        let path = paths.into_iter().find(|path| {
+            // The guest makes files of its own, and Foundation looks for optional ones in a bundle.
+            !Path::new(path).starts_with(dyld::PROGRAM_FOLDER)
+                && files.metadata(path, Links::Follow).is_err()
+        })?;
+        Some(self.secrets.hide(path))
+    }
+
+    /// A stub or `--skip-init` that has matched nothing in any of this machine's runs.
+    pub fn idle_option(&self) -> Option<String> {
+        let stop = expr::refuse_unmatched(&self.emulator.machine).err()?;
+        Some(Error::before_start(stop).message().to_owned())
     }
 
     pub fn run(&mut self, input: &Input) -> Outcome {
-        self.run_wary_of(input, &FxHashSet::default())
+        self.run_within(input, 0, 0)
     }
 
     pub fn run_logged(&mut self, input: &Input) -> (Outcome, Log) {
@@ -115,32 +159,52 @@ impl Executor {
         (self.run(input), self.machine().take_log())
     }
 
-    /// Leaves the machine as the run did, and its edges undrained.
-    pub fn run_wary_of(&mut self, input: &Input, endless: &FxHashSet<usize>) -> Outcome {
-        let positions = input.steps.iter().enumerate();
-        let wary = positions.fold(0u64, |wary, (position, step)| {
-            wary | u64::from(endless.contains(&step.method)) << position
-        });
-        let (linked, bounds) = (&self.linked, self.bounds);
-        let budget_of = move |position: usize| match wary >> position & 1 {
-            0 => bounds.budget,
-            _ => bounds.budget / ENDLESS_SHARE,
+    /// Spends little on what is known not to end.
+    pub fn run_warily(&mut self, input: &Input, knowledge: &Knowledge) -> Outcome {
+        let mask = |methods: &FxHashSet<usize>| {
+            let positions = input.steps.iter().enumerate();
+            positions.fold(0u64, |mask, (position, step)| {
+                mask | u64::from(methods.contains(&step.method)) << position
+            })
         };
+        self.run_within(input, mask(&knowledge.endless), mask(&knowledge.keeps_busy))
+    }
+
+    /// Leaves the machine as the run did, and its edges undrained.
+    fn run_within(&mut self, input: &Input, endless: u64, keeps_busy: u64) -> Outcome {
+        let (linked, bounds) = (&self.linked, self.bounds);
+        let budgets = Budgets {
+            whole: bounds.budget,
+            endless,
+            keeps_busy,
+        };
+        if let Some((_, latest)) = &self.misses {
+            latest.borrow_mut().clear();
+        }
         linked.progress.clear();
         let m = &mut self.emulator.machine;
         m.drain_edges(|_, _| {});
         m.console.take(Stream::Stdout);
         m.console.take(Stream::Stderr);
         let ended = m.reset().and_then(|()| {
-            m.renew_budget(bounds.budget);
+            linked.pacer.begin(m, bounds.budget)?;
             m.limit_heap_growth(bounds.heap);
-            m.enter(|m| linked.send_all(m, input, budget_of))
+            m.enter(|m| linked.send_all(m, input, budgets))
         });
         let step = self.linked.progress.step.get();
+        let is_too_small =
+            budgets.is_reduced(step) || self.linked.progress.leftovers.is_crowded.get();
         match ended {
             Ok(()) => Outcome::Passed,
+            Err(Stop::Fault(fault)) if fault.kind == FaultKind::Timeout => {
+                self.was_halted = true;
+                Outcome::Halted
+            }
+            Err(Stop::Fault(fault)) if outcome::comes_from_outside(fault.kind) => {
+                Outcome::Prevented(Shortfall::of(fault.kind, self.secrets.hide(fault.message)))
+            }
             Err(_) if self.machine().has_hit_heap_limit() => Outcome::OverHeapLimit,
-            Err(Stop::Fault(fault)) if wary >> step & 1 == 1 && fault.kind == FaultKind::Budget => {
+            Err(Stop::Fault(fault)) if is_too_small && fault.kind == FaultKind::Budget => {
                 Outcome::CutShort
             }
             Err(Stop::Fault(fault)) => self.judge(fault, input.steps.get(step).map(|it| it.method)),
@@ -167,7 +231,7 @@ impl Executor {
             return self.judge_unanswered(loan, selector);
         }
         if fault.kind == FaultKind::Unimplemented {
-            return Outcome::Unimplemented(fault.message);
+            return Outcome::Unimplemented(self.secrets.hide(fault.message));
         }
         let overflowed = self.overflowed_loan(&fault);
         match overflowed.map(|loan| (loan.what, loan.slot)) {
@@ -178,19 +242,21 @@ impl Executor {
             _ => {}
         }
         let (function, site) = outcome::culprit(m, &fault);
-        Outcome::Failed(Box::new(Failure {
+        let failure = Failure {
             signature: Signature {
                 kind: outcome::kind_of(&fault),
                 function,
                 detail: outcome::exception_name(&fault),
             },
             site,
-            fault,
+            kind: fault.kind,
+            message: fault.message.clone(),
             unanswered,
             overflows_empty_loan: overflowed
                 .is_some_and(|it| it.what == Loaned::Likely { is_empty: true }),
             method,
-        }))
+        };
+        Outcome::Failed(Box::new(failure), fault)
     }
 
     fn overflowed_loan(&self, fault: &Fault) -> Option<Loan> {
@@ -223,7 +289,10 @@ impl Executor {
                 Lesson::Rejects(loan.slot, passed),
                 Lesson::Needs(loan.slot, selector),
             ]),
-            false => Outcome::Unimplemented(format!("a class that answers {selector}")),
+            false => Outcome::Unimplemented(
+                self.secrets
+                    .hide(format!("a class that answers {selector}")),
+            ),
         }
     }
 }

@@ -1,19 +1,16 @@
 //! A finding as it is stored, with all that a replay needs.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
-use super::executor::{Bounds, Executor, Setup};
+use super::executor::Executor;
 use super::input::{Input, Step};
+use super::origin::Origin;
 use super::outcome::{self, Failure, Outcome};
 use super::source;
 use super::store::{self, Header};
-use super::target::Selection;
-use crate::expr::stub_reads_a_file;
-use crate::machine::{Machine, Stop};
+use crate::machine::{Fault, Machine, Stop, ThreadId};
 use crate::trace::printable;
-use crate::{Error, Options, crash};
+use crate::{Error, crash};
 
 pub const FORMAT: &str = "objemu-finding";
 
@@ -34,132 +31,83 @@ pub struct Finding {
     pub source: Vec<String>,
     pub origin: Origin,
     pub steps: Vec<Step<String>>,
-}
-
-/// How the campaign was set up. A finding may come from anywhere, so nothing here grants the guest
-/// or the compiler anything of the host's: mounts, preloads, compiler options and stubs that read
-/// files are given again.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Origin {
-    /// One image, or source files.
-    pub image: Vec<PathBuf>,
-    pub arc: bool,
-    pub runtime: String,
-    pub os_version: String,
-    pub seed: u64,
-    pub pac: bool,
-    pub sanitize: bool,
-    pub env: Vec<(String, String)>,
-    pub stubs: Vec<String>,
-    pub skip_init: Vec<String>,
-    pub selection: Selection,
-    pub bounds: Bounds,
-}
-
-impl Origin {
-    pub fn new(image: Vec<PathBuf>, arc: bool, setup: &Setup) -> Self {
-        let options = &setup.options;
-        Self {
-            image,
-            arc,
-            runtime: options.runtime.to_string(),
-            os_version: options.os_version.to_string(),
-            seed: options.seed,
-            pac: options.pac,
-            sanitize: options.sanitize,
-            env: options.env.clone(),
-            stubs: (options
-                .stubs
-                .iter()
-                .filter(|stub| !stub_reads_a_file(stub))
-                .cloned())
-            .collect(),
-            skip_init: options.skip_init.clone(),
-            selection: setup.selection.clone(),
-            bounds: setup.bounds,
-        }
-    }
-
-    /// The recorded options, but for those that `given` has changed from their defaults.
-    pub fn setup(&self, image: PathBuf, given: Options) -> Result<Setup, String> {
-        fn either<T: Default + PartialEq>(given: T, recorded: T) -> T {
-            if given == T::default() {
-                recorded
-            } else {
-                given
-            }
-        }
-        if self.stubs.iter().any(|stub| stub_reads_a_file(stub)) {
-            return Err("a recorded stub may not read a file; give it with --stub".to_owned());
-        }
-        let runtime = clap::ValueEnum::from_str(&self.runtime, true)?;
-        let bounds = Bounds {
-            budget: given.budget.unwrap_or(self.bounds.budget),
-            ..self.bounds
-        };
-        let options = Options {
-            runtime: either(given.runtime, runtime),
-            os_version: either(given.os_version, self.os_version.parse()?),
-            seed: either(given.seed, self.seed),
-            pac: given.pac || self.pac,
-            sanitize: given.sanitize || self.sanitize,
-            env: [self.env.clone(), given.env.clone()].concat(),
-            stubs: [self.stubs.clone(), given.stubs.clone()].concat(),
-            skip_init: [self.skip_init.clone(), given.skip_init.clone()].concat(),
-            ..given
-        };
-        Ok(Setup {
-            image,
-            options,
-            selection: self.selection.clone(),
-            bounds,
-        })
-    }
+    /// The positions of the steps whose messages were not sent. The first release did not say.
+    #[serde(default)]
+    unsent: Option<Vec<usize>>,
 }
 
 impl Finding {
     /// Runs the input once more, for its report. `None` if it does not fail.
     pub fn record(executor: &mut Executor, input: &Input, origin: &Origin) -> Option<Self> {
         match executor.run(input) {
-            Outcome::Failed(failure) => Some(Self::new(executor, *failure, input, origin)),
+            Outcome::Failed(failure, fault) => {
+                Some(Self::new(executor, &failure, fault, input, origin))
+            }
             _ => None,
         }
     }
 
     /// The machine is as the failure left it.
-    pub fn new(executor: &mut Executor, failure: Failure, input: &Input, origin: &Origin) -> Self {
+    pub fn new(
+        executor: &mut Executor,
+        failure: &Failure,
+        fault: Box<Fault>,
+        input: &Input,
+        origin: &Origin,
+    ) -> Self {
         let target = executor.linked.target.clone();
-        let m = executor.machine();
+        let (m, progress) = (&mut *executor.emulator.machine, &executor.linked.progress);
+        let hide = |text: &str| executor.secrets.hide(text.to_owned());
+        let mut pauses = progress.leftovers.pauses(m);
+        if pauses.is_empty()
+            && fault
+                .backtraces
+                .iter()
+                .any(|it| it.thread != ThreadId::MAIN)
+        {
+            // The other thread needs a while in which to fail.
+            pauses.extend(input.steps.len().checked_sub(1).map(|last| (last, 1)));
+        }
         let sent = failure
             .method
             .map(|method| target.methods[method].name.clone());
         let function = name_of(m, failure.signature.function)
             .or(sent.clone())
             .unwrap_or_default();
-        let frames: Vec<_> = outcome::user_frames(m, &failure.fault).take(64).collect();
-        let is_method = |name: &String| name.starts_with("-[") || name.starts_with("+[");
-        let method = (Some(function.clone()).filter(is_method))
-            .or_else(|| {
-                frames
-                    .into_iter()
-                    .filter_map(|it| name_of(m, it))
-                    .find(is_method)
-            })
+        let frames: Vec<_> = outcome::user_frames(m, &fault).take(64).collect();
+        let callers = frames.into_iter().filter_map(|it| name_of(m, it));
+        let names: Vec<_> = [function.clone()].into_iter().chain(callers).collect();
+        let is_method = |name: &&String| name.starts_with("-[") || name.starts_with("+[");
+        let method = (names.iter().find(is_method).cloned())
+            .or_else(|| names.iter().find_map(|name| method_of_block(name)))
             .or(sent)
             .unwrap_or_else(|| function.clone());
-        let error = Error::new(m, Stop::Fault(failure.fault));
+        let error = Error::new(m, Stop::Fault(fault));
         Self {
             header: Header::new(FORMAT),
             kind: failure.signature.kind.to_owned(),
             method,
             function,
-            exception: failure.signature.detail,
-            message: error.message().to_owned(),
-            report: error.to_string().lines().map(str::to_owned).collect(),
-            source: source::statements(&target, input),
+            exception: hide(&failure.signature.detail),
+            message: hide(error.message()),
+            report: hide(&error.to_string())
+                .lines()
+                .map(str::to_owned)
+                .collect(),
+            source: source::statements(&target, input, &pauses),
             origin: origin.clone(),
             steps: input.to_stored(&target),
+            unsent: Some(progress.unsent(input)),
         }
+    }
+
+    /// The first of these steps that was sent when the failure was found.
+    pub fn first_sent(&self, positions: Vec<usize>) -> Option<usize> {
+        let was_sent = |&position: &usize| match &self.unsent {
+            Some(unsent) => !unsent.contains(&position),
+            None => position + 1 == self.steps.len() || self.steps[position].method == self.method,
+        };
+        positions.into_iter().find(was_sent)
     }
 
     /// The same for the same bug in every campaign and shard, and safe as a file name.
@@ -197,6 +145,13 @@ impl Finding {
             comment(&self.title())
         )
     }
+}
+
+/// `-[Cat sleep]`, from `__12-[Cat sleep]_block_invoke`.
+fn method_of_block(name: &str) -> Option<String> {
+    let (start, _) = name.strip_prefix("__")?.split_once("_block_invoke")?;
+    let method = start.trim_start_matches(|c: char| c.is_ascii_digit());
+    method.ends_with(']').then(|| method.to_owned())
 }
 
 fn name_of(m: &mut Machine, address: u64) -> Option<String> {

@@ -65,6 +65,7 @@ impl Generator<'_> {
             method,
             arguments,
             times: 1,
+            pauses: self.knowledge.leaves_work.contains(&method) && self.scalars.rng.bool(),
         };
         self.input.insert(self.at, step);
         self.at += 1;

@@ -16,6 +16,9 @@ pub struct Step<Name = usize> {
     /// For an instance method other than an initializer, the receiver is the first.
     pub arguments: Vec<Value>,
     pub times: u32,
+    /// Whether the work that has been left behind runs before the next step.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pauses: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -115,6 +118,7 @@ impl Input {
             method: target.methods[step.method].name.clone(),
             arguments: step.arguments.clone(),
             times: step.times,
+            pauses: step.pauses,
         };
         self.steps.iter().map(named).collect()
     }
@@ -146,6 +150,7 @@ impl Input {
                 method,
                 arguments: step.arguments.clone(),
                 times: step.times,
+                pauses: step.pauses,
             });
         }
         Ok(Self { steps })

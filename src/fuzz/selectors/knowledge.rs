@@ -57,6 +57,10 @@ pub enum Lesson {
         method: usize,
         class: usize,
     },
+    /// The method leaves work behind.
+    LeavesWork(usize),
+    /// Some of that work goes on and on.
+    KeepsBusy(usize),
 }
 
 #[derive(Default, Clone)]
@@ -116,6 +120,9 @@ pub struct Knowledge {
     pub troubles: Vec<u64>,
     /// Methods that are known to use up the budget or the stack, and so get less of it.
     pub endless: FxHashSet<usize>,
+    pub leaves_work: FxHashSet<usize>,
+    /// Methods whose leftovers are known to go on, and so are left off sooner.
+    pub keeps_busy: FxHashSet<usize>,
     entry_lottery: Lottery,
     method_lottery: Lottery,
 }
@@ -131,6 +138,8 @@ impl Knowledge {
             makers: vec![Vec::new(); target.classes.len()],
             troubles: vec![0; target.methods.len()],
             endless: FxHashSet::default(),
+            leaves_work: FxHashSet::default(),
+            keeps_busy: FxHashSet::default(),
             entry_lottery: Lottery::default(),
             method_lottery: Lottery::default(),
         };
@@ -212,6 +221,8 @@ impl Knowledge {
                 domain.rejected = Kind::ALL.map(Passed::Made).to_vec();
                 domain.rejected.push(Passed::Instance);
             }
+            Lesson::LeavesWork(method) => _ = self.leaves_work.insert(method),
+            Lesson::KeepsBusy(method) => _ = self.keeps_busy.insert(method),
             Lesson::Yields { method, class } => {
                 if self.yields[method].is_none() {
                     self.yields[method] = Some(class);

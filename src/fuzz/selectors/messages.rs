@@ -7,13 +7,18 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::halt::Pacer;
 use super::input::{Input, Step};
 use super::knowledge::{Passed, Slot};
+use super::leftovers::{Backlog, ENDLESS_SHARE, Leftovers, Share, shared_budget};
 use super::lending::{Callbacks, Lender, Loan, Loaned, length_of};
 use super::method::Role;
+use super::reach::Reach;
+use super::shortfall::Shortfall;
 use super::target::Target;
 use super::value::{Kind, Value};
 use super::want::Want;
+use crate::dyld;
 use crate::machine::{
     Argument, ArgumentList, Machine, Next, Result, Role as StubRole, Shape, Stop, function_body,
 };
@@ -27,19 +32,57 @@ pub struct Linked {
     pub target: Arc<Target>,
     /// Nil for a class that could not be initialized.
     pub classes: Vec<Class>,
+    /// Why, by the position of the class.
+    pub uninitialized: FxHashMap<usize, Shortfall>,
     pub positions: FxHashMap<Class, usize>,
     pub selectors: Vec<Sel>,
     pub callbacks: Callbacks,
     pub progress: Rc<Progress>,
+    pub pacer: Pacer,
+    /// For each method, over all of this machine's runs.
+    pub reach: Vec<Cell<Reach>>,
+    /// Start-up left work that fails, so even an input that leaves none is followed by a pause.
+    pub always_pauses: bool,
+}
+
+/// The budget of each step. The masks have a bit for each step that gets less.
+#[derive(Clone, Copy)]
+pub struct Budgets {
+    pub whole: u64,
+    pub endless: u64,
+    pub keeps_busy: u64,
+}
+
+impl Budgets {
+    pub fn is_reduced(self, step: usize) -> bool {
+        self.endless >> step & 1 == 1
+    }
+
+    #[inline]
+    fn share(self, step: usize) -> Share {
+        let reduced = |mask: u64| match mask >> step & 1 {
+            0 => self.whole,
+            _ => self.whole / ENDLESS_SHARE,
+        };
+        Share {
+            step,
+            budget: reduced(self.endless),
+            allowance: reduced(self.keeps_busy),
+        }
+    }
 }
 
 /// How far a run has come. It outlives a fault, which drops the frames that were sending.
 #[derive(Default)]
 pub struct Progress {
-    /// One past the last step while the objects are released.
+    /// One past the last step while the objects are released. In a pause, a step that left work.
     pub step: Cell<usize>,
     pub sends: Cell<u64>,
-    pub instructions: Cell<u64>,
+    /// A bit for each step whose message has been sent.
+    sent: Cell<u64>,
+    /// A bit for each step that has left work behind.
+    pub leavers: Cell<u64>,
+    pub leftovers: Leftovers,
     pub loans: RefCell<Vec<Loan>>,
     /// A position in the target's classes for each step that gave an instance of one.
     pub yielded: RefCell<Vec<(usize, usize)>>,
@@ -68,10 +111,19 @@ impl Progress {
     pub fn clear(&self) {
         self.step.set(0);
         self.sends.set(0);
-        self.instructions.set(0);
+        self.sent.set(0);
+        self.leavers.set(0);
+        self.leftovers.clear();
         self.loans.borrow_mut().clear();
         self.yielded.borrow_mut().clear();
         self.unanswered.set(None);
+    }
+
+    /// The positions of the steps whose messages were not sent.
+    pub fn unsent(&self, input: &Input) -> Vec<usize> {
+        positions(!self.sent.get())
+            .take_while(|&it| it < input.steps.len())
+            .collect()
     }
 
     /// Puts a watcher before the forwarding handler.
@@ -102,6 +154,15 @@ impl Progress {
     }
 }
 
+/// Of the bits that are set, from the lowest.
+pub fn positions(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lowest)
+    })
+}
+
 fn kind_of(m: &mut Machine, class: Class) -> Result<Option<Kind>> {
     let mut ancestry = class.ancestry();
     while let Some(ancestor) = ancestry.next(m)?.filter(|it| it.is_host()) {
@@ -115,28 +176,30 @@ fn kind_of(m: &mut Machine, class: Class) -> Result<Option<Kind>> {
 }
 
 impl Linked {
-    /// Each step has an autorelease pool, and the budget that `budgets` gives for its position.
-    pub fn send_all(
-        &self,
-        m: &mut Machine,
-        input: &Input,
-        budgets: impl Fn(usize) -> u64,
-    ) -> Result<()> {
+    /// Each step has an autorelease pool. Work that is left behind runs where a step pauses, and
+    /// when the objects have been released.
+    pub fn send_all(&self, m: &mut Machine, input: &Input, budgets: Budgets) -> Result<()> {
         let progress = &*self.progress;
         let begin = |m: &mut Machine, position: usize| {
             progress.step.set(position);
-            progress
-                .instructions
-                .set(progress.instructions.get() + m.executed());
-            m.renew_budget(budgets(position));
+            self.pacer
+                .renew(m, shared_budget(m, budgets.share(position).budget))
         };
-        let mut results = SmallVec::<[Id; 16]>::new();
+        let at_start = Backlog::of(m);
+        let (mut backlog, mut results) = (at_start, SmallVec::<[Id; 16]>::new());
         for (position, step) in input.steps.iter().enumerate() {
             let mut result = Id::NIL;
             for _ in 0..step.times {
-                begin(m, position);
+                begin(m, position)?;
                 result = objc::with_pool(m, |m| self.send(m, step, &results))?;
-                m.let_others_settle()?;
+                progress
+                    .leftovers
+                    .settle(m, &self.pacer, budgets.share(position))?;
+            }
+            if std::mem::replace(&mut backlog, Backlog::of(m)) != backlog {
+                progress.leavers.set(progress.leavers.get() | 1 << position);
+            } else if progress.sent.get() >> position & 1 == 1 {
+                self.note(step.method, Reach::RETURNED);
             }
             if !result.is_nil()
                 && let Some(&class) = self.positions.get(&result.class(m)?)
@@ -144,8 +207,12 @@ impl Linked {
                 progress.yielded.borrow_mut().push((step.method, class));
             }
             results.push(result);
+            if step.pauses {
+                self.pause(m, input, position, budgets)?;
+                backlog = Backlog::of(m);
+            }
         }
-        begin(m, input.steps.len());
+        begin(m, input.steps.len())?;
         m.begin_path();
         objc::with_pool(m, |m| {
             for &result in results.iter().rev().filter(|result| !result.is_nil()) {
@@ -155,7 +222,72 @@ impl Linked {
                 }
             }
             Ok(())
-        })
+        })?;
+        if self.always_pauses || progress.leavers.get() != 0 || Backlog::of(m) != at_start {
+            self.pause(m, input, input.steps.len(), budgets)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn pause(
+        &self,
+        m: &mut Machine,
+        input: &Input,
+        position: usize,
+        budgets: Budgets,
+    ) -> Result<()> {
+        let (progress, leavers) = (&*self.progress, self.progress.leavers.get());
+        // Work does not say whose it is, so it is put down to the likeliest step.
+        let likeliest = [budgets.endless, budgets.keeps_busy, u64::MAX]
+            .into_iter()
+            .find_map(|mask| positions(leavers & mask).last());
+        progress.step.set(likeliest.unwrap_or(position));
+        let share = budgets.share(progress.step.get());
+        progress.leftovers.pause(m, &self.pacer, position, share)?;
+        progress.step.set(position);
+        for leaver in positions(leavers & progress.sent.get()) {
+            self.note(input.steps[leaver].method, Reach::RETURNED);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn note(&self, method: usize, reach: Reach) {
+        self.reach[method].set(self.reach[method].get() | reach);
+    }
+
+    /// Notes that a message is about to be sent.
+    fn note_send(&self, m: &mut Machine, method: usize, receiver: Id) {
+        let progress = &*self.progress;
+        progress.sends.set(progress.sends.get() + 1);
+        if receiver.is_nil() {
+            return;
+        }
+        progress
+            .sent
+            .set(progress.sent.get() | 1 << progress.step.get());
+        if !self.reach[method].get().contains(Reach::ENTERED) {
+            self.note(method, Reach::SENT);
+            // A wrecked receiver is for the send to report.
+            if self.leads_to(m, method, receiver).unwrap_or(false) {
+                self.note(method, Reach::ENTERED);
+            }
+        }
+    }
+
+    /// Whether the receiver would answer with this very method, and with the user's code.
+    #[cold]
+    fn leads_to(&self, m: &mut Machine, method: usize, receiver: Id) -> Result<bool> {
+        let (definition, selector) = (&self.target.methods[method], self.selectors[method]);
+        let class = match (definition.role, self.classes[definition.class]) {
+            (Role::Class, class) => class.metaclass(m)?,
+            (_, class) => class,
+        };
+        let answer = receiver.class(m)?.method(m, selector)?;
+        let imp = answer.map(|it| it.imp(m)).transpose()?;
+        Ok(answer == class.method(m, selector)?
+            && imp.is_some_and(|imp| dyld::image_containing(m, imp.0).is_some()))
     }
 
     /// Gives the result, retained, if it is an object. A step that cannot be sent gives nil.
@@ -168,6 +300,7 @@ impl Linked {
             .sum::<usize>();
         let mut bytes: SmallVec<[u8; 64]> = smallvec![0; size + method.result.size as usize];
         let (values, result) = bytes.split_at_mut(size);
+        self.note(step.method, Reach::TRIED);
         if !m.internally(|m| self.write_arguments(m, step, results, values))? {
             return Ok(Id::NIL);
         }
@@ -178,6 +311,7 @@ impl Linked {
             Role::Initializer => objc::send(m, class, "alloc", ())?,
             Role::Instance => bytemuck::pod_read_unaligned(&values[..8]),
         };
+        self.note_send(m, step.method, Id(receiver));
         let (receiver, selector) = (
             receiver.to_le_bytes(),
             self.selectors[step.method].0.to_le_bytes(),
@@ -199,7 +333,6 @@ impl Linked {
             crate::machine::abi::use_up_registers(&mut arguments);
             arguments.extend([ZERO; 2]);
         }
-        self.progress.sends.set(self.progress.sends.get() + 1);
         m.call_with(
             objc::messenger_address(m),
             &arguments,
@@ -210,6 +343,11 @@ impl Linked {
             return Ok(Id::NIL);
         }
         let object: Id = bytemuck::pod_read_unaligned(result);
+        if !object.is_nil() {
+            self.note(step.method, Reach::GAVE_OBJECT);
+        } else if m.has_hit_heap_limit() {
+            self.note(step.method, Reach::STARVED);
+        }
         if method.returns_retained {
             Ok(object)
         } else {

@@ -1,10 +1,11 @@
 //! A method that the fuzzer can send.
 
+use super::shortfall::{Cause, Shortfall};
 use super::want::Want;
 use crate::encoding::{self, Signature, Type};
 use crate::inspect::metadata;
 use crate::machine::Shape;
-use crate::objc::{is_in_family, returns_retained};
+use crate::objc::{is_in_family, result_is_owned};
 use crate::trace::method_name;
 
 /// Only the runtime may send these, or they upset the fuzzer's own reference counts.
@@ -66,6 +67,18 @@ pub fn is_spellable(name: &str) -> bool {
     !name.is_empty() && (name.chars()).all(|c| c.is_alphanumeric() || "_$:".contains(c))
 }
 
+/// The class and selector of `-[Cat sleep]`.
+pub fn split_name(name: &str) -> (&str, &str) {
+    let inside = name.get(2..).and_then(|it| it.strip_suffix(']'));
+    inside
+        .and_then(|it| it.rsplit_once(' '))
+        .unwrap_or_default()
+}
+
+pub fn is_reserved(selector: &str) -> bool {
+    RESERVED.contains(&selector) || selector.starts_with(".cxx_")
+}
+
 impl Method {
     /// `hints` is an extended encoding, which names the classes of arguments.
     pub fn new(
@@ -73,7 +86,7 @@ impl Method {
         class: usize,
         method: &metadata::Method,
         hints: Option<&str>,
-    ) -> Option<Self> {
+    ) -> Result<Self, Shortfall> {
         Self::from_encoding(
             class_name,
             class,
@@ -85,7 +98,7 @@ impl Method {
     }
 
     pub fn plain_initializer(class_name: &str, class: usize) -> Option<Self> {
-        Self::from_encoding(class_name, class, false, "init", "@@:", None)
+        Self::from_encoding(class_name, class, false, "init", "@@:", None).ok()
     }
 
     pub fn inherited_by(&self, class_name: &str, class: usize) -> Self {
@@ -96,7 +109,7 @@ impl Method {
         }
     }
 
-    /// `None` for a method that the fuzzer must not or cannot send.
+    /// Refuses a method that the fuzzer must not or cannot send.
     fn from_encoding(
         class_name: &str,
         class: usize,
@@ -104,14 +117,23 @@ impl Method {
         selector: &str,
         types: &str,
         hints: Option<&str>,
-    ) -> Option<Self> {
-        let signature = Signature::parse(types).ok()?;
+    ) -> Result<Self, Shortfall> {
+        if is_reserved(selector) {
+            return Err(Cause::Usage.because("only the runtime may send it"));
+        }
+        if !is_spellable(selector) {
+            return Err(Cause::Gap.because("no source could spell its selector"));
+        }
+        // Clang encodes a vector as nothing at all.
+        let unreadable = || {
+            Cause::Gap.because(
+                "it takes or returns a vector, or a type that its encoding does not describe",
+            )
+        };
+        let signature = Signature::parse(types).map_err(|_| unreadable())?;
         let mut types: Vec<_> = (signature.arguments.into_iter().skip(2).map(|it| it.ty)).collect();
-        if RESERVED.contains(&selector)
-            || !is_spellable(selector)
-            || types.len() != selector.matches(':').count()
-        {
-            return None;
+        if types.len() != selector.matches(':').count() {
+            return Err(unreadable());
         }
         let hints = hints.and_then(|hints| Signature::parse(hints).ok());
         let hinted = hints.into_iter().flat_map(|it| it.arguments).skip(2);
@@ -129,7 +151,7 @@ impl Method {
         let mut keywords: Vec<_> = selector.split(':').take(types.len()).collect();
         let last_keyword = keywords.last().copied().unwrap_or_default();
         if role == Role::Instance {
-            let mut receiver = Type::parse("@").ok()?;
+            let mut receiver = Type::parse("@").map_err(|_| unreadable())?;
             receiver.kind = encoding::Kind::Object {
                 class: Some(class_name.to_owned()),
                 protocols: Vec::new(),
@@ -137,16 +159,21 @@ impl Method {
             types.insert(0, receiver);
             keywords.insert(0, "");
         }
-        let shape = |ty: &Type| Shape::of(ty).filter(|_| ty.size <= MAX_VALUE_SIZE);
+        let shape = |ty: &Type| match ty.size {
+            ..=MAX_VALUE_SIZE => Shape::of(ty).ok_or_else(unreadable),
+            size => {
+                Err(Cause::Gap.because(format_args!("it takes or returns a value of {size} bytes")))
+            }
+        };
         let wants = Want::of_parameters(&keywords.into_iter().zip(&types).collect::<Vec<_>>());
         let parameter = |(ty, want): (Type, Want)| {
-            Some(Parameter {
+            Ok(Parameter {
                 shape: shape(&ty)?,
                 ty,
                 want,
             })
         };
-        Some(Self {
+        Ok(Self {
             name: method_name(class_name, is_meta, selector),
             selector: selector.to_owned(),
             class,
@@ -155,9 +182,9 @@ impl Method {
                 .into_iter()
                 .zip(wants)
                 .map(parameter)
-                .collect::<Option<_>>()?,
+                .collect::<Result<_, Shortfall>>()?,
             result_shape: shape(&result)?,
-            returns_retained: result.is_object() && returns_retained(selector),
+            returns_retained: result.is_object() && result_is_owned(selector, is_meta),
             result,
             may_be_variadic: ["ormat", "Objects", "Keys"]
                 .iter()

@@ -59,13 +59,24 @@ impl<F: FnMut(&Input) -> Option<bool>> Minimizer<F> {
             }
             let mut candidate = self.input.clone();
             candidate.remove(step);
-            if !self.accepts(candidate) {
+            // It may be needed only for its pause, which the step before can take over.
+            let handed_on = (step > 0 && self.input.steps[step].pauses).then(|| {
+                let mut candidate = candidate.clone();
+                candidate.steps[step - 1].pauses = true;
+                candidate
+            });
+            if !self.accepts(candidate) && !handed_on.is_some_and(|it| self.accepts(it)) {
                 let times = u64::from(self.input.steps[step].times);
                 self.find_least(1, times, |this, times| {
                     let mut candidate = this.input.clone();
                     candidate.steps[step].times = times as u32;
                     this.accepts(candidate)
                 });
+                if self.input.steps[step].pauses {
+                    let mut candidate = self.input.clone();
+                    candidate.steps[step].pauses = false;
+                    self.accepts(candidate);
+                }
             }
         }
     }

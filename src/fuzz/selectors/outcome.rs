@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::knowledge::Lesson;
 use super::messages::Unanswered;
+use super::shortfall::{Cause, Shortfall};
 use crate::dyld;
 use crate::machine::{Backtrace, Defect, Fault, FaultKind, Machine};
 
@@ -15,9 +16,34 @@ pub enum Outcome {
     Unimplemented(String),
     Exited,
     OverHeapLimit,
-    /// A method that is known to be endless used up its reduced budget.
+    /// A budget ran out that was too small to show a hang.
     CutShort,
-    Failed(Box<Failure>),
+    /// The campaign came to its end.
+    Halted,
+    /// By something that is not the guest's doing, and that other inputs would meet too.
+    Prevented(Shortfall),
+    Failed(Box<Failure>, Box<Fault>),
+}
+
+impl Outcome {
+    /// Why the run did not come to its end.
+    pub fn shortfall(&self) -> Option<Shortfall> {
+        Some(match self {
+            Self::Passed => return None,
+            Self::WrongArgument(_) => {
+                Cause::Guest.because("it does not take the kind of argument that it is given")
+            }
+            Self::Unimplemented(name) => Cause::Gap.because(format_args!("unimplemented: {name}")),
+            Self::Exited => Cause::Guest.because("the guest exits"),
+            Self::OverHeapLimit => Cause::Guest.because("it passes the heap limit"),
+            Self::CutShort => Cause::Time.because("the budget ran out"),
+            Self::Halted => Cause::Time.because("the time ran out"),
+            Self::Prevented(shortfall) => shortfall.clone(),
+            Self::Failed(failure, _) => {
+                Cause::Guest.because(format_args!("it ends in {}", failure.signature.kind))
+            }
+        })
+    }
 }
 
 /// What makes two failures the same bug.
@@ -30,11 +56,13 @@ pub struct Signature {
     pub detail: String,
 }
 
+#[derive(Clone)]
 pub struct Failure {
     pub signature: Signature,
     /// The innermost address in the user's code.
     pub site: u64,
-    pub fault: Box<Fault>,
+    pub kind: FaultKind,
+    pub message: String,
     pub unanswered: Option<Unanswered>,
     /// Set for an overflow of a string or buffer of the fuzzer's that is empty, and whose length
     /// the method may not have been told.
@@ -50,6 +78,15 @@ pub const HEAP_OVERFLOW: &str = "heap-overflow";
 pub const UNCAUGHT_EXCEPTION: &str = "uncaught-exception";
 pub const ABORT: &str = "abort";
 
+/// Such as a stub that cannot be evaluated, a trace that cannot be written, or a host that has
+/// no more memory.
+pub fn comes_from_outside(kind: FaultKind) -> bool {
+    matches!(
+        kind,
+        FaultKind::Usage | FaultKind::CannotLoad | FaultKind::HostLimit | FaultKind::Interrupted(_)
+    )
+}
+
 /// The `kind` of a finding.
 pub fn kind_of(fault: &Fault) -> &'static str {
     match (fault.defect, fault.kind) {
@@ -61,7 +98,7 @@ pub fn kind_of(fault: &Fault) -> &'static str {
         (Some(Defect::UncaughtException), _) => UNCAUGHT_EXCEPTION,
         (None, FaultKind::BadAccess) => BAD_ACCESS,
         (None, FaultKind::StackOverflow) => STACK_OVERFLOW,
-        (None, FaultKind::Budget | FaultKind::Timeout) => HANG,
+        (None, FaultKind::Budget) => HANG,
         (None, FaultKind::Deadlock) => "deadlock",
         (None, FaultKind::Abort) => ABORT,
         (None, _) => "objemu-error",

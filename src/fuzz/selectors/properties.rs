@@ -5,10 +5,12 @@ use std::path::Path;
 use serde_json::json;
 
 use super::finding::{FORMAT, Finding};
+use super::halt::Halt;
 use super::input::Input;
+use super::origin::Given;
 use super::{source, store};
+use crate::expr;
 use crate::trace::printable;
-use crate::{Options, expr};
 
 /// For `guest/examples/packet.m`.
 pub fn seeds() -> Vec<String> {
@@ -54,7 +56,9 @@ fn read(text: &str) -> Option<Finding> {
 pub fn checker(image: &Path) -> impl FnMut(&[u8]) -> bool + use<> {
     let image = image.to_owned();
     let origin = read(&seeds()[0]).unwrap().origin;
-    let mut setup = origin.setup(image.clone(), Options::default()).unwrap();
+    let mut setup = origin
+        .setup(image.clone(), &Given::default(), Halt::after(None))
+        .unwrap();
     setup.options.stubs.clear();
     let (target, _) = setup.find_target().unwrap();
     move |input| {
@@ -65,7 +69,10 @@ pub fn checker(image: &Path) -> impl FnMut(&[u8]) -> bool + use<> {
         assert_eq!(json(&read(&json(&finding)).unwrap()), json(&finding));
         assert_eq!(printable(&finding.title()), finding.title());
 
-        if let Ok(setup) = finding.origin.setup(image.clone(), Options::default()) {
+        if let Ok(setup) = finding
+            .origin
+            .setup(image.clone(), &Given::default(), Halt::after(None))
+        {
             let options = setup.options;
             assert!(options.mounts.is_empty() && options.preload.is_empty());
             let mut stubs = options.stubs.iter().filter_map(|stub| stub.split_once('='));
@@ -77,7 +84,7 @@ pub fn checker(image: &Path) -> impl FnMut(&[u8]) -> bool + use<> {
         };
         let steps = |steps: &[_]| serde_json::to_string(steps).unwrap();
         assert_eq!(steps(&input.to_stored(&target)), steps(&finding.steps));
-        let statements = source::statements(&target, &input);
+        let statements = source::statements(&target, &input, &[]);
         assert!(statements.iter().all(|line| printable(line) == *line));
         true
     }

@@ -16,15 +16,29 @@ struct Source<'a> {
     input: &'a Input,
 }
 
-/// A statement for each step.
-pub fn statements(target: &Target, input: &Input) -> Vec<String> {
+/// A statement for each step, and for each pause: a step's position, or one past the last for the
+/// pause after the objects are released, and a number of seconds.
+pub fn statements(target: &Target, input: &Input, pauses: &[(usize, u64)]) -> Vec<String> {
     let source = Source { target, input };
-    (input
-        .steps
-        .iter()
-        .enumerate()
-        .map(|(position, step)| source.statement(position, step)))
-    .collect()
+    let pause_after = |position: usize| {
+        let (_, seconds) = pauses.iter().find(|&&(it, _)| it == position)?;
+        Some(format!(
+            "[[NSRunLoop mainRunLoop] runUntilDate:[NSDate dateWithTimeIntervalSinceNow:{seconds}]];"
+        ))
+    };
+    let steps = input.steps.iter().enumerate();
+    let lines = steps.flat_map(|(position, step)| {
+        [source.statement(position, step)]
+            .into_iter()
+            .chain(pause_after(position))
+    });
+    match pause_after(input.steps.len()) {
+        None => lines.collect(),
+        Some(pause) => (["@autoreleasepool {".to_owned()].into_iter())
+            .chain(lines.map(|line| format!("    {line}")))
+            .chain(["}".to_owned(), pause])
+            .collect(),
+    }
 }
 
 impl Source<'_> {

@@ -1,4 +1,5 @@
 //! The campaign's folder. Every file appears whole or not at all, and none is ever removed.
+//! Only its own summary is replaced.
 
 use std::fs;
 use std::io::{self, Read, Write};
@@ -10,11 +11,13 @@ use sha2::{Digest, Sha256};
 
 use super::finding::{self, Finding};
 use super::input::{Input, Step};
+use super::summary;
 use super::target::Target;
 
 /// Of inputs, findings and summaries alike.
 const VERSION: u32 = 1;
 const INPUT_FORMAT: &str = "objemu-fuzz-input";
+const SUMMARY: &str = "summary.json";
 const MAX_FILE_SIZE: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -89,10 +92,30 @@ impl Store {
         let store = Self {
             folder: folder.to_owned(),
         };
-        for part in ["corpus", "findings"] {
-            fs::create_dir_all(folder.join(part)).map_err(|error| store.failed(&error))?;
+        let old = folder.join(SUMMARY);
+        if old.symlink_metadata().is_ok() {
+            let checked = match old.is_file() {
+                true => read::<Header>(&old, summary::FORMAT).map(drop),
+                false => Err("it is no plain file".to_owned()),
+            };
+            checked.map_err(|problem| {
+                format!(
+                    "{} would be replaced, but {problem}; give another --out",
+                    old.display()
+                )
+            })?;
+        }
+        for part in ["", "corpus", "findings"] {
+            // Otherwise the first to show that it cannot be written might be a finding.
+            fs::create_dir_all(folder.join(part))
+                .and_then(|()| tempfile::tempfile_in(folder.join(part)))
+                .map_err(|error| store.failed(&error))?;
         }
         Ok(store)
+    }
+
+    pub fn findings_folder(&self) -> PathBuf {
+        self.folder.join("findings")
     }
 
     fn failed(&self, error: &io::Error) -> String {
@@ -140,14 +163,23 @@ impl Store {
         .map(drop)
     }
 
+    /// An earlier finding of the same name may hold another input, or the user's notes.
     pub fn add_finding(&self, finding: &Finding) -> Result<PathBuf, String> {
-        let name = finding.name();
+        let is_taken = |name: &str| {
+            let file = |extension| self.findings_folder().join(format!("{name}.{extension}"));
+            file("json").exists() || file("m").exists()
+        };
+        let (mut name, mut number) = (finding.name(), 1);
+        while is_taken(&name) {
+            number += 1;
+            name = format!("{}-{number}", finding.name());
+        }
         let path = self.write_json(&format!("findings/{name}.json"), finding)?;
         self.write(&format!("findings/{name}.m"), &finding.to_objective_c())?;
         Ok(path)
     }
 
     pub fn write_summary(&self, summary: &impl Serialize) -> Result<(), String> {
-        self.write_json("summary.json", summary).map(drop)
+        self.write_json(SUMMARY, summary).map(drop)
     }
 }

@@ -4,9 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::reach::Missed;
+use super::shortfall::Shortfall;
 use super::store::Header;
 use crate::machine::Machine;
 use crate::{crash, dyld};
+
+pub const FORMAT: &str = "objemu-fuzz-summary";
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Summary {
@@ -28,7 +32,14 @@ pub struct Summary {
     pub wrong_arguments: u64,
     pub over_heap_limit: u64,
     pub exits: u64,
-    /// Each function that ran. Filled in when the campaign ends.
+    /// How many runs had work going on when they were judged.
+    pub left_off: u64,
+    /// What keeps the campaign from passing, even with no finding.
+    pub unchecked: Vec<Shortfall>,
+    /// This and those below are filled in when the campaign ends.
+    pub never_entered: Vec<Missed>,
+    pub never_returned: Vec<Missed>,
+    /// Each function that ran.
     pub coverage: Vec<FunctionCoverage>,
 }
 
@@ -42,7 +53,7 @@ pub struct FunctionCoverage {
 impl Summary {
     pub fn new(methods: usize) -> Self {
         Self {
-            header: Header::new("objemu-fuzz-summary"),
+            header: Header::new(FORMAT),
             execs: 0,
             seconds: 0.0,
             sends: 0,
@@ -55,6 +66,10 @@ impl Summary {
             wrong_arguments: 0,
             over_heap_limit: 0,
             exits: 0,
+            left_off: 0,
+            unchecked: Vec::new(),
+            never_entered: Vec::new(),
+            never_returned: Vec::new(),
             coverage: Vec::new(),
         }
     }
@@ -64,6 +79,14 @@ impl Summary {
         let has_room = self.unimplemented.len() < 1000 || self.unimplemented.contains_key(&name);
         let name = if has_room { name } else { "others".to_owned() };
         *self.unimplemented.entry(name).or_default() += 1;
+    }
+
+    pub fn exit_status(&self) -> i32 {
+        let cause = self.unchecked.iter().map(|it| it.cause).max();
+        match self.findings.is_empty() {
+            true => cause.map_or(0, |cause| cause.exit_status()),
+            false => 1,
+        }
     }
 
     pub fn execs_per_second(&self) -> f64 {

@@ -1,25 +1,17 @@
 //! The classes and methods to fuzz, from the images' metadata.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use wildmatch::WildMatch;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dictionary::Dictionary;
-use super::method::{Method, Role, is_spellable};
+use super::method::{Method, Role, is_reserved, is_spellable, split_name};
+use super::selection::{Chooser, Selection};
+use super::shortfall::{Cause, Shortfall};
 use super::value::Kind;
 use crate::inspect::Catalog;
 use crate::inspect::metadata::{self, Members};
 use crate::objc::is_in_family;
-
-/// Globs that choose the methods.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Selection {
-    pub classes: Vec<String>,
-    pub selectors: Vec<String>,
-    /// Each matches a class, a selector or a whole `-[Cat sleep]`.
-    pub excluded: Vec<String>,
-}
+use crate::trace::method_name;
 
 #[derive(Default)]
 pub struct Class {
@@ -32,6 +24,43 @@ pub struct Class {
     pub instance_selectors: IndexSet<String>,
     /// The fuzzer's own objects that are instances of it.
     pub kinds: Vec<Kind>,
+    /// Why the fuzzer cannot send one of its initializers.
+    pub unsendable_initializer: Option<Shortfall>,
+}
+
+/// A method that is asked for, whether or not it can be fuzzed.
+pub struct Candidate {
+    /// As `-[Cat sleep]`.
+    pub name: String,
+    /// Of its code.
+    pub address: Option<u64>,
+    /// For one that subclasses inherit, the position of its class.
+    heritage: Option<usize>,
+    /// Its position in [`Target::methods`], or why it has none.
+    pub method: Result<usize, Shortfall>,
+}
+
+impl Candidate {
+    fn new(
+        class: &str,
+        definition: &metadata::Method,
+        image: Image,
+        method: Result<usize, Shortfall>,
+    ) -> Self {
+        Self {
+            name: method_name(class, definition.is_meta, &definition.name),
+            address: definition
+                .offset
+                .map(|offset| image.base.wrapping_add(offset)),
+            heritage: None,
+            method,
+        }
+    }
+
+    /// `ancestors` has a flag for each class.
+    pub fn is_inherited_by(&self, ancestors: &[bool]) -> bool {
+        self.heritage.is_some_and(|class| ancestors[class])
+    }
 }
 
 pub struct Target {
@@ -39,25 +68,27 @@ pub struct Target {
     /// By name. Besides the selected ones, it has those that make instances of every class.
     pub methods: IndexMap<String, Method>,
     pub selected: Vec<usize>,
+    pub candidates: Vec<Candidate>,
+    /// The names of all that the images have, selected or not.
+    pub all_classes: FxHashSet<String>,
+    pub all_methods: FxHashSet<String>,
     pub dictionary: Dictionary,
     /// The selectors that the images' protocols declare.
     pub protocol_selectors: IndexSet<String>,
 }
 
-struct Globs(Vec<WildMatch>);
+#[derive(Clone, Copy)]
+struct Image {
+    base: u64,
+    is_main: bool,
+}
 
-impl Globs {
-    fn new(patterns: &[String]) -> Self {
-        Self(
-            patterns
-                .iter()
-                .map(|glob| WildMatch::new(glob.trim()))
-                .collect(),
-        )
-    }
-
-    fn matches(&self, name: &str) -> bool {
-        self.0.iter().any(|glob| glob.matches(name))
+impl Image {
+    fn at(catalog: &Catalog, position: usize) -> Self {
+        Self {
+            base: catalog.entries[position].image.base,
+            is_main: position == 0,
+        }
     }
 }
 
@@ -65,13 +96,16 @@ impl Globs {
 #[derive(Default)]
 struct Declared<'a> {
     superclass: Option<&'a str>,
-    /// Its categories' and its own, each with whether it is of the main image.
-    members: Vec<(&'a Members, bool)>,
+    /// Its categories' and its own.
+    members: Vec<(&'a Members, Image)>,
 }
 
 impl Target {
     pub fn find(catalog: &Catalog, selection: &Selection) -> Self {
-        let declared = declared_classes(catalog);
+        let mut declared = declared_classes(catalog);
+        let unspellable: Vec<_> = declared
+            .extract_if(.., |name, _| !is_spellable(name))
+            .collect();
         let protocols = catalog
             .entries
             .iter()
@@ -84,6 +118,9 @@ impl Target {
             .collect(),
             methods: IndexMap::new(),
             selected: Vec::new(),
+            candidates: Vec::new(),
+            all_classes: declared.keys().map(|&name| name.to_owned()).collect(),
+            all_methods: FxHashSet::default(),
             dictionary: Dictionary::read(catalog),
             protocol_selectors: protocol_methods.iter().map(|it| it.name.clone()).collect(),
         };
@@ -93,20 +130,89 @@ impl Target {
             .map(|method| (method.name.as_str(), method.types.as_str()))
             .collect();
         for (class, (name, declaration)) in declared.iter().enumerate() {
-            for &(members, is_in_main_image) in &declaration.members {
+            for &(members, image) in &declaration.members {
                 let setters = setter_types(members);
                 for method in &members.methods {
                     let hints = (setters.get(&method.name).map(String::as_str))
                         .or(extended.get(method.name.as_str()).copied());
-                    if let Some(method) = Method::new(name, class, method, hints) {
-                        let is_selected = chooser.selects(&method, is_in_main_image);
-                        target.add(method, &chooser, is_selected);
+                    let sendable = Method::new(name, class, method, hints);
+                    let is_initializer = !method.is_meta && is_in_family(&method.name, "init");
+                    let position =
+                        (sendable.as_ref().map(|_| target.methods.len())).map_err(Shortfall::clone);
+                    let mut candidate = Candidate::new(name, method, image, position);
+                    let is_inherited = (sendable.as_ref())
+                        .map_or(!method.is_meta && !is_initializer, |it| {
+                            it.role == Role::Instance
+                        });
+                    candidate.heritage = is_inherited.then_some(class);
+                    match sendable {
+                        Ok(method) => {
+                            let is_selected = chooser.selects(&candidate, image.is_main);
+                            if target.add(method, &chooser, is_selected) && is_selected {
+                                target.candidates.push(candidate);
+                            }
+                        }
+                        Err(reason) => {
+                            if is_initializer {
+                                target.classes[class].unsendable_initializer =
+                                    Some(reason.so(&candidate.name));
+                            }
+                            target.leave_out(candidate, &chooser, image);
+                        }
                     }
                 }
             }
         }
         target.inherit_initializers(&chooser);
+        let nameless = Cause::Gap.because("no source could spell the name of its class");
+        for (name, declaration) in unspellable {
+            for (members, image) in declaration.members {
+                target.leave_out_class(name, members, &chooser, image, &nameless);
+            }
+        }
+        let swift = Cause::Gap.because("its class is Swift's, and objemu has no Swift runtime");
+        for (position, entry) in catalog.entries.iter().enumerate() {
+            for class in entry.metadata.classes.iter().filter(|it| it.is_swift) {
+                let image = Image::at(catalog, position);
+                target.leave_out_class(&class.name, &class.members, &chooser, image, &swift);
+            }
+        }
         target
+    }
+
+    fn leave_out_class(
+        &mut self,
+        name: &str,
+        members: &Members,
+        chooser: &Chooser,
+        image: Image,
+        reason: &Shortfall,
+    ) {
+        self.all_classes.insert(name.to_owned());
+        for method in &members.methods {
+            let candidate = Candidate::new(name, method, image, Err(reason.clone()));
+            self.leave_out(candidate, chooser, image);
+        }
+    }
+
+    /// Nobody expects the runtime's own methods to be fuzzed, unless a glob names them.
+    fn leave_out(&mut self, candidate: Candidate, chooser: &Chooser, image: Image) {
+        let is_expected = !is_reserved(split_name(&candidate.name).1) || chooser.names_selectors();
+        if self.all_methods.insert(candidate.name.clone())
+            && is_expected
+            && chooser.selects(&candidate, image.is_main)
+        {
+            self.candidates.push(candidate);
+        }
+    }
+
+    /// Whether the images have it, selected or not.
+    pub fn has_method(&self, name: &str) -> bool {
+        let (class, selector) = split_name(name);
+        let lineage = self.classes.get(class).map_or(&[][..], |it| &it.lineage);
+        let declares = |&it: &usize| self.classes[it].instance_selectors.contains(selector);
+        self.all_methods.contains(name)
+            || is_in_family(selector, "init") && lineage.iter().any(declares)
     }
 
     fn link_classes(&mut self, declared: &IndexMap<&str, Declared>) {
@@ -127,15 +233,16 @@ impl Target {
         }
     }
 
-    fn add(&mut self, method: Method, chooser: &Chooser, is_selected: bool) {
-        let class_name = self.class_name(method.class);
-        if chooser.excludes(class_name, &method) || self.methods.contains_key(&method.name) {
-            return;
+    /// Gives whether the method was wanted.
+    fn add(&mut self, method: Method, chooser: &Chooser, is_selected: bool) -> bool {
+        self.all_methods.insert(method.name.clone());
+        if chooser.excludes(&method.name) || self.methods.contains_key(&method.name) {
+            return false;
         }
         let is_public = !method.selector.starts_with('_');
         let makes_object = method.role != Role::Instance && method.result.is_object();
         if !(is_selected || makes_object && is_public) {
-            return;
+            return false;
         }
         let (position, class) = (self.methods.len(), &mut self.classes[method.class]);
         match method.role {
@@ -145,6 +252,7 @@ impl Target {
         }
         self.selected.extend(is_selected.then_some(position));
         self.methods.insert(method.name.clone(), method);
+        true
     }
 
     /// A class with no initializer of its own has its nearest ancestor's. Plain -init is used only
@@ -183,23 +291,24 @@ impl Target {
     }
 }
 
-/// Leaves out Swift's classes, which need its runtime, and names that no source could spell.
+/// Leaves out Swift's classes, which need its runtime.
 fn declared_classes(catalog: &Catalog) -> IndexMap<&str, Declared<'_>> {
     let mut declared: IndexMap<&str, Declared> = IndexMap::new();
     for (position, entry) in catalog.entries.iter().enumerate() {
         for category in entry.metadata.categories.iter().rev() {
             if let Some(class) = &category.class {
                 let members = &mut declared.entry(class).or_default().members;
-                members.push((&category.members, position == 0));
+                members.push((&category.members, Image::at(catalog, position)));
             }
         }
         for class in entry.metadata.classes.iter().filter(|it| !it.is_swift) {
             let declaration = declared.entry(&class.name).or_default();
             declaration.superclass = class.superclass.as_deref();
-            declaration.members.push((&class.members, position == 0));
+            declaration
+                .members
+                .push((&class.members, Image::at(catalog, position)));
         }
     }
-    declared.retain(|name, _| is_spellable(name));
     declared
 }
 
@@ -215,52 +324,4 @@ fn setter_types(members: &Members) -> FxHashMap<String, String> {
         ))
     };
     members.properties.iter().filter_map(setter).collect()
-}
-
-struct Chooser {
-    /// `None` stands for the classes of the main image.
-    classes: Option<Vec<bool>>,
-    /// The ancestors of chosen classes, whose instance methods those inherit.
-    ancestors: Vec<bool>,
-    selectors: Globs,
-    excluded: Globs,
-}
-
-impl Chooser {
-    fn new(selection: &Selection, target: &Target) -> Self {
-        let globs = Globs::new(&selection.classes);
-        let chosen: Vec<_> = target.classes.keys().map(|it| globs.matches(it)).collect();
-        let mut ancestors = vec![false; chosen.len()];
-        for (class, _) in target.classes.values().zip(&chosen).filter(|(_, is)| **is) {
-            class.lineage.iter().for_each(|&it| ancestors[it] = true);
-        }
-        Self {
-            classes: (!selection.classes.is_empty()).then_some(chosen),
-            ancestors,
-            selectors: Globs::new(&selection.selectors),
-            excluded: Globs::new(&selection.excluded),
-        }
-    }
-
-    fn excludes(&self, class: &str, method: &Method) -> bool {
-        [class, &method.selector, &method.name]
-            .iter()
-            .any(|name| self.excluded.matches(name))
-    }
-
-    fn selects(&self, method: &Method, is_in_main_image: bool) -> bool {
-        let is_of_class = match &self.classes {
-            None => is_in_main_image,
-            Some(chosen) => {
-                chosen[method.class]
-                    || method.role == Role::Instance && self.ancestors[method.class]
-            }
-        };
-        // A private method may rely on what its public callers have checked.
-        let is_of_selector = match self.selectors.0.is_empty() {
-            true => !method.selector.starts_with('_'),
-            false => self.selectors.matches(&method.selector),
-        };
-        is_of_class && is_of_selector
-    }
 }

@@ -1,12 +1,13 @@
 //! Decides by experiment whether a failure is a bug or comes of the fuzzer's own arguments.
 
 use super::executor::Executor;
+use super::halt::GRACE;
 use super::input::{Input, Place};
 use super::knowledge::{Lesson, Passed, Slot};
 use super::lending::AMPLE;
 use super::method::Role;
 use super::minimize::Minimizer;
-use super::outcome::{self, Failure, Outcome, Signature};
+use super::outcome::{self, Failure, Outcome};
 use super::value::{Kind, Value};
 use super::want::{Bound, Want};
 
@@ -29,25 +30,31 @@ struct Triage<'a> {
     failure: Box<Failure>,
 }
 
-fn failure_like(executor: &mut Executor, input: &Input, like: &Signature) -> Option<Box<Failure>> {
-    match executor.run(input) {
-        Outcome::Failed(failure) if failure.signature == *like => Some(failure),
-        _ => None,
-    }
-}
-
-pub fn triage(executor: &mut Executor, input: Input) -> Verdict {
-    let Outcome::Failed(failure) = executor.run(&input) else {
-        return Verdict::default();
+/// `None` if the campaign's end left too little time to tell. What comes first here is given up
+/// first, as the experiments matter more than that the input be small.
+pub fn triage(executor: &mut Executor, input: Input, seen: &Failure) -> Option<Verdict> {
+    executor.allow(GRACE / 3);
+    executor.was_halted = false;
+    let failure = match executor.run(&input) {
+        Outcome::Failed(failure, _) => failure,
+        Outcome::Halted | Outcome::Prevented(_) => Box::new(seen.clone()),
+        _ => return Some(Verdict::default()),
     };
     let mut triage = Triage {
         executor,
         input,
         failure,
     };
-    triage.minimize();
+    triage.minimize(true);
+    if std::mem::take(&mut triage.executor.was_halted) {
+        triage.executor.allow(GRACE * 2 / 3);
+        triage.minimize(false);
+    }
+    // A message that has no part in the failure might seem to excuse it.
+    let has_needless_steps = std::mem::take(&mut triage.executor.was_halted);
+    triage.executor.allow(GRACE);
     let needed_nils = triage.replace_nils();
-    match triage.excuse() {
+    let verdict = match triage.excuse() {
         Some(lessons) => Verdict {
             lessons,
             ..Verdict::default()
@@ -57,11 +64,13 @@ pub fn triage(executor: &mut Executor, input: Input) -> Verdict {
             needs_nil: !needed_nils.is_empty(),
             lessons: needed_nils,
         },
-    }
+    };
+    let is_excused = verdict.input.is_none();
+    (!(triage.executor.was_halted || has_needless_steps && is_excused)).then_some(verdict)
 }
 
 impl Triage<'_> {
-    fn minimize(&mut self) {
+    fn minimize(&mut self, simplifies_values: bool) {
         let (mut runs, mut allowance) =
             (0, self.executor.bounds.budget.saturating_mul(MAX_BUDGETS));
         let finds_least_numbers = !self.failure.signature.is_endless();
@@ -70,11 +79,21 @@ impl Triage<'_> {
             if runs > MAX_RUNS || allowance == 0 {
                 return None;
             }
-            let failure = failure_like(self.executor, candidate, &self.failure.signature);
+            let outcome = self.executor.run(candidate);
             allowance = allowance.saturating_sub(self.executor.cost());
-            Some(failure.map(|failure| self.failure = failure).is_some())
+            match outcome {
+                Outcome::Failed(failure, _) if failure.signature == self.failure.signature => {
+                    self.failure = failure;
+                    Some(true)
+                }
+                Outcome::Halted => None,
+                _ => Some(false),
+            }
         });
-        minimizer.minimize();
+        match simplifies_values {
+            true => minimizer.minimize(),
+            false => minimizer.drop_steps(),
+        }
         self.input = minimizer.input;
     }
 
@@ -123,11 +142,11 @@ impl Triage<'_> {
     fn replace_nil(&mut self, place: &Place) -> bool {
         let is_opaque = self.want_at(place) == Some(&Want::Opaque);
         for value in self.want_at(place).map(stand_ins).unwrap_or_default() {
-            if let (candidate, Outcome::Failed(failure)) = self.run_with(place, value)
+            if let (candidate, Outcome::Failed(failure, _)) = self.run_with(place, value)
                 && failure.signature == self.failure.signature
                 && (failure.signature.is_endless() || failure.site == self.failure.site)
                 // A pointer to zeros is as likely to be at fault as null is.
-                && (!is_opaque || failure.fault.message == self.failure.fault.message)
+                && (!is_opaque || failure.message == self.failure.message)
             {
                 if !is_opaque {
                     (self.input, self.failure) = (candidate, failure);
@@ -144,10 +163,7 @@ impl Triage<'_> {
         let is_named = |value: &Value| matches!(value, Value::Class(_) | Value::Selector(_));
         // A method that reads past an empty buffer whatever else it is told wants a fixed size.
         if failure.overflows_empty_loan
-            || failure
-                .fault
-                .message
-                .contains("Invalid parameter not satisfying")
+            || failure.message.contains("Invalid parameter not satisfying")
             || failure.unanswered.is_some() && self.input.any(is_named)
         {
             return Some(Vec::new());
@@ -244,7 +260,7 @@ impl Triage<'_> {
             {
                 Some(lessons)
             }
-            Outcome::Failed(failure)
+            Outcome::Failed(failure, _)
                 if is_refusal && failure.signature == self.failure.signature =>
             {
                 let mut others = Kind::ALL.into_iter();

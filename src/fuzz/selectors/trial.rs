@@ -2,11 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::executor::Executor;
+use super::finding::Finding;
 use super::input::Input;
 use super::knowledge::{Claim, Entry, Feature, Knowledge, Lesson, feature};
+use super::messages::positions;
 use super::minimize::Minimizer;
-use super::outcome::{Outcome, Signature};
+use super::origin::Origin;
+use super::outcome::{Failure, Outcome, Signature};
+use super::shortfall::Shortfall;
 use super::value::Value;
 
 /// Adds up in any order.
@@ -15,6 +21,8 @@ pub struct Tally {
     pub execs: u64,
     pub sends: u64,
     pub cost: u64,
+    pub left_off: u64,
+    sighted: FxHashSet<Suspect>,
 }
 
 /// A run that the campaign should hear of.
@@ -23,6 +31,7 @@ pub struct Trial {
     pub ending: Ending,
     /// The method at which the run ended early.
     pub troubled: Option<usize>,
+    pub setback: Option<Shortfall>,
     pub new_features: Vec<Feature>,
     pub lessons: Vec<Lesson>,
 }
@@ -34,7 +43,22 @@ pub enum Ending {
     Exited,
     OverHeapLimit,
     CutShort,
-    Failed(Suspect),
+    Prevented(Shortfall),
+    /// With a sighting, if the failure is wanted and this worker has not yet sent one.
+    Failed(Suspect, Option<Box<Sighting>>),
+}
+
+/// A failure as it first happened, in case no time is left to run it again.
+pub struct Sighting {
+    pub failure: Box<Failure>,
+    pub finding: Finding,
+}
+
+/// What a round's workers share.
+pub struct Briefing<'a> {
+    pub knowledge: &'a Knowledge,
+    pub origin: &'a Origin,
+    pub is_wanted: &'a (dyn Fn(&Suspect) -> bool + Sync),
 }
 
 /// A failure that has not been triaged. Those with nil are kept apart, so that excusing them does
@@ -47,11 +71,15 @@ pub struct Suspect {
 
 pub fn try_input(
     executor: &mut Executor,
-    knowledge: &Knowledge,
+    briefing: &Briefing,
     tally: &mut Tally,
     input: Input,
 ) -> Option<Trial> {
-    let outcome = executor.run_wary_of(&input, &knowledge.endless);
+    let knowledge = briefing.knowledge;
+    let outcome = executor.run_warily(&input, knowledge);
+    if let Outcome::Halted = outcome {
+        return None;
+    }
     let progress = &executor.linked.progress;
     tally.execs += 1;
     tally.sends += progress.sends.get();
@@ -65,12 +93,25 @@ pub fn try_input(
         .map(|&(method, class)| Lesson::Yields { method, class })
         .collect();
     drop(yielded);
+    let method_at = |position: usize| Some(input.steps.get(position)?.method);
+    let leavers = positions(progress.leavers.get()).filter_map(method_at);
+    lessons.extend(
+        leavers
+            .filter(|it| !knowledge.leaves_work.contains(it))
+            .map(Lesson::LeavesWork),
+    );
+    if let Some(position) = progress.leftovers.outlasted.get() {
+        tally.left_off += 1;
+        let busy = method_at(position).filter(|it| !knowledge.keeps_busy.contains(it));
+        lessons.extend(busy.map(Lesson::KeepsBusy));
+    }
     let mut new_features = Vec::new();
     if may_be_kept(&outcome) {
         executor.machine().drain_edges(|edge, count| {
             new_features.extend(Some(feature(edge, count)).filter(|&it| knowledge.is_new(it)));
         });
     }
+    let setback = outcome.shortfall();
     let ending = match outcome {
         Outcome::Passed if new_features.is_empty() && lessons.is_empty() => return None,
         Outcome::Passed => Ending::Passed,
@@ -81,16 +122,26 @@ pub fn try_input(
         Outcome::Unimplemented(name) => Ending::Unimplemented(name),
         Outcome::Exited => Ending::Exited,
         Outcome::OverHeapLimit => Ending::OverHeapLimit,
-        Outcome::CutShort => Ending::CutShort,
-        Outcome::Failed(failure) => Ending::Failed(Suspect {
-            signature: failure.signature,
-            has_nil: input.any(|value| *value == Value::Nil),
-        }),
+        Outcome::CutShort | Outcome::Halted => Ending::CutShort,
+        Outcome::Prevented(shortfall) => Ending::Prevented(shortfall),
+        Outcome::Failed(failure, fault) => {
+            let suspect = Suspect {
+                signature: failure.signature.clone(),
+                has_nil: input.any(|value| *value == Value::Nil),
+            };
+            let is_news = (briefing.is_wanted)(&suspect) && tally.sighted.insert(suspect.clone());
+            let sighting = is_news.then(|| {
+                let finding = Finding::new(executor, &failure, fault, &input, briefing.origin);
+                Box::new(Sighting { failure, finding })
+            });
+            Ending::Failed(suspect, sighting)
+        }
     };
     Some(Trial {
         input,
         ending,
         troubled,
+        setback,
         new_features,
         lessons,
     })
@@ -108,6 +159,9 @@ fn may_be_kept(outcome: &Outcome) -> bool {
 pub fn trim(executor: &mut Executor, input: &Input, claim: &Claim) -> Input {
     let mut minimizer = Minimizer::new(input.clone(), true, |candidate| {
         let (outcome, mut kept) = (executor.run(candidate), 0);
+        if let Outcome::Halted = outcome {
+            return None;
+        }
         executor.machine().drain_edges(|edge, count| {
             let found = claim
                 .features
@@ -129,9 +183,12 @@ pub fn make_entry(
     has_new_edge: bool,
 ) -> (Entry, BTreeSet<(u64, u32)>) {
     let (_, log) = executor.run_logged(&input);
+    let comparisons = log.comparisons.into_iter();
     let entry = Entry {
         input,
-        comparisons: log.comparisons.into_iter().collect(),
+        comparisons: comparisons
+            .filter(|it| !executor.secrets.show_in(it))
+            .collect(),
         cost: executor.cost(),
         round,
         has_new_edge,

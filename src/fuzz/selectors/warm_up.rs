@@ -6,31 +6,42 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
-use super::executor::{Bounds, Executor};
+use super::executor::{Bounds, Executor, Setup};
+use super::halt::Pacer;
 use super::knowledge::Knowledge;
+use super::leftovers::{Backlog, Leftovers, Share};
 use super::lending::Callbacks;
 use super::messages::{Linked, Progress};
 use super::mutate::next_input;
+use super::outcome::Outcome;
+use super::shortfall::Cause;
 use super::target::Target;
-use crate::machine::{self, Machine};
+use crate::machine::{self, FaultKind, Machine, Stop};
 use crate::objc::{self, Class, Id};
 use crate::{Emulator, Error};
 
 /// For +load and for each +initialize, however small the budget for a message is.
 pub const START_BUDGET: u64 = 200_000_000;
+const START_SHARE: Share = Share {
+    step: 0,
+    budget: START_BUDGET,
+    allowance: START_BUDGET / 20,
+};
 const TRIAL_RUNS: u64 = 64;
 const TRIAL_BUDGET: u64 = 20_000;
 /// A cache forgets its entries each time that it grows.
 const FILLING_PASSES: usize = 4;
 
 /// Keeps what `body` does if it succeeds, and otherwise goes back to the last checkpoint.
-fn attempt<T: 'static>(
+fn attempt<T>(
     emulator: &mut Emulator,
-    body: impl FnOnce(&mut Machine) -> machine::Result<T> + 'static,
+    pacer: &Pacer,
+    body: impl FnOnce(&mut Machine) -> machine::Result<T>,
 ) -> Result<T, Error> {
     let outcome = emulator
-        .in_pool(body)
+        .in_pool(|m| pacer.begin(m, START_BUDGET).and_then(|()| body(m)))
         .and_then(|value| emulator.checkpoint().map(|()| value));
     if outcome.is_err() {
         emulator.reset()?;
@@ -39,16 +50,20 @@ fn attempt<T: 'static>(
 }
 
 /// Starts the guest, and initializes the selected classes. Gives a note on each that fails.
-pub fn link(emulator: &mut Emulator, target: Arc<Target>) -> Result<(Linked, Vec<String>), Error> {
+pub fn link(
+    emulator: &mut Emulator,
+    setup: &Setup,
+    target: Arc<Target>,
+) -> Result<(Linked, Vec<String>), Error> {
     emulator
         .machine
         .gather_feedback()
         .map_err(Error::before_start)?;
     emulator.start()?;
     emulator.checkpoint()?;
-    let progress = Rc::new(Progress::default());
+    let (progress, pacer) = (Rc::new(Progress::default()), Pacer::new(setup.halt.clone()));
     let (watcher, names) = (progress.clone(), target.clone());
-    let (callbacks, selectors, mut classes) = attempt(emulator, move |m| {
+    let (callbacks, selectors, mut classes) = attempt(emulator, &pacer, move |m| {
         watcher.watch_forwarding(m)?;
         objc::known_imp_name(m, 0);
         let selectors = names
@@ -66,27 +81,51 @@ pub fn link(emulator: &mut Emulator, target: Arc<Target>) -> Result<(Linked, Vec
     })?;
     let selected: IndexSet<_> =
         (target.selected.iter().map(|&it| target.methods[it].class)).collect();
-    let mut notes = Vec::new();
+    let (mut notes, mut uninitialized) = (Vec::new(), FxHashMap::default());
     for position in selected {
         let class = classes[position];
-        if let Err(error) = attempt(emulator, move |m| objc::send::<Id>(m, class, "self", ())) {
-            let (name, kind) = (target.class_name(position), error.kind().name());
+        if let Err(error) = attempt(emulator, &pacer, move |m| {
+            objc::send::<Id>(m, class, "self", ())
+        }) {
+            if error.kind() == FaultKind::Timeout {
+                return Err(error);
+            }
+            let (name, failure) = (target.class_name(position), setup.explain(&error));
             notes.push(format!(
-                "{name} is left out, as +initialize fails: {kind}: {}",
-                error.message()
+                "{name} is left out, as +initialize fails: {}",
+                failure.reason
             ));
+            uninitialized.insert(position, failure);
             classes[position] = Class::NIL;
         }
     }
+    let mut always_pauses = false;
+    if Backlog::of(&emulator.machine) != Backlog::default() {
+        let pause = |m: &mut Machine| Leftovers::default().pause(m, &pacer, 0, START_SHARE);
+        match attempt(emulator, &pacer, pause) {
+            Ok(()) => {}
+            Err(error) if error.kind() == FaultKind::Timeout => return Err(error),
+            Err(error) => {
+                let failure = setup.explain(&error);
+                always_pauses = failure.cause == Cause::Guest;
+                notes.push(failure.so("work that start-up leaves behind fails").reason);
+            }
+        }
+    }
+    let reach = vec![Default::default(); target.methods.len()];
     let positions = classes.iter().copied().zip(0..).collect();
     Ok((
         Linked {
             target,
             classes,
+            uninitialized,
             positions,
             selectors,
             callbacks,
             progress,
+            pacer,
+            reach,
+            always_pauses,
         },
         notes,
     ))
@@ -113,14 +152,22 @@ pub fn fill_caches(executor: &mut Executor) -> Result<(), Error> {
         ..bounds
     };
     for seed in 0..TRIAL_RUNS {
-        executor.run(&Rc::new(next_input(&target, &knowledge, seed, 16)));
+        if let Outcome::Halted = executor.run(&next_input(&target, &knowledge, seed, 16)) {
+            let stop = Stop::fault(
+                FaultKind::Timeout,
+                "the time ran out before any input was tried",
+            );
+            return Err(Error::before_start(stop));
+        }
         // A run may have wrecked its classes.
         entries.extend(objc::cache_entries(executor.machine()).unwrap_or_default());
     }
     executor.bounds = bounds;
+    // Nobody looked at how those runs ended.
+    executor.linked.reach.iter().for_each(|it| _ = it.take());
     executor.emulator.reset()?;
     // Caches that stay cold cost only time.
-    let _ = attempt(&mut executor.emulator, move |m| {
+    let _ = attempt(&mut executor.emulator, &executor.linked.pacer, move |m| {
         let passes = std::iter::repeat_n(&entries, FILLING_PASSES);
         passes
             .flatten()

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use super::executor::{Executor, Setup};
 use super::target::Target;
@@ -54,6 +55,7 @@ impl Workers {
         }
         let next = AtomicUsize::new(0);
         let work = |executor: &mut Executor| {
+            executor.allow(Duration::ZERO);
             let (mut results, mut tally) = (Vec::new(), Tally::default());
             loop {
                 let start = next.fetch_add(batch, Ordering::Relaxed);
@@ -65,16 +67,20 @@ impl Workers {
                 }
             }
         };
-        let shares = self
-            .pool
-            .broadcast(|_| EXECUTOR.with_borrow_mut(|it| it.as_mut().map(work)));
-        let (results, tallies): (Vec<_>, Vec<_>) = shares.into_iter().flatten().unzip();
+        let (results, tallies): (Vec<_>, Vec<_>) = self.all(work).into_iter().unzip();
         let mut results: Vec<_> = results.into_iter().flatten().collect();
         results.sort_by_key(|&(index, _)| index);
         (
             results.into_iter().map(|(_, result)| result).collect(),
             tallies,
         )
+    }
+
+    /// Does the job once on every machine.
+    pub fn all<T: Send>(&self, job: impl Fn(&mut Executor) -> T + Sync) -> Vec<T> {
+        let results =
+            (self.pool).broadcast(|_| EXECUTOR.with_borrow_mut(|it| it.as_mut().map(&job)));
+        results.into_iter().flatten().collect()
     }
 
     /// [`Self::map`] for a few long jobs.

@@ -20,7 +20,8 @@ use crate::machine::Stop;
 pub use object::{ObjectRuntime, dispose, use_object_runtime};
 pub use queue::{default_global as default_global_queue, main as main_queue};
 pub use submit::call_async;
-pub use workers::{MAIN_QUEUE_KEY, drain_main_queue, wait_for_main_queue};
+pub use time::timers_made;
+pub use workers::{MAIN_QUEUE_KEY, drain_main_queue, main_queue_length, wait_for_main_queue};
 
 const LIBRARY: &str = "LIBDISPATCH";
 

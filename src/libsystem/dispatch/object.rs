@@ -104,6 +104,11 @@ pub fn wrong_kind(address: u64, expected: &str) -> Stop {
     ))
 }
 
+/// Unlike [`find`], it makes no copy of what a checkpoint holds.
+pub fn peek(m: &Machine, address: u64) -> Option<&Object> {
+    m.state::<Objects>()?.0.get(&address)
+}
+
 pub fn find(m: &mut Machine, address: u64) -> Result<&mut Object> {
     m.state_mut::<Objects>()
         .0

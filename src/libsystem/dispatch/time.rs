@@ -117,6 +117,11 @@ pub fn arm(m: &mut Machine, deadline: u64, timer: Timer) -> TimerKey {
     key
 }
 
+#[inline]
+pub fn timers_made(m: &Machine) -> u64 {
+    m.state::<Timers>().map_or(0, |timers| timers.made)
+}
+
 pub fn disarm(m: &mut Machine, key: TimerKey) {
     m.state_mut::<Timers>().armed.remove(&key);
     update_alarm(m);

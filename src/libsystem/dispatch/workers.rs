@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::lanes::{self, Job};
-use super::object::find;
+use super::object::{find, peek};
 use super::{misuse, queue, work};
 use crate::dyld::Exports;
 use crate::libsystem::pthread;
@@ -111,6 +111,16 @@ fn serve(m: &mut Machine, index: usize) -> Result<()> {
     }
     pool(m, index).workers -= 1;
     Ok(())
+}
+
+/// How many jobs [`drain_main_queue`] would run.
+#[inline]
+pub fn main_queue_length(m: &Machine) -> u64 {
+    let first = m
+        .state::<Workers>()
+        .and_then(|all| all.for_main_thread.as_ref());
+    let main = first.and_then(|job| peek(m, *job.places.last()?));
+    main.map_or(0, |main| main.lane.length())
 }
 
 /// On the main thread, runs as many jobs as the main queue now has, and gives whether it ran any.

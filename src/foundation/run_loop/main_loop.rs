@@ -1,0 +1,36 @@
+//! The main run loop, for a host that stands in for the application that would run it.
+
+use super::running;
+use super::schedule::{self, DEFAULT_MODE, Kind};
+use crate::machine::{Machine, Result};
+
+/// Nanoseconds that a turn waits, so that the observers of its waiting are called too.
+const WAIT: u64 = 1000;
+
+/// How many things have ever been put in it.
+#[inline]
+pub fn arrivals(m: &Machine) -> u64 {
+    schedule::of_main_thread(m).map_or(0, |schedule| schedule.arrivals)
+}
+
+/// How many of its own things the next turn might call.
+pub fn callbacks(m: &Machine) -> u64 {
+    let count = |it: &schedule::Schedule| (it.members.len() + it.tasks.len()) as u64;
+    schedule::of_main_thread(m).map_or(0, count)
+}
+
+/// When one of those is next due, on the machine's clock.
+pub fn next_due(m: &Machine) -> Option<u64> {
+    let schedule = schedule::of_main_thread(m)?;
+    if schedule.is_woken || schedule.tasks_in(DEFAULT_MODE).next().is_some() {
+        return Some(0);
+    }
+    let (time, _) = schedule.items(Kind::Timer, Some(DEFAULT_MODE)).next()?;
+    time.try_into().ok()
+}
+
+/// On the main thread, serves what is due now, on the main queue too.
+pub fn turn(m: &mut Machine) -> Result<()> {
+    let deadline = m.now().saturating_add(WAIT);
+    running::run(m, DEFAULT_MODE, Some(deadline), true).map(drop)
+}
