@@ -268,7 +268,7 @@ fn a_trace_that_cannot_be_written_fails_the_run() {
         .command("--trace-out /dev/full -- 4")
         .output()
         .unwrap();
-    assert_eq!(output.status.code(), Some(134));
+    assert_eq!(output.status.code(), Some(125));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write the trace"));
 }
 

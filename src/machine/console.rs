@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::host::memory::refusal;
 use super::host::watch::{Shield, uncharged};
-use super::{Deadline, Machine, Result, Stop};
+use super::{Deadline, FaultKind, Machine, Result, Stop};
 use crate::trace::Stream;
 
 const BUFFER_SIZE: usize = 1 << 15;
@@ -179,6 +179,9 @@ fn wait_for_input(deadline: Deadline) -> Result<usize> {
 pub(super) fn write_failed(what: &str, error: &io::Error) -> Stop {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Stop::Exit(BROKEN_PIPE_STATUS),
-        _ => Stop::abort(format!("cannot write {what}: {error}")),
+        _ => Stop::fault(
+            FaultKind::HostLimit,
+            format!("cannot write {what}: {error}"),
+        ),
     }
 }

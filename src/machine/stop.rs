@@ -41,7 +41,7 @@ pub enum FaultKind {
     Internal,
     /// The command line was sent the signal with this number, as by Ctrl-C. It says nothing of the guest.
     Interrupted(u8),
-    /// The host refused objemu memory. It says nothing of the guest.
+    /// The host refused objemu memory, or a write of its output. It says nothing of the guest.
     HostLimit,
 }
 

@@ -122,7 +122,8 @@ fn explain_marked_use(m: &Machine, fault: &mut Fault, pc: u64) {
     fault.address = Some(object);
     if what.starts_with(&method_name(&class, false, "release")) {
         fault.kind = FaultKind::Abort;
-        fault.message += ", which is overreleased: it has already been deallocated";
+        fault.message =
+            format!("{class} object {object:#x} overreleased: it has already been deallocated");
     }
 }
 

@@ -3,7 +3,7 @@
 // order: nil argument | Attempt to mutate | only defined for abstract class
 // absent: no exception
 // run: --env RUNAWAY=1
-// exit: 134
+// exit: 127
 // order: backtracking limit
 #include "text_check.h"
 

@@ -149,8 +149,8 @@ impl Search {
             .regex
             .captures_input(input.start_text(self.anchors.0).end_text(self.anchors.1));
         let found = found.map_err(|error| {
-            Stop::abort(format!(
-                "a regular expression passed objemu's backtracking limit: {error}"
+            Stop::unimplemented(format!(
+                "a regular expression that passes objemu's backtracking limit: {error}"
             ))
         })?;
         let Some(captures) = found else {

@@ -156,8 +156,8 @@ pub fn string_length(m: &mut Machine, string: Id) -> Result<u64> {
 pub fn check_length(length: u64) -> Result<()> {
     match length {
         ..=MAX_LENGTH => Ok(()),
-        _ => Err(Stop::abort(format!(
-            "a string of {length} characters passes objemu's limit of {MAX_LENGTH}"
+        _ => Err(Stop::unimplemented(format!(
+            "a string of more than {MAX_LENGTH} characters"
         ))),
     }
 }

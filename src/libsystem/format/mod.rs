@@ -43,7 +43,12 @@ pub fn format_utf16(
     arguments: VaList,
     mut describe: impl FnMut(&mut Machine, u64) -> Result<Vec<u16>>,
 ) -> Result<Vec<u16>> {
-    let too_long = || Stop::abort(format!("a formatted string passes {} MB", MAX_STORED >> 20));
+    let too_long = || {
+        Stop::unimplemented(format!(
+            "a formatted string of more than {} MB",
+            MAX_STORED >> 20
+        ))
+    };
     let mut arguments = ArgumentCursor::new(arguments);
     let mut out = Vec::new();
     let mut rest = template;

@@ -51,9 +51,9 @@ fn check(m: &mut Machine, template: &[u8], arguments: VaList) -> bool {
         Ok(text) => text,
         Err(Failure::Errno(_)) => return false,
         Err(Failure::Stop(stop)) => {
-            let is_the_guests = matches!(&stop, crate::machine::Stop::Fault(fault)
-                if matches!(fault.kind, FaultKind::BadAccess | FaultKind::Abort));
-            assert!(is_the_guests, "{stop:?}");
+            let is_expected = matches!(&stop, crate::machine::Stop::Fault(fault)
+                if matches!(fault.kind, FaultKind::BadAccess | FaultKind::Abort | FaultKind::Unimplemented));
+            assert!(is_expected, "{stop:?}");
             return false;
         }
     };
