@@ -20,7 +20,7 @@ use super::shortfall::Cause;
 use super::target::Target;
 use crate::machine::{self, FaultKind, Machine, Stop};
 use crate::objc::{self, Class, Id};
-use crate::{Emulator, Error, expr};
+use crate::{Emulator, Error};
 
 /// For +load and for each +initialize, however small the budget for a message is.
 pub const START_BUDGET: u64 = 200_000_000;
@@ -60,10 +60,6 @@ pub fn link(
         .gather_feedback()
         .map_err(Error::before_start)?;
     emulator.start()?;
-    // What one input alone would match cannot be waited for.
-    if let Some(mismatch) = expr::mismatches(&emulator.machine).next() {
-        return Err(Error::before_start(mismatch.refusal()));
-    }
     emulator.checkpoint()?;
     let (progress, pacer) = (Rc::new(Progress::default()), Pacer::new(setup.halt.clone()));
     let (watcher, names) = (progress.clone(), target.clone());
