@@ -88,7 +88,12 @@ impl Replay {
         let halt = Halt::after(given.options.timeout);
         let setup = (origin.setup(image.path.clone(), &given, halt)).map_err(unusable)?;
         let (replayed, mut emulator) = replay(&finding, &setup)?;
-        let unmatched = Unmatched::after_run(&mut emulator);
+        let mut unmatched = Unmatched::after_run(&mut emulator);
+        if origin.replaces_code() {
+            // What the campaign needed, this one input may have no use for.
+            unmatched
+                .retain(|it| !it.option.ends_with("stub") && !it.option.ends_with("skip-init"));
+        }
         let trace = emulator.end_trace();
         conclude(Ok(report(&finding, replayed)), &unmatched, trace)
     }

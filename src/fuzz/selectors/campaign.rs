@@ -177,9 +177,11 @@ impl<'a> Campaign<'a> {
             &settings.demands,
             &mut self.summary,
         );
-        let idle = BTreeSet::from_iter(self.workers.all(|executor| executor.idle_option()));
-        if let [Some(problem)] = &Vec::from_iter(idle)[..] {
-            self.summary.unchecked.push(Cause::Usage.because(problem));
+        let idle = self.workers.all(|executor| executor.idle_options());
+        for problem in idle.first().into_iter().flatten() {
+            if idle.iter().all(|theirs| theirs.contains(problem)) {
+                self.summary.unchecked.push(Cause::Usage.because(problem));
+            }
         }
         // With no limit, an interrupt is the way to end.
         if halt.is_interrupted() && (settings.runs.is_some() || settings.has_time_limit) {

@@ -144,10 +144,10 @@ impl Executor {
         Some(self.secrets.hide(path))
     }
 
-    /// A stub or `--skip-init` that has matched nothing in any of this machine's runs.
-    pub fn idle_option(&self) -> Option<String> {
-        let stop = expr::refuse_unmatched(&self.emulator.machine).err()?;
-        Some(Error::before_start(stop).message().to_owned())
+    /// Describes each stub or `--skip-init` that has matched nothing in any of this machine's runs.
+    pub fn idle_options(&self) -> Vec<String> {
+        let refusals = expr::mismatches(&self.emulator.machine).map(|it| it.refusal());
+        (refusals.map(|stop| Error::before_start(stop).message().to_owned())).collect()
     }
 
     pub fn run(&mut self, input: &Input) -> Outcome {

@@ -27,13 +27,7 @@ pub fn replay(finding: &Finding, setup: &Setup) -> Result<(Replayed, Emulator), 
     })?;
     let (mut executor, _) = Executor::new(setup, target)?;
     executor.machine().console = Console::inherited();
-    let mut replayed = judge(&mut executor, finding, &input);
-    // What the campaign needed, this one input may have no use for.
-    if let (Replayed::Passed, false) = (&replayed, finding.origin.replaces_code())
-        && let Some(problem) = executor.idle_option()
-    {
-        replayed = Replayed::Unchecked(Cause::Usage.because(problem));
-    }
+    let replayed = judge(&mut executor, finding, &input);
     let died = |stop| Err(Error::before_start(stop));
     executor.emulator.conclude(&match &replayed {
         Replayed::Passed => Ok(0),
