@@ -124,3 +124,4 @@ host_function!(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H);
 host_function!(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I);
 host_function!(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J);
 host_function!(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K);
+host_function!(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L);

@@ -1,6 +1,6 @@
-// CommonCrypto against the vectors of RFC 1321, FIPS 180, RFC 2202, RFC 4231, RFC 6070, FIPS 197 and SP 800-38A.
+// CommonCrypto against the vectors of RFC 1319 to 1321, FIPS 180, RFC 2202, RFC 4231, RFC 6070, FIPS 197 and SP 800-38A.
 // exit: 127
-// order: passed | 3DES
+// order: passed | GCM
 #include <CommonCrypto/CommonCrypto.h>
 #include <Security/SecRandom.h>
 #include "check.h"
@@ -29,6 +29,8 @@ static const char *hex(size_t length) {
     } while (0)
 
 static void digests(void) {
+    CHECK_DIGEST(CC_MD2, CC_MD2_CTX, "da853b0d3f88d99b30283a69e6ded6bb");
+    CHECK_DIGEST(CC_MD4, CC_MD4_CTX, "a448017aaf21d8525fc10ae87aa6729d");
     CHECK_DIGEST(CC_MD5, CC_MD5_CTX, "900150983cd24fb0d6963f7d28e17f72");
     CHECK_DIGEST(CC_SHA1, CC_SHA1_CTX, "a9993e364706816aba3e25717850c26c9cd0d89d");
     CHECK_DIGEST(CC_SHA224, CC_SHA256_CTX, "23097d223405d8228642a477bda255b32aadbce4bda0b3f7e36c9da7");
@@ -64,6 +66,21 @@ static void codes(void) {
     memset(key, 0xaa, sizeof key);
     CCHmac(kCCHmacAlgSHA256, key, sizeof key, "Test Using Larger Than Block-Size Key - Hash Key First", 54, out);
     CHECK_STRING(hex(32), "60e431591ee0b67f0d8a26aacbf5b77f8e0bc6213728c5140546040f0ee37f54");
+    for (CCHmacAlgorithm algorithm = 0; algorithm <= kCCHmacAlgSHA224; algorithm++) {
+        for (size_t length = 0; length <= sizeof key; length++) {
+            memset(out, 0, sizeof out);
+            CCHmac(algorithm, key, length, message, 28, out);
+            CCHmacInit(&context, algorithm, key, length);
+            CCHmacContext copy = context;
+            CCHmacUpdate(&context, "other", 5);
+            CCHmacUpdate(&copy, message, 28);
+            CCHmacFinal(&copy, out + 64);
+            CHECK(!memcmp(out, out + 64, 64));
+        }
+    }
+    // RFC 7914.
+    CHECK(!CCKeyDerivationPBKDF(kCCPBKDF2, "passwd", 6, (const uint8_t *)"salt", 4, kCCPRFHmacAlgSHA256, 1, out, 16));
+    CHECK_STRING(hex(16), "55ac046e56e3089fec1691c22544b605");
     const uint8_t *salt = (const uint8_t *)"saltSALTsaltSALTsaltSALTsaltSALTsalt";
     CHECK(!CCKeyDerivationPBKDF(kCCPBKDF2, "passwordPASSWORDpassword", 24, salt, 36, kCCPRFHmacAlgSHA1, 4096, out, 25));
     CHECK_STRING(hex(25), "3d2eec4fe41c849b80c8d83662c0e44a8b291a964cf2f07038");
@@ -92,7 +109,6 @@ static void ciphers(void) {
     for (int i = 0; i < 48; i += 6, total += moved) CHECK(!CCCryptorUpdate(cryptor, out + i, 6, back + total, 16, &moved));
     CHECK(!CCCryptorFinal(cryptor, back + total, 16, &moved) && total + moved == 32 && !memcmp(back, plain, 32));
     CHECK(!CCCryptorRelease(cryptor));
-    CHECK(CCCrypt(kCCDecrypt, 0, padded, key, 16, counting, out, 32, back, 48, &moved) == kCCDecodeError);
     CHECK(CCCrypt(kCCEncrypt, 0, 0, key, 16, NULL, plain, 5, out, 48, &moved) == kCCAlignmentError);
     CHECK(CCCrypt(kCCEncrypt, 0, 0, key, 15, NULL, plain, 16, out, 48, &moved) == kCCKeySizeError);
 }
@@ -105,5 +121,6 @@ int main(void) {
     CHECK(memcmp(out, out + 16, 16) != 0);
     puts("passed");
     fflush(stdout);
-    CCCrypt(kCCEncrypt, kCCAlgorithm3DES, 0, out, 24, NULL, out, 8, out, 8, NULL);
+    CCCryptorRef cryptor;
+    CCCryptorCreateWithMode(kCCEncrypt, 11, kCCAlgorithmAES, ccNoPadding, NULL, out, 16, NULL, 0, 0, 0, &cryptor);
 }

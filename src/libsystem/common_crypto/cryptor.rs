@@ -1,162 +1,135 @@
-//! AES in CBC and ECB modes, with PKCS #7 padding or none.
+//! `<CommonCrypto/CommonCryptor.h>`: the functions and their statuses.
 
-use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit, consts::U16};
-use aes::{Aes128, Aes192, Aes256};
-use bytemuck::{Pod, Zeroable};
-
+use super::ciphers::{self, AES, BLOWFISH, Direction, Mode, RC4, Rc4Stream};
+use super::stream::{Blocks, Stream};
 use super::{PARAMETER_ERROR, SUCCESS, input};
-use crate::dyld::Exports;
+use crate::dyld::{self, Exports};
 use crate::machine::{Machine, Ptr, Result, Stop};
 
 const BUFFER_TOO_SMALL: i32 = -4301;
 const ALIGNMENT_ERROR: i32 = -4303;
-const DECODE_ERROR: i32 = -4304;
+const UNIMPLEMENTED: i32 = -4305;
 const KEY_SIZE_ERROR: i32 = -4310;
-const ENCRYPT: u32 = 0;
-const DECRYPT: u32 = 1;
-const OPTION_PADDING: u32 = 1;
-const OPTION_ECB: u32 = 2;
-const BLOCK: usize = 16;
-const OTHER_CIPHERS: [&str; 6] = ["DES", "3DES", "CAST", "RC4", "RC2", "Blowfish"];
+const MODE_ECB: u32 = 1;
+const MODE_CBC: u32 = 2;
+const PKCS7_PADDING: u32 = 1;
+const CIPHERTEXT_STEALING: u32 = 12;
+const HANDLE_SIZE: u64 = 16;
 
-type Block = [u8; BLOCK];
 /// A failure is a `CCCryptorStatus`.
 type Status<T> = std::result::Result<T, i32>;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone)]
 struct Cryptor {
-    operation: u32,
-    options: u32,
-    key_len: u32,
-    pending_len: u32,
-    key: [u8; 32],
-    chain: Block,
-    pending: Block,
+    stream: Stream,
+    /// Otherwise its handle lies in the caller's memory.
+    is_on_heap: bool,
 }
 
-impl Cryptor {
-    fn new(
-        m: &Machine,
-        [operation, algorithm, options]: [u32; 3],
-        key: u64,
-        key_len: u64,
-        iv: u64,
-    ) -> Result<Status<Self>> {
-        if let Some(name) = OTHER_CIPHERS.get((algorithm as usize).wrapping_sub(1)) {
-            return Err(Stop::unimplemented(format!("CommonCrypto's {name} cipher")));
+/// By handle.
+#[derive(Clone, Default)]
+struct Cryptors(imbl::OrdMap<u64, Cryptor>);
+
+/// The arguments that make a cryptor.
+struct Request {
+    operation: u32,
+    mode: u32,
+    algorithm: u32,
+    padding: u32,
+    key: u64,
+    key_len: u64,
+    iv: u64,
+}
+
+impl Request {
+    fn new([operation, algorithm, options]: [u32; 3], [key, key_len, iv]: [u64; 3]) -> Self {
+        const OPTION_ECB: u32 = 2;
+        let is_chained = options & OPTION_ECB == 0;
+        Self {
+            operation,
+            mode: if is_chained { MODE_CBC } else { MODE_ECB },
+            algorithm,
+            padding: options & PKCS7_PADDING,
+            key,
+            key_len,
+            iv,
         }
-        if algorithm != 0 || operation > DECRYPT || key == 0 {
-            return Ok(Err(PARAMETER_ERROR));
-        }
-        if !matches!(key_len, 16 | 24 | 32) {
+    }
+
+    fn mode(&self) -> Result<Status<Mode>> {
+        let private = |name: &str| match self.algorithm {
+            AES => Err(Stop::unimplemented(format!("CommonCrypto's {name} mode"))),
+            _ => Ok(Err(UNIMPLEMENTED)),
+        };
+        Ok(Ok(match self.mode {
+            _ if self.algorithm == RC4 => Mode::Ofb,
+            MODE_ECB => Mode::Ecb,
+            MODE_CBC if self.padding == CIPHERTEXT_STEALING => {
+                return Err(Stop::unimplemented("CommonCrypto's ciphertext stealing"));
+            }
+            MODE_CBC => Mode::Cbc,
+            3 => Mode::Cfb,
+            4 => Mode::Ctr,
+            7 => Mode::Ofb,
+            8 => return private("XTS"),
+            10 => Mode::Cfb8,
+            11 => return private("GCM"),
+            12 => return private("CCM"),
+            _ => return Ok(Err(PARAMETER_ERROR)),
+        }))
+    }
+
+    fn stream(&self, m: &Machine) -> Result<Status<Stream>> {
+        let direction = match self.operation {
+            _ if self.key == 0 || self.algorithm > BLOWFISH => return Ok(Err(PARAMETER_ERROR)),
+            0 => Direction::Encrypt,
+            1 => Direction::Decrypt,
+            3 => return Err(Stop::unimplemented("CommonCrypto's kCCBoth")),
+            _ => return Ok(Err(PARAMETER_ERROR)),
+        };
+        let mode = match self.mode()? {
+            Ok(mode) => mode,
+            Err(status) => return Ok(Err(status)),
+        };
+        if !ciphers::takes_key_of(self.algorithm, self.key_len) {
             return Ok(Err(KEY_SIZE_ERROR));
         }
-        let mut cryptor = Self {
-            operation,
-            options,
-            key_len: key_len as u32,
-            ..Self::zeroed()
+        let key = m.mem.bytes(self.key, self.key_len)?;
+        let Some(cipher) = ciphers::block_cipher(self.algorithm, key) else {
+            return Ok(Ok(Stream::Rc4(Rc4Stream::new(key))));
         };
-        cryptor.key[..key_len as usize].copy_from_slice(m.mem.bytes(key, key_len)?);
-        cryptor.reset(m, iv)?;
-        Ok(Ok(cryptor))
+        let iv = if mode == Mode::Ecb { 0 } else { self.iv };
+        Ok(Ok(Stream::Blocks(Blocks {
+            chain: read_iv(m, iv, cipher.block_len())?,
+            cipher,
+            mode,
+            direction,
+            is_padded: self.padding == PKCS7_PADDING,
+            pending: Vec::new(),
+        })))
     }
 
-    fn reset(&mut self, m: &Machine, iv: u64) -> Result<()> {
-        self.pending_len = 0;
-        self.chain = match iv != 0 && self.is_chained() {
-            true => m.mem.read(iv)?,
-            false => [0; BLOCK],
+    /// The handle is `place`, or else a new block.
+    fn create(&self, m: &mut Machine, place: Option<u64>, out: Ptr<u64>) -> Result<i32> {
+        if out.is_null() || self.key == 0 {
+            return Ok(PARAMETER_ERROR);
+        }
+        let stream = match self.stream(m)? {
+            Ok(stream) => stream,
+            Err(status) if place.is_some() => return Ok(status),
+            Err(status) => return out.write(m, 0).map(|()| status),
         };
-        Ok(())
+        let handle = place.map_or_else(|| m.alloc(HANDLE_SIZE), Ok)?;
+        let is_on_heap = place.is_none();
+        (m.state_mut::<Cryptors>().0).insert(handle, Cryptor { stream, is_on_heap });
+        out.write(m, handle).map(|()| SUCCESS)
     }
+}
 
-    fn is_chained(&self) -> bool {
-        self.options & OPTION_ECB == 0
-    }
-
-    fn is_padded(&self) -> bool {
-        self.options & OPTION_PADDING != 0
-    }
-
-    fn pending(&self) -> &[u8] {
-        &self.pending[..BLOCK.min(self.pending_len as usize)]
-    }
-
-    /// At most this much comes of `len` more bytes.
-    fn output_len(&self, len: u64, is_final: bool) -> u64 {
-        let total = len.saturating_add(self.pending().len() as u64);
-        let whole = |len: u64| len - len % BLOCK as u64;
-        match (is_final, self.is_padded(), self.operation) {
-            (true, true, ENCRYPT) => whole(total).saturating_add(BLOCK as u64),
-            (true, ..) => total,
-            // The last block may be the one with the padding.
-            (false, true, DECRYPT) => whole(total.saturating_sub(1)),
-            (false, ..) => whole(total),
-        }
-    }
-
-    fn transform(&mut self, data: &mut [u8]) {
-        match self.key_len {
-            16 => self.transform_with::<Aes128>(data),
-            24 => self.transform_with::<Aes192>(data),
-            _ => self.transform_with::<Aes256>(data),
-        }
-    }
-
-    fn transform_with<C>(&mut self, data: &mut [u8])
-    where
-        C: KeyInit + BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt,
-    {
-        let mut key = aes::cipher::Key::<C>::default();
-        let len = key.len();
-        key.copy_from_slice(&self.key[..len]);
-        let cipher = C::new(&key);
-        for block in data.as_chunks_mut::<BLOCK>().0 {
-            let chain = u128::from_ne_bytes(self.chain);
-            let mix = |block: Block| (u128::from_ne_bytes(block) ^ chain).to_ne_bytes();
-            let mut ciphertext = *block;
-            if self.operation == ENCRYPT {
-                *block = mix(*block);
-                cipher.encrypt_block((&mut *block).into());
-                ciphertext = *block;
-            } else {
-                cipher.decrypt_block((&mut *block).into());
-                *block = mix(*block);
-            }
-            if self.is_chained() {
-                self.chain = ciphertext;
-            }
-        }
-    }
-
-    fn update(&mut self, more: &[u8]) -> Vec<u8> {
-        let mut data = [self.pending(), more].concat();
-        let rest = data.split_off(self.output_len(more.len() as u64, false) as usize);
-        self.pending[..rest.len()].copy_from_slice(&rest);
-        self.pending_len = rest.len() as u32;
-        self.transform(&mut data);
-        data
-    }
-
-    fn finish(&mut self) -> Status<Vec<u8>> {
-        let mut last = self.pending().to_vec();
-        self.pending_len = 0;
-        if self.is_padded() && self.operation == ENCRYPT {
-            last.resize(BLOCK, (BLOCK - last.len()) as u8);
-            self.transform(&mut last);
-        } else if self.is_padded() && last.len() == BLOCK {
-            self.transform(&mut last);
-            let count = last[BLOCK - 1];
-            let padding = last.split_off(BLOCK.checked_sub(count.into()).ok_or(DECODE_ERROR)?);
-            if count == 0 || padding.iter().any(|&byte| byte != count) {
-                return Err(DECODE_ERROR);
-            }
-        } else if !last.is_empty() {
-            return Err(ALIGNMENT_ERROR);
-        }
-        Ok(last)
+fn read_iv(m: &Machine, iv: u64, len: usize) -> Result<Vec<u8>> {
+    match iv {
+        0 => Ok(vec![0; len]),
+        _ => m.mem.read_array(iv, len as u64),
     }
 }
 
@@ -164,136 +137,214 @@ impl Cryptor {
 struct Output {
     address: u64,
     room: u64,
-    moved: Ptr<u64>,
 }
 
 impl Output {
-    fn deliver(&self, m: &mut Machine, result: Status<Vec<u8>>) -> Result<i32> {
-        let (len, status) = match result {
-            Err(status) => (0, status),
-            Ok(bytes) if bytes.len() as u64 > self.room => (bytes.len(), BUFFER_TOO_SMALL),
-            Ok(bytes) if bytes.is_empty() => (0, SUCCESS),
-            Ok(bytes) => {
-                m.mem.write_bytes(self.address, &bytes)?;
-                (bytes.len(), SUCCESS)
-            }
-        };
-        self.moved.write_unless_null(m, len as u64).map(|()| status)
+    fn new(address: u64, room: u64) -> Self {
+        Self { address, room }
     }
 
-    /// The cryptor advances only on success, so that the guest can retry with more room.
-    fn step(
-        &self,
-        m: &mut Machine,
-        handle: Ptr<Cryptor>,
-        step: impl FnOnce(&Machine, &mut Cryptor) -> Result<Status<Vec<u8>>>,
-    ) -> Result<i32> {
-        if handle.is_null() {
-            return Ok(PARAMETER_ERROR);
+    /// Gives the status and `dataOutMoved`, as [`Self::finish`] does.
+    fn update(&self, m: &mut Machine, stream: &mut Stream, data: u64, len: u64) -> Result<Moved> {
+        let needed = stream.output_len(len, false);
+        if needed > self.room {
+            return Ok((BUFFER_TOO_SMALL, needed));
         }
-        let mut cryptor = handle.read(m)?;
-        let result = step(m, &mut cryptor)?;
-        let status = self.deliver(m, result)?;
-        if status == SUCCESS {
-            handle.write(m, cryptor)?;
-        }
-        Ok(status)
+        let bytes = stream.update(input(m, data, len)?);
+        self.write(m, &bytes)
     }
+
+    fn finish(&self, m: &mut Machine, stream: &mut Stream) -> Result<Moved> {
+        let Some(blocks) = stream.buffered() else {
+            return Ok((SUCCESS, 0));
+        };
+        let last = match blocks.finish() {
+            None => return Ok((ALIGNMENT_ERROR, 0)),
+            Some(last) if last.len() as u64 > self.room => return Ok((BUFFER_TOO_SMALL, 0)),
+            Some(_) if self.address == 0 => Vec::new(),
+            Some(last) => last,
+        };
+        blocks.pending.clear();
+        self.write(m, &last)
+    }
+
+    fn write(&self, m: &mut Machine, bytes: &[u8]) -> Result<Moved> {
+        if !bytes.is_empty() {
+            m.mem.write_bytes(self.address, bytes)?;
+        }
+        Ok((SUCCESS, bytes.len() as u64))
+    }
+
+    fn whole(&self, m: &mut Machine, mut stream: Stream, data: u64, len: u64) -> Result<Moved> {
+        let needed = stream.output_len(len, true);
+        if needed > self.room {
+            return Ok((BUFFER_TOO_SMALL, needed));
+        }
+        let (_, body) = self.update(m, &mut stream, data, len)?;
+        let rest = Self::new(self.address.wrapping_add(body), self.room - body);
+        let (status, last) = rest.finish(m, &mut stream)?;
+        Ok((status, body + last))
+    }
+}
+
+/// A status, and a count of bytes for `dataOutMoved`.
+type Moved = (i32, u64);
+
+fn report(m: &mut Machine, (status, len): Moved, moved: Ptr<u64>) -> Result<i32> {
+    moved.write_unless_null(m, len).map(|()| status)
+}
+
+fn not_live(handle: u64) -> Stop {
+    Stop::abort(format!("{handle:#x} is not a live CCCryptorRef"))
+}
+
+fn with_stream<T>(
+    m: &mut Machine,
+    handle: u64,
+    body: impl FnOnce(&mut Machine, &mut Stream) -> Result<T>,
+) -> Result<T> {
+    let found = m.state_mut::<Cryptors>().0.get(&handle).cloned();
+    let mut cryptor = found.ok_or_else(|| not_live(handle))?;
+    let result = body(m, &mut cryptor.stream)?;
+    m.state_mut::<Cryptors>().0.insert(handle, cryptor);
+    Ok(result)
 }
 
 pub fn exports(e: &mut Exports) {
     e.function(
         "CCCrypt",
-        |m: &mut Machine,
-         operation,
-         algorithm,
-         options,
-         key,
-         key_len,
-         iv,
-         data,
-         len,
-         address,
-         room,
-         moved| {
-            let output = Output {
-                address,
-                room,
-                moved,
-            };
-            let mut cryptor =
-                match Cryptor::new(m, [operation, algorithm, options], key, key_len, iv)? {
-                    Ok(cryptor) => cryptor,
-                    Err(status) => return Ok(status),
-                };
-            let needed = cryptor.output_len(len, true);
-            if needed > room {
-                return output
-                    .moved
-                    .write_unless_null(m, needed)
-                    .map(|()| BUFFER_TOO_SMALL);
+        |m: &mut Machine, op, cipher, options, key, key_len, iv, data, len, to, room, moved| {
+            match Request::new([op, cipher, options], [key, key_len, iv]).stream(m)? {
+                Ok(stream) => {
+                    let outcome = Output::new(to, room).whole(m, stream, data, len)?;
+                    report(m, outcome, moved)
+                }
+                Err(status) => Ok(status),
             }
-            let body = cryptor.update(input(m, data, len)?);
-            output.deliver(m, cryptor.finish().map(|last| [body, last].concat()))
         },
     );
     e.function(
         "CCCryptorCreate",
-        |m: &mut Machine, operation, algorithm, options, key, len, iv, out| {
-            let cryptor = Cryptor::new(m, [operation, algorithm, options], key, len, iv)?;
-            hand_over(m, cryptor, out)
+        |m: &mut Machine, op, cipher, options, key, key_len, iv, out| {
+            Request::new([op, cipher, options], [key, key_len, iv]).create(m, None, out)
         },
     );
     e.function(
-        "CCCryptorUpdate",
-        |m: &mut Machine, handle, data, len, address, room, moved| {
-            let output = Output {
-                address,
-                room,
-                moved,
-            };
-            output.step(m, handle, |m, cryptor| {
-                Ok(Ok(cryptor.update(input(m, data, len)?)))
-            })
-        },
-    );
-    e.function(
-        "CCCryptorFinal",
-        |m: &mut Machine, handle, address, room, moved| {
-            Output {
-                address,
-                room,
-                moved,
+        "CCCryptorCreateFromData",
+        |m: &mut Machine,
+         op,
+         cipher,
+         options,
+         key,
+         key_len,
+         iv,
+         data: u64,
+         room: u64,
+         out,
+         used: Ptr<u64>| {
+            let gap = data.wrapping_neg() % 8;
+            used.write_unless_null(m, gap + HANDLE_SIZE)?;
+            if data == 0 || room < gap + HANDLE_SIZE {
+                return Ok(BUFFER_TOO_SMALL);
             }
-            .step(m, handle, |_, cryptor| Ok(cryptor.finish()))
+            let place = Some(data.wrapping_add(gap));
+            Request::new([op, cipher, options], [key, key_len, iv]).create(m, place, out)
         },
     );
-    e.function(
-        "CCCryptorReset",
-        |m: &mut Machine, handle: Ptr<Cryptor>, iv| {
-            let mut cryptor = handle.read(m)?;
-            cryptor.reset(m, iv)?;
-            handle.write(m, cryptor).map(|()| SUCCESS)
-        },
-    );
+    e.function("CCCryptorCreateWithMode", create_with_mode);
+    e.function("CCCryptorUpdate", update);
+    e.function("CCCryptorFinal", finish);
+    e.function("CCCryptorReset", reset);
     e.function(
         "CCCryptorGetOutputLength",
-        |m: &mut Machine, handle: Ptr<Cryptor>, len, is_final| {
-            Ok(handle.read(m)?.output_len(len, is_final))
+        |m: &mut Machine, handle: u64, len, is_final| match handle {
+            0 => Ok(i64::from(PARAMETER_ERROR) as u64),
+            _ => with_stream(m, handle, |_, stream| Ok(stream.output_len(len, is_final))),
         },
     );
-    e.function("CCCryptorRelease", |m: &mut Machine, handle| {
-        m.free(handle).map(|()| SUCCESS)
-    });
+    e.function("CCCryptorRelease", release);
 }
 
-fn hand_over(m: &mut Machine, cryptor: Status<Cryptor>, out: Ptr<u64>) -> Result<i32> {
-    match cryptor {
-        Err(status) => Ok(status),
-        Ok(_) if out.is_null() => Ok(PARAMETER_ERROR),
-        Ok(cryptor) => {
-            let handle = m.alloc_bytes(bytemuck::bytes_of(&cryptor))?;
-            out.write(m, handle).map(|()| SUCCESS)
-        }
+#[expect(clippy::too_many_arguments, reason = "the C signature")]
+fn create_with_mode(
+    m: &mut Machine,
+    operation: u32,
+    mode: u32,
+    algorithm: u32,
+    padding: u32,
+    iv: u64,
+    key: u64,
+    key_len: u64,
+    _tweak: u64,
+    _tweak_len: u64,
+    _rounds: i32,
+    _options: u32,
+    out: Ptr<u64>,
+) -> Result<i32> {
+    let request = Request {
+        operation,
+        mode,
+        algorithm,
+        padding,
+        key,
+        key_len,
+        iv,
+    };
+    request.create(m, None, out)
+}
+
+fn update(
+    m: &mut Machine,
+    handle: u64,
+    data: u64,
+    len: u64,
+    to: u64,
+    room: u64,
+    moved: Ptr<u64>,
+) -> Result<i32> {
+    if handle == 0 {
+        return Ok(PARAMETER_ERROR);
     }
+    let output = Output::new(to, room);
+    let outcome = with_stream(m, handle, |m, stream| output.update(m, stream, data, len))?;
+    report(m, outcome, moved)
+}
+
+fn finish(m: &mut Machine, handle: u64, to: u64, room: u64, moved: Ptr<u64>) -> Result<i32> {
+    if handle == 0 {
+        return Ok(SUCCESS);
+    }
+    let output = Output::new(to, room);
+    let outcome = with_stream(m, handle, |m, stream| output.finish(m, stream))?;
+    report(m, outcome, moved)
+}
+
+fn reset(m: &mut Machine, handle: u64, iv: u64) -> Result<i32> {
+    /// macOS 10.13. Every iOS before 11 is below it too.
+    const FIRST_STRICT_SDK: u32 = 0x000a_0d00;
+    if handle == 0 {
+        return Ok(PARAMETER_ERROR);
+    }
+    let is_lenient = (1..FIRST_STRICT_SDK).contains(&dyld::main_image(m)?.file.sdk);
+    with_stream(m, handle, |m, stream| {
+        match stream {
+            Stream::Blocks(blocks) if matches!(blocks.mode, Mode::Cbc | Mode::Ctr) => {
+                blocks.chain = read_iv(m, iv, blocks.chain.len())?;
+                blocks.pending.clear();
+            }
+            _ if !is_lenient => return Ok(UNIMPLEMENTED),
+            Stream::Blocks(blocks) if blocks.mode == Mode::Ecb => blocks.pending.clear(),
+            _ => {}
+        }
+        Ok(SUCCESS)
+    })
+}
+
+fn release(m: &mut Machine, handle: u64) -> Result<i32> {
+    match m.state_mut::<Cryptors>().0.remove(&handle) {
+        Some(cryptor) if cryptor.is_on_heap => m.free(handle)?,
+        None if handle != 0 => return Err(not_live(handle)),
+        _ => {}
+    }
+    Ok(SUCCESS)
 }

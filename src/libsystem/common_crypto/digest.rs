@@ -8,14 +8,17 @@ use super::input;
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Stop};
 
-pub const MD5: Algorithm = Algorithm::of::<md5::Md5>(64, 16);
-pub const SHA1: Algorithm = Algorithm::of::<sha1::Sha1>(64, 20);
-pub const SHA224: Algorithm = Algorithm::of::<sha2::Sha224>(64, 32);
-pub const SHA256: Algorithm = Algorithm::of::<sha2::Sha256>(64, 32);
-pub const SHA384: Algorithm = Algorithm::of::<sha2::Sha384>(128, 64);
-pub const SHA512: Algorithm = Algorithm::of::<sha2::Sha512>(128, 64);
+const MD2: Algorithm = Algorithm::of::<md2::Md2>(16, None);
+const MD4: Algorithm = Algorithm::of::<md4::Md4>(64, Some(16));
+pub const MD5: Algorithm = Algorithm::of::<md5::Md5>(64, Some(16));
+pub const SHA1: Algorithm = Algorithm::of::<sha1::Sha1>(64, Some(20));
+pub const SHA224: Algorithm = Algorithm::of::<sha2::Sha224>(64, Some(32));
+pub const SHA256: Algorithm = Algorithm::of::<sha2::Sha256>(64, Some(32));
+pub const SHA384: Algorithm = Algorithm::of::<sha2::Sha384>(128, Some(64));
+pub const SHA512: Algorithm = Algorithm::of::<sha2::Sha512>(128, Some(64));
 
 // The sizes of Apple's context structs.
+const _: () = assert!(MD2.state_size <= 148 && MD4.state_size <= 92);
 const _: () = assert!(MD5.state_size <= 92 && SHA1.state_size <= 96);
 const _: () = assert!(SHA256.state_size <= 104 && SHA512.state_size <= 208);
 
@@ -25,8 +28,8 @@ type Bytes = Vec<u8>;
 pub struct Algorithm {
     pub block_size: usize,
     state_size: usize,
-    /// Where the state counts its blocks.
-    counter_offset: usize,
+    /// Where the state counts its blocks, if it does.
+    counter_offset: Option<usize>,
     /// The digest of two inputs, one after the other.
     pub hash: fn(&[u8], &[u8]) -> Bytes,
     /// The state after a first input.
@@ -44,7 +47,10 @@ fn not_initialized() -> Stop {
 }
 
 impl Algorithm {
-    const fn of<D: Digest + SerializableState>(block_size: usize, counter_offset: usize) -> Self {
+    const fn of<D: Digest + SerializableState>(
+        block_size: usize,
+        counter_offset: Option<usize>,
+    ) -> Self {
         Self {
             block_size,
             state_size: D::SerializedStateSize::USIZE,
@@ -66,8 +72,10 @@ impl Algorithm {
     /// Refuses a count of blocks that no run could reach, which would overflow.
     fn state<'a>(&self, m: &'a Machine, context: u64) -> Result<&'a [u8]> {
         let state = m.mem.bytes(context, self.state_size as u64)?;
-        let counter = &state[self.counter_offset..][..self.block_size / 8];
-        let is_sound = counter[6..].iter().all(|&byte| byte == 0);
+        let is_sound = self.counter_offset.is_none_or(|offset| {
+            let counter = &state[offset..][..self.block_size / 8];
+            counter[6..].iter().all(|&byte| byte == 0)
+        });
         is_sound.then_some(state).ok_or_else(not_initialized)
     }
 
@@ -84,6 +92,8 @@ impl Algorithm {
 
 pub fn exports(e: &mut Exports) {
     let named = [
+        ("CC_MD2", MD2),
+        ("CC_MD4", MD4),
         ("CC_MD5", MD5),
         ("CC_SHA1", SHA1),
         ("CC_SHA224", SHA224),

@@ -1,92 +1,118 @@
 //! HMAC and PBKDF2.
 
-use std::iter::zip;
-
 use bytemuck::{Pod, Zeroable};
+use hmac::{EagerHash, Hmac, KeyInit, Mac};
 
 use super::digest::{Algorithm, MD5, SHA1, SHA224, SHA256, SHA384, SHA512};
 use super::{PARAMETER_ERROR, SUCCESS, input};
 use crate::dyld::Exports;
 use crate::machine::{Machine, Ptr, Result, Stop};
 
-const INNER: u8 = 0x36;
-const OUTER: u8 = 0x5c;
 const PBKDF2: u32 = 2;
 
-/// The start of a `CCHmacContext`. The inner hash's state follows it.
+#[derive(Clone, Copy)]
+struct Function {
+    digest: Algorithm,
+    output_len: fn() -> usize,
+    sign: fn(key: &[u8], message: &[u8]) -> Vec<u8>,
+    derive: fn(password: &[u8], salt: &[u8], rounds: u32, key: &mut [u8]),
+}
+
+impl Function {
+    const fn of<D: EagerHash>(digest: Algorithm) -> Self {
+        Self {
+            digest,
+            output_len: <D as sha2::Digest>::output_size,
+            sign: |key, message| {
+                let keyed = Hmac::<D>::new_from_slice(key).expect("HMAC takes any key");
+                keyed.chain_update(message).finalize().into_bytes().to_vec()
+            },
+            derive: pbkdf2::pbkdf2_hmac::<D>,
+        }
+    }
+}
+
+/// By `CCHmacAlgorithm`.
+const FUNCTIONS: [Function; 6] = [
+    Function::of::<sha1::Sha1>(SHA1),
+    Function::of::<md5::Md5>(MD5),
+    Function::of::<sha2::Sha256>(SHA256),
+    Function::of::<sha2::Sha384>(SHA384),
+    Function::of::<sha2::Sha512>(SHA512),
+    Function::of::<sha2::Sha224>(SHA224),
+];
+/// The index above of each `CCPseudoRandomAlgorithm`, which count from 1.
+const PSEUDO_RANDOM: [usize; 5] = [0, 5, 2, 3, 4];
+
+/// The start of a `CCHmacContext`, which the inner hash's state follows. The guest may copy or drop
+/// a context, so all of it must lie there, and the hmac crate cannot save its own state.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Context {
     algorithm: u32,
-    key: [u8; 128],
+    outer_pad: [u8; 128],
 }
 
-struct Keyed {
-    algorithm: Algorithm,
-    inner: Vec<u8>,
-    outer: Vec<u8>,
+fn numbered(number: u32) -> Result<Function> {
+    (FUNCTIONS.get(number as usize).copied())
+        .ok_or_else(|| Stop::abort(format!("{number} is no CCHmacAlgorithm")))
 }
 
-impl Keyed {
-    fn new(algorithm: Algorithm, key: &[u8]) -> Self {
-        let mut block = match key.len() > algorithm.block_size {
-            true => (algorithm.hash)(key, &[]),
-            false => key.to_vec(),
+fn begin(m: &mut Machine, context: Ptr<Context>, algorithm: u32, key: u64, len: u64) -> Result<()> {
+    if context.is_null() {
+        return Ok(());
+    }
+    let mut padded = [0; 128];
+    // An unknown algorithm fails only when the context is used.
+    if let Ok(Function { digest, .. }) = numbered(algorithm) {
+        let key = match input(m, key, len)? {
+            long if long.len() > digest.block_size => (digest.hash)(long, &[]),
+            short => short.to_vec(),
         };
-        block.resize(algorithm.block_size, 0);
-        let masked = |mask: u8| block.iter().map(|byte| byte ^ mask).collect();
-        Self {
+        padded[..key.len()].copy_from_slice(&key);
+        let inner = (digest.start)(&padded.map(|byte| byte ^ 0x36)[..digest.block_size]);
+        m.mem.write_bytes(context.at(1).0, &inner)?;
+    }
+    let outer_pad = padded.map(|byte| byte ^ 0x5c);
+    context.write(
+        m,
+        Context {
             algorithm,
-            inner: masked(INNER),
-            outer: masked(OUTER),
-        }
-    }
-
-    fn sign(&self, message: &[u8]) -> Vec<u8> {
-        (self.algorithm.hash)(&self.outer, &(self.algorithm.hash)(&self.inner, message))
-    }
-}
-
-fn numbered(number: u32) -> Result<Algorithm> {
-    let known = [SHA1, MD5, SHA256, SHA384, SHA512, SHA224];
-    (known.get(number as usize).copied())
-        .ok_or_else(|| Stop::unimplemented(format!("CCHmac with algorithm {number}")))
+            outer_pad,
+        },
+    )
 }
 
 pub fn exports(e: &mut Exports) {
     e.function(
         "CCHmac",
         |m: &mut Machine, algorithm, key, key_len, data, len, out| {
-            let keyed = Keyed::new(numbered(algorithm)?, input(m, key, key_len)?);
-            let code = keyed.sign(input(m, data, len)?);
+            let code = (numbered(algorithm)?.sign)(input(m, key, key_len)?, input(m, data, len)?);
             m.mem.write_bytes(out, &code)
         },
     );
-    e.function(
-        "CCHmacInit",
-        |m: &mut Machine, context: Ptr<Context>, algorithm, key, len| {
-            let keyed = Keyed::new(numbered(algorithm)?, input(m, key, len)?);
-            let mut key = [0; 128];
-            key[..keyed.outer.len()].copy_from_slice(&keyed.outer);
-            context.write(m, Context { algorithm, key })?;
-            m.mem
-                .write_bytes(context.at(1).0, &(keyed.algorithm.start)(&keyed.inner))
-        },
-    );
+    e.function("CCHmacInit", begin);
     e.function(
         "CCHmacUpdate",
         |m: &mut Machine, context: Ptr<Context>, data, len| {
-            numbered(context.read(m)?.algorithm)?.update(m, context.at(1).0, data, len)
+            numbered(context.read(m)?.algorithm)?
+                .digest
+                .update(m, context.at(1).0, data, len)
         },
     );
     e.function(
         "CCHmacFinal",
         |m: &mut Machine, context: Ptr<Context>, out| {
-            let Context { algorithm, key } = context.read(m)?;
-            let algorithm = numbered(algorithm)?;
+            let Context {
+                algorithm,
+                outer_pad,
+            } = context.read(m)?;
+            let algorithm = numbered(algorithm)?.digest;
             let inner = algorithm.digest(m, context.at(1).0)?;
-            m.mem
-                .write_bytes(out, &(algorithm.hash)(&key[..algorithm.block_size], &inner))
+            m.mem.write_bytes(
+                out,
+                &(algorithm.hash)(&outer_pad[..algorithm.block_size], &inner),
+            )
         },
     );
     e.function("CCKeyDerivationPBKDF", derive_key);
@@ -105,8 +131,7 @@ fn derive_key(
     out: u64,
     len: u64,
 ) -> Result<i32> {
-    let functions = [SHA1, SHA224, SHA256, SHA384, SHA512];
-    let Some(&algorithm) = functions.get((function as usize).wrapping_sub(1)) else {
+    let Some(&index) = PSEUDO_RANDOM.get((function as usize).wrapping_sub(1)) else {
         return Ok(PARAMETER_ERROR);
     };
     let lacks_input = password == 0 || (salt == 0 && salt_len != 0);
@@ -114,22 +139,14 @@ fn derive_key(
         return Ok(PARAMETER_ERROR);
     }
     m.mem.bytes_mut(out, len)?;
-    let keyed = Keyed::new(algorithm, input(m, password, password_len)?);
-    let salt = input(m, salt, salt_len)?.to_vec();
-    let (mut key, mut index) = (Vec::new(), 0u32);
-    while (key.len() as u64) < len {
-        index = index.wrapping_add(1);
-        let mut link = [&salt[..], &index.to_be_bytes()].concat();
-        let mut block = Vec::new();
-        for _ in 0..rounds {
-            m.count_host_call()?;
-            link = keyed.sign(&link);
-            block.resize(link.len(), 0);
-            zip(&mut block, &link).for_each(|(sum, byte)| *sum ^= byte);
-        }
-        key.extend(block);
-    }
-    m.mem
-        .write_bytes(out, &key[..len as usize])
-        .map(|()| SUCCESS)
+    let function = FUNCTIONS[index];
+    let steps = len
+        .div_ceil((function.output_len)() as u64)
+        .saturating_mul(rounds.into());
+    // The crate cannot be interrupted, so the budget and the clock are charged first.
+    (0..steps).try_for_each(|_| m.count_host_call())?;
+    let (password, salt) = (input(m, password, password_len)?, input(m, salt, salt_len)?);
+    let mut key = vec![0; len as usize];
+    (function.derive)(password, salt, rounds, &mut key);
+    m.mem.write_bytes(out, &key).map(|()| SUCCESS)
 }

@@ -1,8 +1,10 @@
 //! CommonCrypto, and Security's random bytes.
 
+mod ciphers;
 mod cryptor;
 mod digest;
 mod hmac;
+mod stream;
 
 use super::random::fill;
 use crate::dyld::Exports;

@@ -4,12 +4,28 @@
 
 typedef uint32_t CC_LONG;
 typedef uint64_t CC_LONG64;
+typedef struct CC_MD2state_st { CC_LONG opaque[37]; } CC_MD2_CTX;
+typedef struct CC_MD4state_st { CC_LONG opaque[23]; } CC_MD4_CTX;
 typedef struct CC_MD5state_st { CC_LONG opaque[23]; } CC_MD5_CTX;
 typedef struct CC_SHA1state_st { CC_LONG opaque[24]; } CC_SHA1_CTX;
 typedef struct CC_SHA256state_st { CC_LONG opaque[26]; } CC_SHA256_CTX;
 typedef struct CC_SHA512state_st { CC_LONG64 opaque[26]; } CC_SHA512_CTX;
 
 __BEGIN_DECLS
+#define CC_MD2_DIGEST_LENGTH 16
+#define CC_MD2_BLOCK_BYTES 64
+unsigned char *CC_MD2(const void *data, CC_LONG length, unsigned char *digest);
+int CC_MD2_Init(CC_MD2_CTX *);
+int CC_MD2_Update(CC_MD2_CTX *, const void *data, CC_LONG length);
+int CC_MD2_Final(unsigned char *digest, CC_MD2_CTX *);
+
+#define CC_MD4_DIGEST_LENGTH 16
+#define CC_MD4_BLOCK_BYTES 64
+unsigned char *CC_MD4(const void *data, CC_LONG length, unsigned char *digest);
+int CC_MD4_Init(CC_MD4_CTX *);
+int CC_MD4_Update(CC_MD4_CTX *, const void *data, CC_LONG length);
+int CC_MD4_Final(unsigned char *digest, CC_MD4_CTX *);
+
 #define CC_MD5_DIGEST_LENGTH 16
 #define CC_MD5_BLOCK_BYTES 64
 unsigned char *CC_MD5(const void *data, CC_LONG length, unsigned char *digest);
