@@ -33,8 +33,8 @@ impl Comparator {
         }
     }
 
-    /// A stable merge sort. Unlike the standard library's, it gives some permutation, and does not
-    /// panic, whatever the comparator answers.
+    /// A stable merge sort, with the comparisons of CoreFoundation's. Unlike the standard library's,
+    /// it gives some permutation, and does not panic, whatever the comparator answers.
     pub fn sort_by_key<T: Copy>(
         self,
         m: &mut Machine,
@@ -44,9 +44,20 @@ impl Comparator {
         if items.len() < 2 {
             return Ok(());
         }
+        if let [_, _, _] = items {
+            self.sort_by_key(m, &mut items[..2], key)?;
+            if self.compare(m, key(items[1]), key(items[2]))? > 0 {
+                items.swap(1, 2);
+                self.sort_by_key(m, &mut items[..2], key)?;
+            }
+            return Ok(());
+        }
         let middle = items.len() / 2;
         self.sort_by_key(m, &mut items[..middle], key)?;
         self.sort_by_key(m, &mut items[middle..], key)?;
+        if items.len() > 16 && self.compare(m, key(items[middle - 1]), key(items[middle]))? <= 0 {
+            return Ok(());
+        }
         let (mut right, mut out) = (middle, 0);
         let first_half = items[..middle].to_vec();
         for left in first_half {
