@@ -1,6 +1,7 @@
 //! `strftime`. It prints fields as they are, even when together they are no date.
 
 use super::calendar::Tm;
+use super::calendar::zone::{self, Zone};
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result};
 
@@ -31,7 +32,6 @@ pub const MONTHS: [&str; 12] = [
 
 enum Field {
     Text(&'static str),
-    Template(&'static str),
     /// With its width and padding.
     Number(i64, usize, u8),
 }
@@ -42,19 +42,32 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn strftime(m: &mut Machine, to: u64, size: u64, template: CStr, fields: Ptr<Tm>) -> Result<u64> {
-    match render(&fields.read(m)?, template.bytes(m)?, size.min(MAX_LEN)) {
+    let zone = zone::local(m)?;
+    match render(
+        m,
+        &fields.read(m)?,
+        &zone,
+        template.bytes(m)?,
+        size.min(MAX_LEN),
+    )? {
         Some(text) => m.mem.write_c_str(to, &text).map(|()| text.len() as u64),
         None => Ok(0),
     }
 }
 
 /// `None` when the text and its terminator need more than `size` bytes.
-pub fn render(time: &Tm, template: &[u8], size: u64) -> Option<Vec<u8>> {
+pub fn render(
+    m: &Machine,
+    time: &Tm,
+    zone: &Zone,
+    template: &[u8],
+    size: u64,
+) -> Result<Option<Vec<u8>>> {
     let mut out = Vec::new();
     let mut rest = template.iter().copied().peekable();
     while (out.len() as u64) < size {
         let Some(byte) = rest.next() else {
-            return Some(out);
+            return Ok(Some(out));
         };
         if byte != b'%' {
             out.push(byte);
@@ -63,10 +76,17 @@ pub fn render(time: &Tm, template: &[u8], size: u64) -> Option<Vec<u8>> {
         let flag = rest.next_if(|next| b"-_0".contains(next));
         rest.next_if(|next| b"EO".contains(next));
         let letter = rest.next().unwrap_or(b'%');
-        match field(time, letter) {
+        if let Some(inner) = expansion(letter) {
+            out.extend(render(m, time, zone, inner.as_bytes(), u64::MAX)?.unwrap_or_default());
+            continue;
+        }
+        match field(time, zone, letter) {
+            None if letter == b'Z' && !time.zone.is_null() => out.extend(time.zone.bytes(m)?),
+            None if letter == b'Z' || letter == b'z' => {
+                out.extend(zone_text(time, zone, letter).bytes())
+            }
             None => out.push(letter),
             Some(Field::Text(text)) => out.extend(text.bytes()),
-            Some(Field::Template(inner)) => out.extend(render(time, inner.as_bytes(), size)?),
             Some(Field::Number(value, width, padding)) => out.extend(
                 match flag.unwrap_or(padding) {
                     b'-' => format!("{value}"),
@@ -77,10 +97,37 @@ pub fn render(time: &Tm, template: &[u8], size: u64) -> Option<Vec<u8>> {
             ),
         }
     }
-    None
+    Ok(None)
 }
 
-fn field(time: &Tm, letter: u8) -> Option<Field> {
+/// The template for which a conversion is short.
+pub fn expansion(letter: u8) -> Option<&'static str> {
+    Some(match letter {
+        b'c' => "%a %b %e %T %Y",
+        b'D' | b'x' => "%m/%d/%y",
+        b'F' => "%Y-%m-%d",
+        b'R' => "%H:%M",
+        b'r' => "%I:%M:%S %p",
+        b'T' | b'X' => "%H:%M:%S",
+        b'v' => "%e-%b-%Y",
+        b'+' => "%a %b %e %T %Z %Y",
+        _ => return None,
+    })
+}
+
+/// On Darwin these come from the local zone, and not from `tm_gmtoff`.
+fn zone_text(time: &Tm, zone: &Zone, letter: u8) -> String {
+    let is_daylight_saving = time.is_daylight_saving > 0;
+    let period = zone.daylight.as_ref().filter(|_| is_daylight_saving);
+    let minutes = period.unwrap_or(&zone.standard).offset / 60;
+    match letter {
+        _ if time.is_daylight_saving < 0 => String::new(),
+        b'Z' => zone.names()[usize::from(is_daylight_saving)].into(),
+        _ => format!("{:+05}", minutes / 60 * 100 + minutes % 60),
+    }
+}
+
+fn field(time: &Tm, zone: &Zone, letter: u8) -> Option<Field> {
     let name = |names: &[&'static str], index: i32, len: usize| {
         Field::Text(
             names
@@ -99,11 +146,8 @@ fn field(time: &Tm, letter: u8) -> Option<Field> {
         b'B' => name(&MONTHS, time.month, usize::MAX),
         b'b' | b'h' => name(&MONTHS, time.month, 3),
         b'C' => two(time.year() / 100),
-        b'c' => Field::Template("%a %b %e %T %Y"),
-        b'D' | b'x' => Field::Template("%m/%d/%y"),
         b'd' => two(time.day.into()),
         b'e' => Field::Number(time.day.into(), 2, b'_'),
-        b'F' => Field::Template("%Y-%m-%d"),
         b'G' => Field::Number(iso_week(time.year(), day_of_year, since_monday).0, 4, b'0'),
         b'g' => two(iso_week(time.year(), day_of_year, since_monday).0 % 100),
         b'H' => two(hour),
@@ -115,23 +159,16 @@ fn field(time: &Tm, letter: u8) -> Option<Field> {
         b'm' => two(i64::from(time.month) + 1),
         b'n' => Field::Text("\n"),
         b'p' => Field::Text(if hour < 12 { "AM" } else { "PM" }),
-        b'R' => Field::Template("%H:%M"),
-        b'r' => Field::Template("%I:%M:%S %p"),
         b'S' => two(time.second.into()),
-        b's' => Field::Number(time.seconds_since_1970().unwrap_or(-1), 1, b'0'),
-        b'T' | b'X' => Field::Template("%H:%M:%S"),
+        b's' => Field::Number(time.local_seconds(zone), 1, b'0'),
         b't' => Field::Text("\t"),
         b'U' => two((day_of_year + 7 - weekday) / 7),
         b'u' => Field::Number(since_monday + 1, 1, b'0'),
         b'V' => two(iso_week(time.year(), day_of_year, since_monday).1),
-        b'v' => Field::Template("%e-%b-%Y"),
         b'W' => two((day_of_year + 7 - since_monday) / 7),
         b'w' => Field::Number(weekday, 1, b'0'),
         b'Y' => Field::Number(time.year(), 4, b'0'),
         b'y' => two(time.year() % 100),
-        b'Z' => Field::Text("UTC"),
-        b'z' => Field::Text("+0000"),
-        b'+' => Field::Template("%a %b %e %T %Z %Y"),
         _ => return None,
     })
 }
