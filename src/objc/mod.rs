@@ -40,6 +40,7 @@ mod messenger;
 mod methods;
 mod names;
 mod ns_object;
+mod os_data;
 mod os_object;
 mod overrides;
 mod pool;
@@ -124,6 +125,7 @@ pub fn exports(e: &mut Exports) {
     isa::exports(e);
     ns_object::exports(e);
     os_object::exports(e);
+    os_data::exports(e);
     pool::exports(e);
     sync::exports(e);
     tagged::exports(e);

@@ -2,13 +2,16 @@
 
 mod apply;
 mod block_object;
+mod data;
 mod group;
+mod io;
 mod lanes;
 mod object;
 mod queue;
 mod semaphore;
 mod source;
 mod submit;
+mod task;
 mod time;
 mod work;
 mod workers;
@@ -28,7 +31,9 @@ const LIBRARY: &str = "LIBDISPATCH";
 pub fn exports(e: &mut Exports) {
     apply::exports(e);
     block_object::exports(e);
+    data::exports(e);
     group::exports(e);
+    io::exports(e);
     object::exports(e);
     queue::exports(e);
     semaphore::exports(e);

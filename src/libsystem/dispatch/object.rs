@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::data::Data;
 use super::group::Group;
+use super::io::Channel;
 use super::lanes::{self, Job, Lane};
 use super::misuse;
 use super::queue::{self, Queue};
@@ -42,12 +44,14 @@ pub enum Kind {
     Source(Source),
     Group(Group),
     Semaphore(Semaphore),
+    Data(Data),
+    Channel(Channel),
 }
 
 #[derive(Clone)]
 pub struct Object {
     pub kind: Kind,
-    /// A retained queue; zero for the main and global queues, which live for ever.
+    /// A retained queue; zero for the main and global queues and the empty data, which live for ever.
     pub target: u64,
     pub lane: Lane,
     pub context: u64,
@@ -156,10 +160,10 @@ pub fn create(
     Ok(insert(m, address, kind, target, lane))
 }
 
-pub fn create_root(m: &mut Machine, class_name: &str, queue: Queue, lane: Lane) -> Result<u64> {
+pub fn create_immortal(m: &mut Machine, class_name: &str, kind: Kind, lane: Lane) -> Result<u64> {
     let class = class(m, class_name)?;
     let address = m.static_value([class, 0])?;
-    Ok(insert(m, address, Kind::Queue(queue), 0, lane))
+    Ok(insert(m, address, kind, 0, lane))
 }
 
 pub fn retain(m: &mut Machine, address: u64) -> Result<()> {
@@ -255,6 +259,8 @@ pub fn dispose(m: &mut Machine, address: u64) -> Result<()> {
         Kind::Queue(queue) => queue.dispose(m)?,
         Kind::Source(source) => source.dispose(m)?,
         Kind::Semaphore(semaphore) => semaphore.dispose()?,
+        Kind::Data(data) => data.dispose(m, object.target)?,
+        Kind::Channel(channel) => channel.dispose(m)?,
         // A group that is in use holds a reference to itself.
         Kind::Group(_) => {}
     }

@@ -61,7 +61,7 @@ pub fn exports(e: &mut Exports) {
             qos_class: QOS_CLASS_USER_INTERACTIVE,
             ..Queue::default()
         };
-        object::create_root(m, "queue_main", queue, Lane::new(false, false))
+        object::create_immortal(m, "queue_main", Kind::Queue(queue), Lane::new(false, false))
     });
     e.function(
         "dispatch_get_global_queue",
@@ -204,7 +204,12 @@ fn global(m: &mut Machine, wanted: i64, overcommits: bool) -> Result<u64> {
         qos_class,
         ..Queue::default()
     };
-    let queue = object::create_root(m, "queue_global", queue, Lane::new(true, false))?;
+    let queue = object::create_immortal(
+        m,
+        "queue_global",
+        Kind::Queue(queue),
+        Lane::new(true, false),
+    )?;
     m.state_mut::<Constants>()
         .global
         .insert((qos_class, overcommits), queue);
@@ -238,6 +243,12 @@ fn derive_attributes(
         .attributes
         .insert(attributes, object);
     Ok(object)
+}
+
+/// A null `target` means the default global queue.
+pub fn serial(m: &mut Machine, label: &str, target: u64) -> Result<u64> {
+    let label = crate::libsystem::interned(m, label)?;
+    create(m, label, 0, target)
 }
 
 fn create(m: &mut Machine, label: CStr, attributes: u64, target: u64) -> Result<u64> {

@@ -1,7 +1,7 @@
 //! What a job does, and how it is run.
 
 use super::lanes::{self, Job};
-use super::{apply, group, object, queue, source};
+use super::{apply, group, object, queue, source, task};
 use crate::dyld::Exports;
 use crate::libsystem::block;
 use crate::libsystem::cxxabi::terminate_on_exception;
@@ -19,6 +19,8 @@ pub enum Work {
     Source(u64),
     /// A share of the iterations of this `dispatch_apply`.
     Apply(u64),
+    /// The host code with this ticket.
+    Task(u64),
 }
 
 impl Work {
@@ -49,6 +51,7 @@ impl Work {
                 block::release(m, block)
             }
             Self::Source(source) => source::run_handlers(m, source),
+            Self::Task(ticket) => task::run(m, ticket),
             Self::Apply(ticket) => apply::run_iterations(m, ticket),
         }
     }

@@ -180,3 +180,57 @@ void dispatch_block_cancel(dispatch_block_t);
 intptr_t dispatch_block_testcancel(dispatch_block_t);
 #endif
 __END_DECLS
+
+__DISPATCH_TYPE(dispatch_data);
+#define dispatch_data_empty __DISPATCH_GLOBAL(dispatch_data_t, _dispatch_data_empty)
+#define DISPATCH_DATA_DESTRUCTOR_DEFAULT NULL
+#define DISPATCH_DATA_DESTRUCTOR_FREE (_dispatch_data_destructor_free)
+#define DISPATCH_DATA_DESTRUCTOR_MUNMAP (_dispatch_data_destructor_munmap)
+
+__BEGIN_DECLS
+extern struct dispatch_data_s _dispatch_data_empty;
+size_t dispatch_data_get_size(dispatch_data_t);
+dispatch_data_t dispatch_data_create_map(dispatch_data_t, const void **bytes, size_t *size) DISPATCH_RETURNS_RETAINED;
+dispatch_data_t dispatch_data_create_concat(dispatch_data_t, dispatch_data_t) DISPATCH_RETURNS_RETAINED;
+dispatch_data_t dispatch_data_create_subrange(dispatch_data_t, size_t offset, size_t length) DISPATCH_RETURNS_RETAINED;
+dispatch_data_t dispatch_data_copy_region(dispatch_data_t, size_t location, size_t *offset) DISPATCH_RETURNS_RETAINED;
+
+#ifdef __BLOCKS__
+typedef bool (^dispatch_data_applier_t)(dispatch_data_t region, size_t offset, const void *bytes, size_t size);
+extern void (^const _dispatch_data_destructor_free)(void), (^const _dispatch_data_destructor_munmap)(void);
+dispatch_data_t dispatch_data_create(const void *bytes, size_t size, dispatch_queue_t,
+                                     dispatch_block_t destructor) DISPATCH_RETURNS_RETAINED;
+bool dispatch_data_apply(dispatch_data_t, DISPATCH_NOESCAPE dispatch_data_applier_t);
+#endif
+__END_DECLS
+
+__DISPATCH_TYPE(dispatch_io);
+typedef int dispatch_fd_t;
+typedef unsigned long dispatch_io_type_t, dispatch_io_close_flags_t, dispatch_io_interval_flags_t;
+#define DISPATCH_IO_STREAM 0
+#define DISPATCH_IO_RANDOM 1
+#define DISPATCH_IO_STOP 1
+#define DISPATCH_IO_STRICT_INTERVAL 1
+
+__BEGIN_DECLS
+void dispatch_io_close(dispatch_io_t, dispatch_io_close_flags_t);
+dispatch_fd_t dispatch_io_get_descriptor(dispatch_io_t);
+void dispatch_io_set_high_water(dispatch_io_t, size_t);
+void dispatch_io_set_low_water(dispatch_io_t, size_t);
+void dispatch_io_set_interval(dispatch_io_t, uint64_t nanoseconds, dispatch_io_interval_flags_t);
+
+#ifdef __BLOCKS__
+typedef void (^dispatch_io_handler_t)(bool done, dispatch_data_t, int error);
+void dispatch_read(dispatch_fd_t, size_t length, dispatch_queue_t, void (^)(dispatch_data_t, int error));
+void dispatch_write(dispatch_fd_t, dispatch_data_t, dispatch_queue_t, void (^)(dispatch_data_t rest, int error));
+dispatch_io_t dispatch_io_create(dispatch_io_type_t, dispatch_fd_t, dispatch_queue_t,
+                                 void (^cleanup)(int error)) DISPATCH_RETURNS_RETAINED;
+dispatch_io_t dispatch_io_create_with_path(dispatch_io_type_t, const char *path, int flags, mode_t, dispatch_queue_t,
+                                           void (^cleanup)(int error)) DISPATCH_RETURNS_RETAINED;
+dispatch_io_t dispatch_io_create_with_io(dispatch_io_type_t, dispatch_io_t, dispatch_queue_t,
+                                         void (^cleanup)(int error)) DISPATCH_RETURNS_RETAINED;
+void dispatch_io_read(dispatch_io_t, off_t offset, size_t length, dispatch_queue_t, dispatch_io_handler_t);
+void dispatch_io_write(dispatch_io_t, off_t offset, dispatch_data_t, dispatch_queue_t, dispatch_io_handler_t);
+void dispatch_io_barrier(dispatch_io_t, dispatch_block_t);
+#endif
+__END_DECLS
