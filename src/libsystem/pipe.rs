@@ -10,6 +10,7 @@ use crate::machine::{Machine, Wait};
 const CAPACITY: usize = 1 << 16;
 /// Above every address, so that an identifier can be waited on.
 const FIRST_ID: Id = 0x7069 << 48;
+const SIGPIPE: u32 = 13;
 
 pub type Id = u64;
 
@@ -38,6 +39,10 @@ pub fn create(m: &mut Machine) -> Result<[i32; 2], Errno> {
 
 fn pipe(m: &mut Machine, id: Id) -> Result<&mut Pipe, Errno> {
     m.state_mut::<Pipes>().0.get_mut(&id).ok_or(EBADF)
+}
+
+pub fn is_broken(m: &mut Machine, id: Id) -> bool {
+    pipe(m, id).is_ok_and(|pipe| pipe.has_lost_an_end)
 }
 
 pub fn close_end(m: &mut Machine, id: Id) {
@@ -78,6 +83,7 @@ pub fn write(m: &mut Machine, id: Id, bytes: &[u8], blocks: bool) -> Fallible<()
     for chunk in bytes.chunks(CAPACITY) {
         let pipe = ready(m, id, blocks, |pipe| pipe.bytes.len() < CAPACITY)?;
         if pipe.has_lost_an_end {
+            super::signal::raise(m, SIGPIPE)?;
             return Err(EPIPE.into());
         }
         pipe.bytes.extend(chunk);

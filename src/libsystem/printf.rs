@@ -1,11 +1,11 @@
 //! The `printf` family.
 
 use super::errno::{ENOMEM, Fallible, with_errno};
-use super::format::{Formatted, format};
+use super::format::{Formatted, format, format_counting};
 use super::fortify::check_room;
 use super::stdio::{self, File};
 use crate::dyld::Exports;
-use crate::machine::{CStr, Machine, Ptr, Result, VaList, Variadic};
+use crate::machine::{CStr, Machine, Protection, Ptr, Result, VaList, Variadic};
 
 pub fn exports(e: &mut Exports) {
     e.function("vprintf", vprintf);
@@ -57,7 +57,16 @@ fn print(
     deliver: impl FnOnce(&mut Machine, &Formatted) -> Fallible<()>,
 ) -> Result<i32> {
     with_errno(m, |m| {
-        let text = format(m, template.bytes(m)?, list)?;
+        let protection = m.mem.pages.protection(template.0);
+        let is_constant = protection.is_some_and(|granted| !granted.contains(Protection::WRITE));
+        let mut counts = Vec::new();
+        let text = match is_constant {
+            true => format_counting(m, template.bytes(m)?, list, Some(&mut counts))?,
+            false => format(m, template.bytes(m)?, list)?,
+        };
+        for count in counts.iter().filter(|count| count.address != 0) {
+            m.mem.write_bytes(count.address, &count.bytes)?;
+        }
         deliver(m, &text)?;
         Ok(text.len() as i32)
     })

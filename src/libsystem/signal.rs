@@ -248,7 +248,7 @@ fn sigprocmask(m: &mut Machine, how: i32, new: Ptr<u32>, old: Ptr<u32>) -> Resul
     })
 }
 
-fn raise(m: &mut Machine, number: u32) -> Result<i32> {
+pub fn raise(m: &mut Machine, number: u32) -> Result<i32> {
     with_errno(m, |m| {
         if number != 0 {
             masks(m).pending |= bit(checked(number)?);

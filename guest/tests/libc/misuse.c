@@ -13,7 +13,7 @@
 // order: double free
 // run: -- percent-n
 // exit: 134
-// order: %n is not allowed
+// order: %n is allowed only
 // run: -- fortify
 // exit: 134
 // order: 9 bytes into a buffer of 8
@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[1], "memset")) memset(block, 1, SIZE_MAX);
     if (!strcmp(argv[1], "qsort")) qsort(block, SIZE_MAX, 8, NULL);
     if (!strcmp(argv[1], "free")) free(block), free(block);
-    if (!strcmp(argv[1], "percent-n")) printf("%n", &argc);
+    if (!strcmp(argv[1], "percent-n")) printf(strcpy(block, "%n"), &argc);
     if (!strcmp(argv[1], "fortify")) __strcpy_chk(block, "too long", 8);
     if (!strcmp(argv[1], "canary")) overrun(16);
     if (!strcmp(argv[1], "assert")) assert(argc == 0);

@@ -111,6 +111,9 @@ static void pipes(void) {
     dispatch_io_read(channel, 0, SIZE_MAX, queue, handler);
     write(ends[1], "x", 1), usleep(2500000), close(ends[1]);
     finish(channel);
+
+    pipe(ends), close(ends[0]);
+    dispatch_write(ends[1], make("unread"), queue, once), await();
 }
 
 int main(void) {

@@ -16,8 +16,24 @@ use text::MAX_STORED;
 
 const NULL_TEXT: &str = "(null)";
 
-/// As `printf` does it, in the C locale.
+/// What a `%n` asks to have stored.
+pub struct Count {
+    pub address: u64,
+    pub bytes: Vec<u8>,
+}
+
+/// As `printf` does it, in the C locale. `%n` aborts.
 pub fn format(m: &Machine, template: &[u8], arguments: VaList) -> Fallible<Formatted> {
+    format_counting(m, template, arguments, None)
+}
+
+/// As `printf` does it, in the C locale. Without `counts`, `%n` aborts.
+pub fn format_counting(
+    m: &Machine,
+    template: &[u8],
+    arguments: VaList,
+    mut counts: Option<&mut Vec<Count>>,
+) -> Fallible<Formatted> {
     let mut arguments = ArgumentCursor::new(arguments);
     let mut out = Formatted::default();
     let mut rest = template;
@@ -27,7 +43,13 @@ pub fn format(m: &Machine, template: &[u8], arguments: VaList) -> Fallible<Forma
         let Some(spec) = Spec::parse(m, &mut rest, &mut arguments)? else {
             break;
         };
-        convert(m, &spec, &mut arguments, &mut out)?;
+        match &mut counts {
+            Some(counts) if spec.conversion == b'n' => counts.push(Count {
+                address: arguments.take(m, spec.position)?,
+                bytes: out.len().to_le_bytes()[..spec.bits as usize / 8].into(),
+            }),
+            _ => convert(m, &spec, &mut arguments, &mut out)?,
+        }
         out.check_size()?;
     }
     out.push(rest);
@@ -122,7 +144,9 @@ fn convert(
             }
             address => spec.pad_text(m.mem.c_str_within(address, limit)?, out),
         },
-        b'n' => return Err(Stop::abort("%n is not allowed in a format string").into()),
+        b'n' => {
+            return Err(Stop::abort("%n is allowed only in a read-only format of printf").into());
+        }
         other => spec.pad_text(&[other], out),
     }
     Ok(())

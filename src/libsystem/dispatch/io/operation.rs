@@ -2,7 +2,7 @@
 
 use super::{CHUNK_SIZE, Channel, ECANCELED, call_block, find, in_order};
 use crate::libsystem::dispatch::{data, group, object, queue, submit, task};
-use crate::libsystem::errno::{EAGAIN, EBADF, Errno, Failure, Fallible};
+use crate::libsystem::errno::{EAGAIN, EBADF, EPIPE, Errno, Failure, Fallible};
 use crate::libsystem::{block, descriptors, pipe};
 use crate::machine::{Machine, Result, Wait};
 
@@ -329,6 +329,10 @@ fn write_some(
     bytes: &[u8],
     position: Option<u64>,
 ) -> Fallible<()> {
+    // libdispatch asks for no SIGPIPE.
+    if pipe_of(m, descriptor).is_some_and(|id| pipe::is_broken(m, id)) {
+        return Err(EPIPE.into());
+    }
     match position {
         Some(position) => Ok(descriptors::write_at(
             m,
