@@ -2,7 +2,7 @@
 
 use super::errno::{EINVAL, Fallible, with_errno};
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr};
+use crate::machine::{Machine, Ptr, timebase};
 use crate::vfs::EPOCH;
 
 pub const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
@@ -33,18 +33,20 @@ pub fn timespec(nanoseconds: u64) -> [u64; 2] {
 }
 
 pub fn exports(e: &mut Exports) {
-    // A tick is a nanosecond, on the clock that deadlines use.
     for name in [
         "mach_absolute_time",
         "mach_approximate_time",
         "mach_continuous_time",
         "mach_continuous_approximate_time",
     ] {
-        e.function(name, |m: &mut Machine| Ok(uptime(m)));
+        e.function(name, |m: &mut Machine| Ok(timebase::ticks(uptime(m))));
     }
     e.function(
         "mach_timebase_info",
-        |m: &mut Machine, out: Ptr<[u32; 2]>| out.write(m, [1, 1]).map(|()| 0),
+        |m: &mut Machine, out: Ptr<[u32; 2]>| {
+            out.write(m, [timebase::NUMERATOR, timebase::DENOMINATOR])
+                .map(|()| 0)
+        },
     );
     e.function("clock", |m: &mut Machine| Ok(uptime(m) / 1000));
     e.function("time", |m: &mut Machine, out: Ptr<u64>| {

@@ -3,7 +3,7 @@
 use super::clock::NANOSECONDS_PER_SECOND;
 use super::errno::{EINVAL, system_call};
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr, Result, Wait};
+use crate::machine::{Machine, Ptr, Result, Wait, timebase};
 
 /// A yield takes this long, so that a loop that yields to a sleeping thread ends soon.
 const YIELD_NANOSECONDS: u64 = 10_000;
@@ -45,7 +45,7 @@ pub fn exports(e: &mut Exports) {
         })
     });
     e.function("mach_wait_until", |m: &mut Machine, deadline: u64| {
-        sleep(m, deadline.saturating_sub(m.now())).map(|()| 0)
+        sleep(m, timebase::nanoseconds(deadline).saturating_sub(m.now())).map(|()| 0)
     });
     for name in ["sched_yield", "pthread_yield_np"] {
         e.function(name, |m: &mut Machine| {

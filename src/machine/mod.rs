@@ -43,7 +43,9 @@ mod supervisor;
 #[cfg(test)]
 mod tests;
 mod threads;
+pub mod timebase;
 mod traps;
+mod unaligned;
 mod values;
 
 pub use abi::Shape;

@@ -26,7 +26,7 @@ impl Operand {
     }
 }
 
-fn field(instruction: u32, low: u32, count: u32) -> u32 {
+pub(super) fn field(instruction: u32, low: u32, count: u32) -> u32 {
     instruction >> low & ((1 << count) - 1)
 }
 

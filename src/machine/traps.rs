@@ -4,7 +4,8 @@ use super::Machine;
 use super::cpu::Trap;
 use super::layout::PAGE_SIZE;
 use super::operand::Operand;
-use super::stop::{Access, FaultKind, Stop};
+use super::stop::{Access, Stop};
+use super::timebase;
 
 pub(super) const UNDEFINED_INSTRUCTION: u32 = 1;
 const SYSTEM_CALL: u32 = 2;
@@ -30,8 +31,8 @@ impl Machine {
             Trap::Exception(UNDEFINED_INSTRUCTION) => {
                 // The real counters would leak the host's time.
                 let value = match instruction & !31 {
-                    READ_COUNTER_FREQUENCY => 1_000_000_000,
-                    READ_PHYSICAL_COUNTER | READ_VIRTUAL_COUNTER => self.now(),
+                    READ_COUNTER_FREQUENCY => timebase::FREQUENCY,
+                    READ_PHYSICAL_COUNTER | READ_VIRTUAL_COUNTER => timebase::ticks(self.now()),
                     _ => {
                         return Err(Stop::abort(format!(
                             "illegal instruction {instruction:#010x}"
@@ -51,7 +52,7 @@ impl Machine {
                 Stop::unimplemented(format!("direct system call {}", self.cpu.x(16) as i64))
             }
             Trap::Exception(DATA_ABORT) => {
-                Stop::fault(FaultKind::BadAccess, "misaligned atomic access")
+                return self.run_unaligned_atomic(instruction).map(|()| pc + 4);
             }
             Trap::Exception(number) => Stop::abort(format!("CPU exception {number}")),
             Trap::Untranslatable => Stop::abort("illegal instruction before the next branch"),

@@ -3,7 +3,7 @@
 #include <dispatch/dispatch.h>
 
 static void say(const char *what, unsigned long data) {
-    printf("%3llu s: %s %lu\n", dispatch_time(DISPATCH_TIME_NOW, 0) / NSEC_PER_SEC, what, data);
+    printf("%3llu s: %s %lu\n", dispatch_time(DISPATCH_TIME_NOW, 0) / 24000000, what, data);
 }
 
 static dispatch_time_t in_seconds(int seconds) { return dispatch_time(DISPATCH_TIME_NOW, seconds * NSEC_PER_SEC); }
@@ -11,7 +11,7 @@ static dispatch_time_t in_seconds(int seconds) { return dispatch_time(DISPATCH_T
 int main(void) {
     dispatch_queue_t queue = dispatch_get_main_queue();
     CHECK(dispatch_time(DISPATCH_TIME_FOREVER, -5) == DISPATCH_TIME_FOREVER);
-    CHECK(dispatch_time(DISPATCH_TIME_NOW, INT64_MAX) == DISPATCH_TIME_FOREVER && dispatch_time(5, -9) == 1);
+    CHECK(dispatch_time(DISPATCH_TIME_NOW, INT64_MAX) == DISPATCH_TIME_FOREVER && dispatch_time(5, -900) == 1);
     dispatch_after(dispatch_walltime(NULL, 15 * NSEC_PER_SEC), queue, ^{ say("after, by the wall clock", 15); });
     dispatch_after(in_seconds(5), queue, ^{ say("after", 5); });
 

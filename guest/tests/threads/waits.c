@@ -11,7 +11,7 @@ static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static int turn;
 static semaphore_t doomed;
 
-static uint64_t seconds(void) { return dispatch_time(DISPATCH_TIME_NOW, 0) / NSEC_PER_SEC; }
+static uint64_t seconds(void) { return dispatch_time(DISPATCH_TIME_NOW, 0) / 24000000; }
 
 static void *take_turn(void *mine) {
     pthread_mutex_lock(&mutex);
@@ -42,7 +42,7 @@ int main(void) {
     CHECK(pthread_cond_timedwait_relative_np(&changed, &mutex, &hour) == ETIMEDOUT && seconds() == 7200);
     CHECK(pthread_cond_timedwait(&changed, &mutex, &bad) == EINVAL && pthread_mutex_trylock(&mutex) == EBUSY);
     CHECK(nanosleep(&bad, NULL) == -1 && errno == EINVAL);
-    CHECK(nanosleep(&hour, NULL) == 0 && mach_wait_until(20000 * NSEC_PER_SEC) == 0 && seconds() == 20000);
+    CHECK(nanosleep(&hour, NULL) == 0 && mach_wait_until(20000 * 24000000ull) == 0 && seconds() == 20000);
 
     semaphore_create(0, &doomed, SYNC_POLICY_FIFO, 0);
     CHECK(semaphore_timedwait(doomed, (mach_timespec_t){5, 0}) == KERN_OPERATION_TIMED_OUT && seconds() == 20005);

@@ -10,11 +10,12 @@ use crate::libsystem::clock::NANOSECONDS_PER_SECOND;
 use crate::libsystem::sleep::Timespec;
 use crate::libsystem::waiting::wait_on;
 use crate::libsystem::{EPOCH, uptime, wall_clock};
-use crate::machine::{Machine, Ptr, Result, Woken};
+use crate::machine::{Machine, Ptr, Result, Woken, timebase};
 
 const FOREVER: u64 = !0;
 const WALL_TIME_NOW: u64 = !1;
-/// The top two bits name the clock. A wall time is negated, which sets both.
+/// The top two bits name the clock. A wall time is negated nanoseconds, which sets both; the
+/// others count ticks.
 const CONTINUOUS: u64 = 1 << 63;
 const LIMIT: u64 = 1 << 62;
 const TIMED_OUT: i64 = 49;
@@ -43,11 +44,15 @@ pub fn exports(e: &mut Exports) {
             _ if is_wall_time(time) => wall_time(time.wrapping_neg(), delta),
             _ => {
                 let base = if time.is_multiple_of(LIMIT) {
-                    uptime(m)
+                    timebase::ticks(uptime(m))
                 } else {
                     time % LIMIT
                 };
-                shifted(base, delta, 1).map_or(FOREVER, |value| value | time & CONTINUOUS)
+                let ticks = match delta {
+                    i64::MAX => delta,
+                    _ => timebase::ticks(delta.unsigned_abs()) as i64 * delta.signum(),
+                };
+                shifted(base, ticks, 1).map_or(FOREVER, |value| value | time & CONTINUOUS)
             }
         })
     });
@@ -95,7 +100,7 @@ pub fn deadline(m: &Machine, time: u64) -> Option<u64> {
     let deadline = match time {
         FOREVER => return None,
         _ if is_wall_time(time) => time.wrapping_neg().saturating_sub(EPOCH),
-        _ => time % LIMIT,
+        _ => timebase::nanoseconds(time % LIMIT),
     };
     Some(deadline.max(m.now()))
 }

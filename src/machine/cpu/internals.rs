@@ -1,4 +1,4 @@
-//! Two places inside Unicorn that its API does not offer, and that decide how fast a guest runs.
+//! Places inside Unicorn that its API does not offer. Two of them decide how fast a guest runs.
 //!
 //! They are sought only in the one release whose source has been read for them, and used only if
 //! what lies around them is as expected. Otherwise the API does the work, more slowly.
@@ -23,6 +23,8 @@ const CPU_HEADER_WORDS: usize = 128;
 /// `env` lies within this distance, and begins with the 16 registers of AArch32.
 const CPU_SIZE_BOUND: usize = 1 << 17;
 const GENERAL_REGISTERS_OFFSET: usize = 64;
+/// Of `exclusive_addr` and `exclusive_val` in `env`.
+const EXCLUSIVE_MONITOR_OFFSET: usize = 12032;
 
 /// x0 to x30, then sp.
 pub type GeneralRegisters = [u64; 32];
@@ -48,6 +50,8 @@ pub struct Internals {
     /// The `ARMCPU`.
     pub cpu: NonNull<u8>,
     pub general_registers: NonNull<GeneralRegisters>,
+    /// The address of the latest exclusive load, and what it read.
+    pub exclusive_monitor: NonNull<[u64; 2]>,
     /// While this is 1, translated code looks for a request to stop only at the start of a block.
     /// Otherwise it makes a call for that after each load, store and code hook.
     pub no_exit_request: NonNull<u8>,
@@ -79,6 +83,11 @@ impl Internals {
         Some(Self {
             cpu,
             general_registers,
+            // SAFETY: both are fields of `env`, whose layout does not depend on the host.
+            exclusive_monitor: unsafe {
+                (general_registers.cast())
+                    .byte_add(EXCLUSIVE_MONITOR_OFFSET - GENERAL_REGISTERS_OFFSET)
+            },
             // SAFETY: a field of what was just read.
             no_exit_request: unsafe {
                 (settings.cast()).byte_add(std::mem::offset_of!(Settings, no_exit_request))

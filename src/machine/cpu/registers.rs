@@ -5,6 +5,7 @@ use std::ffi::c_int;
 use unicorn_engine::RegisterARM64;
 
 use super::Cpu;
+use crate::machine::{Result, Stop};
 
 pub const FP: usize = 29;
 pub const LR: usize = 30;
@@ -84,6 +85,17 @@ impl Cpu {
 
     pub(in crate::machine) fn pc(&self) -> u64 {
         self.get(RegisterARM64::PC as c_int)
+    }
+
+    /// The address of the latest exclusive load, and what it read.
+    pub(in crate::machine) fn swap_exclusive_monitor(&mut self, new: [u64; 2]) -> Result<[u64; 2]> {
+        match &self.internals {
+            // SAFETY: as in `general`.
+            Some(internals) => Ok(unsafe { internals.exclusive_monitor.replace(new) }),
+            None => Err(Stop::unimplemented(
+                "an unaligned exclusive access with this Unicorn",
+            )),
+        }
     }
 
     pub(in crate::machine) fn set_thread_pointer(&mut self, address: u64) {

@@ -1,19 +1,54 @@
 #pragma once
 #include <sys/time.h>
 
+#define CTL_MAXNAME 12
 #define CTL_KERN 1
+#define CTL_VM 2
+#define CTL_NET 4
+#define CTL_HW 6
 #define KERN_OSTYPE 1
 #define KERN_OSRELEASE 2
+#define KERN_OSREV 3
+#define KERN_VERSION 4
+#define KERN_MAXPROC 6
+#define KERN_MAXFILES 7
+#define KERN_ARGMAX 8
+#define KERN_SECURELVL 9
+#define KERN_HOSTNAME 10
+#define KERN_HOSTID 11
+#define KERN_CLOCKRATE 12
+#define KERN_PROC 14
+#define KERN_POSIX1 17
+#define KERN_NGROUPS 18
+#define KERN_JOB_CONTROL 19
+#define KERN_SAVED_IDS 20
+#define KERN_BOOTTIME 21
+#define KERN_MAXFILESPERPROC 29
+#define KERN_MAXPROCPERUID 30
 #define KERN_OSVERSION 65
-#define CTL_HW 6
+#define KERN_SAFEBOOT 66
+#define KERN_PROC_ALL 0
+#define KERN_PROC_PID 1
 #define HW_MACHINE 1
 #define HW_MODEL 2
 #define HW_NCPU 3
+#define HW_BYTEORDER 4
+#define HW_PHYSMEM 5
+#define HW_USERMEM 6
 #define HW_PAGESIZE 7
+#define HW_BUS_FREQ 14
+#define HW_CPU_FREQ 15
+#define HW_CACHELINE 16
+#define HW_L1ICACHESIZE 17
+#define HW_L1DCACHESIZE 18
+#define HW_L2CACHESIZE 20
+#define HW_L3CACHESIZE 22
+#define HW_TB_FREQ 23
 #define HW_MEMSIZE 24
 #define HW_AVAILCPU 25
 
 __BEGIN_DECLS
 int sysctl(int *name, u_int length, void *old, size_t *oldSize, void *value, size_t size);
 int sysctlbyname(const char *name, void *old, size_t *oldSize, void *value, size_t size);
+int sysctlnametomib(const char *name, int *numbers, size_t *count);
 __END_DECLS
