@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use crate::expr::SyntaxError;
 use crate::machine::{Backtrace, FaultKind, Machine, Stop};
 use crate::trace::printable;
-use crate::{dyld, objc};
+use crate::{dyld, libraries, objc};
 
 /// A longer backtrace loses its middle.
 const INNERMOST_FRAMES: usize = 40;
@@ -63,6 +63,7 @@ impl Error {
                 Some(library) => format!("{name}, imported from {library}"),
                 None => name.to_owned(),
             };
+            fault.message = libraries::with_advice(name, &fault.message);
         }
         let mut details = String::new();
         for backtrace in &fault.backtraces {

@@ -180,6 +180,11 @@ impl Emulator {
             }
             body(m)
         });
+        let outcome = match (outcome, libsystem::save_mappings(&mut self.machine)) {
+            // An exit must not hide that data was lost.
+            (Ok(_) | Err(Stop::Exit(_)), Err(lost)) => Err(lost),
+            (outcome, _) => outcome,
+        };
         if outcome.is_err() {
             *self.machine.state_mut() = Stage::Ended;
         }

@@ -84,6 +84,7 @@ mod files;
 mod foundation;
 mod fuzz;
 mod inspect;
+mod libraries;
 mod libsystem;
 mod machine;
 mod macho;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::outputs::Guard;
 use super::{Failure, say};
+use crate::FaultKind;
 use crate::toolchain::{self, Build, Link, Output};
 
 /// Cross-compile against the built-in SDK.
@@ -128,17 +129,22 @@ impl Cc {
         let mut guard = Guard::default();
         guard.add_program(&build.sources, build.clone());
         guard.check_image(&self.output)?;
-        compile(&build, &self.output).map_err(|error| Failure {
-            status: 1,
-            message: error.to_string(),
-        })?;
+        compile(&build, &self.output, 1)?;
         Ok(0)
     }
 }
 
-/// Builds against objemu's system libraries, and passes on the tools' warnings.
-pub fn compile(build: &Build, out: &Path) -> Result<(), toolchain::Error> {
-    let built = build.run(&toolchain::stub_libraries(), out)?;
+/// Builds against objemu's system libraries, and passes on the tools' warnings. `status` is
+/// that of a build that fails for a reason of its own.
+pub fn compile(build: &Build, out: &Path, status: i32) -> Result<(), Failure> {
+    let built = build.run(&toolchain::stub_libraries(), out);
+    let built = built.map_err(|error| Failure {
+        status: match error {
+            toolchain::Error::NotInstalled(_) => FaultKind::Unimplemented.exit_status(),
+            _ => status,
+        },
+        message: error.to_string(),
+    })?;
     if !built.diagnostics.is_empty() {
         say(built.diagnostics.trim_end());
     }

@@ -8,6 +8,7 @@ mod explain;
 mod fuzz;
 mod guest_options;
 mod inspect;
+mod install_libraries;
 mod outputs;
 mod program;
 mod recording;
@@ -54,6 +55,7 @@ enum Command {
     Report(report::Report),
     Fuzz(fuzz::Fuzz),
     Replay(replay::Replay),
+    InstallLibraries(install_libraries::InstallLibraries),
     Completions(completions::Completions),
 }
 
@@ -136,6 +138,7 @@ pub fn main() -> ExitCode {
         Command::Report(command) => command.execute(),
         Command::Fuzz(command) => command.execute(),
         Command::Replay(command) => command.execute(),
+        Command::InstallLibraries(command) => command.execute(),
         Command::Completions(command) => command.execute(),
     };
     let status = outcome.unwrap_or_else(|failure| {

@@ -6,6 +6,7 @@ use tempfile::TempDir;
 
 use super::Failure;
 use super::cc::{CompileOptions, compile};
+use crate::FaultKind;
 use crate::toolchain::{Build, Output, is_source};
 
 pub struct Program {
@@ -78,8 +79,8 @@ impl Program {
                 ..build
             },
             &path,
-        )
-        .map_err(Failure::cannot_load)?;
+            FaultKind::CannotLoad.exit_status(),
+        )?;
         Ok(Self {
             path,
             folder: Some(folder),

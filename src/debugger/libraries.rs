@@ -101,7 +101,7 @@ impl Libraries {
 
     pub fn images_have_changed(&self, m: &Machine) -> bool {
         let known = self.images.iter().map(|(id, _)| *id);
-        !dyld::images(m).map(|image| image.id).eq(known)
+        !dyld::all_images(m).map(|image| image.id).eq(known)
     }
 
     fn unnamed(&self, m: &Machine) -> [Range<u64>; 2] {
@@ -113,7 +113,7 @@ impl Libraries {
     pub fn update(&mut self, m: &Machine) -> Result<bool> {
         let images_have_changed = self.images_have_changed(m);
         if images_have_changed {
-            self.images = dyld::images(m)
+            self.images = dyld::all_images(m)
                 .map(|image| (image.id, Library::of(image)))
                 .collect();
         }

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::images::{Entry, LoadedImage, Origin, entries, image_containing};
 use super::search::is_system_path;
 use super::system::{c_name, system_exports, system_symbol_at};
+use super::system_images::is_part_of_host_library;
 use crate::machine::{Machine, Result};
 
 /// Names that stand for libSystem on a device.
@@ -125,19 +126,17 @@ pub(super) fn system_library_named(m: &Machine, path: &str) -> Option<&'static s
 
 /// The program first. What `dlopen` adds comes last, so that earlier positions hold.
 pub fn headers(m: &mut Machine) -> Result<Vec<Header>> {
-    let of = |entry: &Entry| Header::of(&entry.image);
-    let mut all: Vec<_> = entries(m)
-        .filter(|entry| entry.origin != Origin::Dlopen)
-        .map(of)
-        .collect();
+    let listed = |m: &Machine, is_late: bool| {
+        let chosen = entries(m).filter(|Entry { image, origin, .. }| {
+            (*origin == Origin::Dlopen) == is_late && !is_part_of_host_library(m, image)
+        });
+        Vec::from_iter(chosen.map(|entry| Header::of(&entry.image)))
+    };
+    let mut all = listed(m, false);
     for library in system_exports(m).libraries() {
         all.push(Header::of_system(m, library.install_name)?);
     }
-    all.extend(
-        entries(m)
-            .filter(|entry| entry.origin == Origin::Dlopen)
-            .map(of),
-    );
+    all.extend(listed(m, true));
     Ok(all)
 }
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use crate::machine::layout::SYSTEM_IMAGES;
 use crate::machine::{Machine, Result, Stop};
 use crate::macho::Image;
 
@@ -50,6 +51,11 @@ impl LoadedImage {
     /// How far the image lies from where it was linked to be.
     pub fn slide(&self) -> u64 {
         self.base.wrapping_sub(self.file.preferred_address)
+    }
+
+    /// Whether it is one of the system libraries that are guest code.
+    pub fn is_system(&self) -> bool {
+        SYSTEM_IMAGES.contains(&self.base)
     }
 
     pub fn contains(&self, address: u64) -> bool {
@@ -116,8 +122,13 @@ pub(super) fn remove(m: &mut Machine, id: ImageId) {
     }
 }
 
-/// In load order.
+/// The user's, in load order.
 pub fn images(m: &Machine) -> impl DoubleEndedIterator<Item = &Rc<LoadedImage>> {
+    all_images(m).filter(|image| !image.is_system())
+}
+
+/// With the system libraries that are guest code.
+pub fn all_images(m: &Machine) -> impl DoubleEndedIterator<Item = &Rc<LoadedImage>> {
     entries(m).map(|entry| &entry.image)
 }
 
@@ -136,5 +147,5 @@ pub fn main_image(m: &Machine) -> Result<Rc<LoadedImage>> {
 }
 
 pub fn image_containing(m: &Machine, address: u64) -> Option<&Rc<LoadedImage>> {
-    images(m).find(|image| image.contains(address))
+    all_images(m).find(|image| image.contains(address))
 }

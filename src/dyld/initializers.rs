@@ -53,6 +53,7 @@ pub(super) fn notify_mapped(m: &mut Machine, loaded: &[Rc<LoadedImage>]) -> Resu
 
 /// Initializes what `id` depends on, then `id`, then what is only linked upward.
 pub(super) fn initialize(m: &mut Machine, id: ImageId) -> Result<()> {
+    super::start_system_images(m)?;
     let mut roots = vec![id];
     let mut next = 0;
     while let Some(&root) = roots.get(next) {
@@ -94,7 +95,7 @@ pub fn terminators(m: &Machine, image: &LoadedImage) -> Result<Vec<u64>> {
 }
 
 /// `kind` is a type of section that lists pointers. Initializers may be listed as offsets too.
-fn listed_functions(m: &Machine, image: &LoadedImage, kind: u32) -> Result<Vec<u64>> {
+pub(super) fn listed_functions(m: &Machine, image: &LoadedImage, kind: u32) -> Result<Vec<u64>> {
     let mut functions = Vec::new();
     for section in &image.file.sections {
         let (start, section_type) = (

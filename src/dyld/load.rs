@@ -9,7 +9,7 @@ use super::images::{
     Entry, ImageId, Images, LoadedImage, Origin, PROGRAM, Provider, images, remove, update,
 };
 use super::initializers::has_objc;
-use super::{bind, interpose, missing, search};
+use super::{bind, interpose, missing, search, system_images};
 use crate::machine::layout::IMAGES;
 use crate::machine::{Machine, Protection, Result, Stop};
 use crate::macho::{Dependency, Image, Kind, MAX_FILE_SIZE, Segment};
@@ -69,6 +69,7 @@ pub fn load_program(m: &mut Machine, file: Image, path: &Path, preload: &[PathBu
         }
     }
     load.map_dependencies(m, &[PROGRAM])?;
+    load.map_system_images(m)?;
     search::grant_run_paths(m);
     load.finish(m)
 }
@@ -90,6 +91,7 @@ pub fn load_later(
     let outcome = load.map(m, file, host_path).and_then(|root| {
         update(m, root, |entry| entry.is_hidden = is_hidden);
         load.map_dependencies(m, requesters)?;
+        load.map_system_images(m)?;
         load.mapped
             .iter()
             .try_for_each(|image| bind::check_imports(m, image))?;
@@ -148,6 +150,10 @@ impl Load {
             unvisited.extend(new.map(|image| (image.clone(), run_paths.clone())));
         }
         Ok(())
+    }
+
+    fn map_system_images(&self, m: &mut Machine) -> Result<()> {
+        (self.mapped.iter()).try_for_each(|image| system_images::map_for_imports(m, image))
     }
 
     fn provide(
@@ -241,41 +247,15 @@ impl Load {
                 "{name}: the images need more than {limit} MB"
             )));
         };
-        for segment in &file.segments {
-            let start = base + segment.offset;
-            m.mem
-                .patch_bytes(start, &file.bytes[segment.file.clone()])?;
-        }
         let path = search::guest_path(m, &host_path);
-        let list = m.state_mut::<Images>();
-        let id = ImageId(list.next_id);
-        list.next_id += 1;
-        let image = Rc::new(LoadedImage {
-            id,
-            file,
-            base,
-            path,
-            host_path,
-        });
-        let entry = Entry {
-            image: image.clone(),
-            providers: Vec::new(),
-            uses: Vec::new(),
-            undefined: Vec::new(),
-            origin: if self.is_launch {
-                Origin::Launch
-            } else {
-                Origin::Dlopen
-            },
-            open_count: 0,
-            never_unloads: self.is_launch || cannot_unload(&image),
-            stays_mapped: false,
-            is_hidden: false,
-            has_begun_initializing: false,
+        let origin = if self.is_launch {
+            Origin::Launch
+        } else {
+            Origin::Dlopen
         };
-        list.entries.insert(id, entry);
-        self.mapped.push(image);
-        Ok(id)
+        let image = add_image(m, file, base, path, host_path, origin)?;
+        self.mapped.push(image.clone());
+        Ok(image.id)
     }
 
     /// Binds and protects what is mapped. Interposers go first, since they change what others get.
@@ -291,20 +271,62 @@ impl Load {
             })?;
         }
         for image in in_binding_order {
-            bind::apply_fixups(m, &image)?;
-            for segment in &image.file.segments {
-                m.mem.pages.protect(
-                    image.base + segment.offset,
-                    segment.size,
-                    final_protection(segment),
-                );
-            }
+            bind_and_protect(m, &image)?;
             if interposes(&image) {
                 interpose::register(m, &image)?;
             }
         }
         Ok(())
     }
+}
+
+/// Fills the pages at `base`, and lists the image.
+pub(super) fn add_image(
+    m: &mut Machine,
+    file: Image,
+    base: u64,
+    path: String,
+    host_path: PathBuf,
+    origin: Origin,
+) -> Result<Rc<LoadedImage>> {
+    for segment in &file.segments {
+        let start = base + segment.offset;
+        m.mem
+            .patch_bytes(start, &file.bytes[segment.file.clone()])?;
+    }
+    let list = m.state_mut::<Images>();
+    let id = ImageId(list.next_id);
+    list.next_id += 1;
+    let image = Rc::new(LoadedImage {
+        id,
+        file,
+        base,
+        path,
+        host_path,
+    });
+    let entry = Entry {
+        image: image.clone(),
+        providers: Vec::new(),
+        uses: Vec::new(),
+        undefined: Vec::new(),
+        origin,
+        open_count: 0,
+        never_unloads: origin == Origin::Launch || cannot_unload(&image),
+        stays_mapped: false,
+        is_hidden: false,
+        has_begun_initializing: false,
+    };
+    list.entries.insert(id, entry);
+    Ok(image)
+}
+
+pub(super) fn bind_and_protect(m: &mut Machine, image: &LoadedImage) -> Result<()> {
+    bind::apply_fixups(m, image)?;
+    for segment in &image.file.segments {
+        let start = image.base + segment.offset;
+        (m.mem.pages).protect(start, segment.size, final_protection(segment));
+    }
+    Ok(())
 }
 
 fn cannot_unload(image: &LoadedImage) -> bool {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::images::{Entry, ImageId, Origin, Provider, entries, entry};
 use super::system::{c_name, system_exports, system_symbol};
+use super::system_images;
 use crate::machine::{Machine, Next, Result};
 use crate::macho::Export;
 
@@ -61,6 +62,10 @@ pub fn find_from(m: &Machine, start: Provider, name: &str, reach: Reach) -> Opti
             Provider::System if system_exports(m).contains(c_name(name)) => {
                 return Some(Definition::System(c_name(name).to_owned()));
             }
+            Provider::System => match system_images::find(m, name) {
+                Some(address) => return Some(Definition::At(address)),
+                None => None,
+            },
             _ => None,
         };
         let Some(Entry {
@@ -93,11 +98,13 @@ pub fn find_from(m: &Machine, start: Provider, name: &str, reach: Reach) -> Opti
     None
 }
 
-/// The images that export `name` to everyone: the preloaded ones, then the rest in load order.
+/// The user's images that export `name` to everyone: the preloaded ones, then the rest in load order.
 fn exporters<'m>(m: &'m Machine, name: &'m str) -> impl Iterator<Item = &'m Entry> {
     let preloaded = entries(m).filter(|entry| entry.origin == Origin::Preload);
     preloaded
-        .chain(entries(m).filter(|entry| entry.origin != Origin::Preload))
+        .chain(
+            entries(m).filter(|entry| entry.origin != Origin::Preload && !entry.image.is_system()),
+        )
         .filter(move |entry| !entry.is_hidden && entry.image.file.exports.contains_key(name))
 }
 

@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::images::LoadedImage;
 use super::redirect::redirected;
 use super::system::{c_name, system_exports};
+use crate::libraries::{self, LIBRARIES};
 use crate::machine::layout::{MISSING_DATA, PAGE_SIZE};
 use crate::machine::{Fault, Machine, Result, Stop};
 use crate::macho::{Import, Library};
@@ -52,7 +53,8 @@ pub fn stand_in(m: &mut Machine, image: &LoadedImage, import: &Import) -> Result
         Library::Dependency(index) => image.file.dependencies[index].path.rsplit('/').next(),
         _ => None,
     };
-    if !import.weak_import {
+    // What a system library lacks is not for the user to act on until it is used.
+    if !import.weak_import && !image.is_system() {
         m.state_mut::<Missing>().imports.insert(name.to_owned());
     }
     symbol_stand_in(m, name, library)
@@ -137,6 +139,13 @@ pub fn take_warnings(m: &mut Machine) -> Vec<String> {
             abridged(&names)
         ));
     }
+    let claimed =
+        |library: &&libraries::Library| names.iter().any(|it| (library.claims_symbol)(it));
+    let absent = LIBRARIES
+        .iter()
+        .filter(claimed)
+        .filter(|it| it.dylib().is_none());
+    warnings.extend(absent.map(libraries::Library::how_to_install));
     warnings
 }
 

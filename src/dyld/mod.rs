@@ -20,12 +20,15 @@ mod search;
 mod skip;
 mod symbolicate;
 mod system;
+mod system_images;
 mod thread_locals;
 mod unload;
 
 pub use device::{device_has_library, device_has_loaded};
 pub use headers::{Header, headers, owner_of};
-pub use images::{ImageId, LoadedImage, image_containing, images, links_a_framework, main_image};
+pub use images::{
+    ImageId, LoadedImage, all_images, image_containing, images, links_a_framework, main_image,
+};
 pub use initializers::{ObjcCallbacks, constructors, objc_callbacks, register_objc, terminators};
 pub use kinds::{Variable, kind_of_symbol, variable_in_image};
 pub use launch::{call_main, launch, program_vars, start};
@@ -44,5 +47,6 @@ pub use symbolicate::symbolicate;
 pub use system::{
     Exports, c_name, find_system_symbol, install_system, system_exports, system_symbol,
 };
+pub use system_images::start_system_images;
 pub use thread_locals::{destroy_thread_locals, free_thread_locals, thread_local_exports};
 pub use unload::close;

@@ -12,8 +12,9 @@ use super::images::{
 use super::kinds::is_code;
 use super::lookup::{Definition, Reach, find_anywhere, find_from, find_preloaded};
 use super::observers::{Change, notify};
-use super::{bind, initializers, interpose, load, lock, missing, search};
+use super::{bind, initializers, interpose, load, lock, missing, search, system_images};
 use crate::apple_api::Library;
+use crate::libraries::{self, LIBRARIES};
 use crate::machine::{FaultKind, Machine, Result, Stop};
 use crate::macho::{Image, Kind, Platform};
 
@@ -231,20 +232,15 @@ pub fn find_symbol(
     }
     let name = format!("_{name}");
     let caller = image_containing(m, caller).cloned();
-    let from = |id, reach| find_from(m, Provider::Image(id), &name, reach);
-    let definition = match (handle, &caller) {
-        (Handle::DEFAULT, _) => find_anywhere(m, &name),
-        (Handle::MAIN_ONLY, _) => from(PROGRAM, Reach::Exports),
-        (Handle::NEXT, Some(caller)) => from(caller.id, Reach::DependenciesOnly),
-        (Handle::SELF, Some(caller)) => from(caller.id, Reach::Dependencies),
-        (Handle::NEXT | Handle::SELF, None) => {
-            return Ok(Err("called by unknown image".to_owned()));
-        }
-        _ => match handle.provider(m) {
-            Some(provider) if handle.0 & 1 == 1 => find_from(m, provider, &name, Reach::Exports),
-            Some(provider) => find_from(m, provider, &name, Reach::Dependencies),
-            None => return Ok(Err("invalid handle".to_owned())),
-        },
+    let mut definition = search_handle(m, handle, &name, caller.as_deref());
+    if let Ok(None) = definition {
+        system_images::map_for_symbol(m, &name)?;
+        definition = search_handle(m, handle, &name, caller.as_deref());
+    }
+    system_images::start_system_images(m)?;
+    let definition = match definition {
+        Ok(definition) => definition,
+        Err(refusal) => return Ok(Err(refusal.to_owned())),
     };
     let address = match definition {
         None => match lacked_symbol(m, handle, &name)? {
@@ -262,6 +258,26 @@ pub fn find_symbol(
     }
 }
 
+fn search_handle(
+    m: &Machine,
+    handle: Handle,
+    symbol: &str,
+    caller: Option<&LoadedImage>,
+) -> std::result::Result<Option<Definition>, &'static str> {
+    let from = |id, reach| find_from(m, Provider::Image(id), symbol, reach);
+    Ok(match (handle, caller) {
+        (Handle::DEFAULT, _) => find_anywhere(m, symbol),
+        (Handle::MAIN_ONLY, _) => from(PROGRAM, Reach::Exports),
+        (Handle::NEXT, Some(caller)) => from(caller.id, Reach::DependenciesOnly),
+        (Handle::SELF, Some(caller)) => from(caller.id, Reach::Dependencies),
+        (Handle::NEXT | Handle::SELF, None) => return Err("called by unknown image"),
+        _ => match handle.provider(m).ok_or("invalid handle")? {
+            provider if handle.0 & 1 == 1 => find_from(m, provider, symbol, Reach::Exports),
+            provider => find_from(m, provider, symbol, Reach::Dependencies),
+        },
+    })
+}
+
 /// What `dlsym` gives for a system symbol that a device would have found and objemu lacks.
 fn lacked_symbol(m: &mut Machine, handle: Handle, symbol: &str) -> Result<Option<u64>> {
     let name = super::c_name(symbol);
@@ -272,7 +288,11 @@ fn lacked_symbol(m: &mut Machine, handle: Handle, symbol: &str) -> Result<Option
     };
     // Any name may be in a library whose contents are not known.
     let unlisted = opened.filter(|name| Library::named(name).is_some_and(|it| !it.is_listed()));
-    let library = device_library_with(m, name).or(unlisted);
+    let unlisted = unlisted.filter(|&opened| {
+        (LIBRARIES.iter()).all(|it| it.name() != opened || (it.claims_symbol)(name))
+    });
+    let absent = libraries::Library::claiming(name).filter(|it| it.dylib().is_none());
+    let library = (device_library_with(m, name).or(unlisted)).or(absent.map(|it| it.name()));
     let Some(library) = library.filter(|_| !is_one_image).map(str::to_owned) else {
         return Ok(None);
     };

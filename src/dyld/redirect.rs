@@ -38,6 +38,9 @@ pub fn find_function(m: &mut Machine, name: &str) -> Result<Option<u64>> {
             .find(|found| found.name == symbol)?;
         Some(image.base + found.offset)
     });
+    if in_image.is_none() && find_anywhere(m, &symbol).is_none() {
+        super::system_images::map_for_symbol(m, &symbol)?;
+    }
     match in_image {
         Some(address) => Ok(Some(address)),
         None => find_anywhere(m, &symbol)

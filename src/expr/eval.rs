@@ -11,6 +11,7 @@ use crate::foundation::array::new_array;
 use crate::foundation::data::new_data;
 use crate::foundation::dictionary::new_dictionary;
 use crate::foundation::string::new_string;
+use crate::libraries::{self, Library};
 use crate::machine::{Machine, Protection, Result, Stop};
 use crate::objc::{self, Id};
 
@@ -207,14 +208,18 @@ impl Evaluator {
         arguments: &[Expr],
     ) -> Result<Datum> {
         let function = dyld::find_function(m, name)?;
+        dyld::start_system_images(m)?;
         let Some(function) = function else {
-            return Err(match dyld::kind_of_symbol(m, name)? {
-                Some(_) => Stop::unimplemented(name),
-                None => Stop::usage(format!(
-                    "no function is named {name}{}",
-                    suggest::did_you_mean(name, suggest::c_names(m))
-                )),
-            });
+            let absent = Library::claiming(name).filter(|library| library.dylib().is_none());
+            return Err(
+                match dyld::kind_of_symbol(m, name)?.is_some() || absent.is_some() {
+                    true => Stop::unimplemented(libraries::with_advice(name, name)),
+                    false => Stop::usage(format!(
+                        "no function is named {name}{}",
+                        suggest::did_you_mean(name, suggest::c_names(m))
+                    )),
+                },
+            );
         };
         let (mut values, mut outs, mut types) = (Vec::new(), Vec::new(), format!("{result}0"));
         for (index, argument) in arguments.iter().enumerate() {

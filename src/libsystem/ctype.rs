@@ -1,5 +1,6 @@
-//! `<ctype.h>` and `<locale.h>`. The only locale is C.
+//! `<ctype.h>`, `<wctype.h>` and `<locale.h>`. The only locale is C.
 
+use super::errno::{EINVAL, set_errno};
 use super::numbers::is_space;
 use super::statics::{buffer, interned};
 use crate::dyld::Exports;
@@ -17,32 +18,58 @@ const HEX_DIGIT: u32 = 0x1_0000;
 const BLANK: u32 = 0x2_0000;
 const PRINTABLE: u32 = 0x4_0000;
 
+const CLASSES: [(&str, u32); 12] = [
+    ("alnum", ALPHA | DIGIT),
+    ("alpha", ALPHA),
+    ("blank", BLANK),
+    ("cntrl", CONTROL),
+    ("digit", DIGIT),
+    ("graph", GRAPHIC),
+    ("lower", LOWER),
+    ("print", PRINTABLE),
+    ("punct", PUNCTUATION),
+    ("space", SPACE),
+    ("upper", UPPER),
+    ("xdigit", HEX_DIGIT),
+];
+const TO_LOWER: i32 = 1;
+const TO_UPPER: i32 = 2;
+
 /// Darwin's inline functions index the three tables that start here in a `_RuneLocale`.
 const TABLES_OFFSET: u64 = 60;
 const RUNE_LOCALE_SIZE: u64 = 3208;
 
 pub fn exports(e: &mut Exports) {
-    let tests = [
-        ("isalnum", ALPHA | DIGIT),
-        ("isalpha", ALPHA),
-        ("isblank", BLANK),
-        ("iscntrl", CONTROL),
-        ("isdigit", DIGIT),
-        ("isnumber", DIGIT),
-        ("isgraph", GRAPHIC),
-        ("islower", LOWER),
-        ("isprint", PRINTABLE),
-        ("ispunct", PUNCTUATION),
-        ("isspace", SPACE),
-        ("isupper", UPPER),
-        ("isxdigit", HEX_DIGIT),
-        ("ishexnumber", HEX_DIGIT),
-    ];
-    for (name, mask) in tests {
-        e.function(name, move |_: &mut Machine, rune| {
-            Ok(i32::from(classes(rune) & mask != 0))
-        });
+    let test = |mask| move |_: &mut Machine, rune| Ok(i32::from(classes(rune) & mask != 0));
+    for (class, mask) in CLASSES {
+        e.function(format!("is{class}"), test(mask));
+        e.function(format!("isw{class}"), test(mask));
     }
+    e.function("isnumber", test(DIGIT));
+    e.function("ishexnumber", test(HEX_DIGIT));
+    e.function("wctype", |m: &mut Machine, name: CStr| {
+        let name = name.bytes(m)?;
+        let found = CLASSES.iter().find(|(class, _)| class.as_bytes() == name);
+        Ok(found.map_or(0, |(_, mask)| *mask))
+    });
+    e.function("iswctype", move |m: &mut Machine, rune, mask| {
+        test(mask)(m, rune)
+    });
+    e.function("wctrans", |m: &mut Machine, name: CStr| {
+        match name.bytes(m)? {
+            b"tolower" => Ok(TO_LOWER),
+            b"toupper" => Ok(TO_UPPER),
+            _ => set_errno(m, EINVAL).map(|()| 0),
+        }
+    });
+    e.function(
+        "towctrans",
+        |m: &mut Machine, rune, mapping: i32| match mapping {
+            TO_LOWER => Ok(lower(rune)),
+            TO_UPPER => Ok(upper(rune)),
+            _ => set_errno(m, EINVAL).map(|()| rune),
+        },
+    );
     e.function("__maskrune", |_: &mut Machine, rune, mask: u32| {
         Ok(classes(rune) & mask)
     });
@@ -90,7 +117,7 @@ fn classes(rune: u32) -> u32 {
     held.fold(value, |bits, (_, class)| bits | class)
 }
 
-fn lower(rune: u32) -> u32 {
+pub fn lower(rune: u32) -> u32 {
     u8::try_from(rune).map_or(rune, |byte| byte.to_ascii_lowercase().into())
 }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::errno::{EBADF, EINVAL, EMFILE, ESPIPE, Errno, Fallible};
 use super::files::file_system;
-use super::pipe;
+use super::{file_locks, pipe, shared_mappings};
 use crate::machine::Machine;
 use crate::trace::Stream;
-use crate::vfs::{Device, Handle, OpenOptions};
+use crate::vfs::{Device, FileSystem, Handle, OpenOptions};
 
 pub const MAX_DESCRIPTORS: i32 = 256;
 /// The most bytes that are held on the host for one transfer.
@@ -48,7 +48,8 @@ pub struct Description {
 
 #[derive(Clone, Copy)]
 pub struct Descriptor {
-    description: u64,
+    /// Tells apart the descriptions that are open.
+    pub description: u64,
     pub closes_on_exec: bool,
 }
 
@@ -180,15 +181,16 @@ pub fn duplicate(m: &mut Machine, from: i32, to: i32) -> Result<i32, Errno> {
 }
 
 pub fn close(m: &mut Machine, number: i32) -> Result<(), Errno> {
-    let table = table(m);
-    let key = table.descriptors.remove(&number).ok_or(EBADF)?.description;
-    if table
-        .descriptors
-        .values()
-        .all(|other| other.description != key)
-    {
-        let closed = table.descriptions.remove(&key).ok_or(EBADF)?;
-        match closed.channel {
+    let channel = description(m, number)?.channel.clone();
+    let descriptors = &mut table(m).descriptors;
+    let key = descriptors.remove(&number).ok_or(EBADF)?.description;
+    let is_last = descriptors.values().all(|other| other.description != key);
+    if let Channel::File(handle) = &channel {
+        file_locks::release(m, handle, is_last.then_some(key));
+    }
+    if is_last {
+        table(m).descriptions.remove(&key);
+        match channel {
             Channel::File(handle) => file_system(m).close(handle),
             Channel::Pipe(id) => pipe::close_end(m, id),
             Channel::Input | Channel::Output(_) => {}
@@ -226,7 +228,8 @@ pub fn read_at(m: &mut Machine, number: i32, len: u64, offset: u64) -> Result<Ve
     usable(m, number, O_WRONLY)?;
     let (handle, len) = (handle(m, number, ESPIPE)?, len.min(CHUNK_SIZE));
     let Some(device @ (Device::Zero | Device::Random)) = handle.device else {
-        return file_system(m).read_at(&handle, len, offset);
+        let bytes = offset..offset.saturating_add(len);
+        return shared_mappings::for_reading(m, &handle, bytes)?.read_at(&handle, len, offset);
     };
     let mut bytes = vec![0; len as usize];
     if device == Device::Random {
@@ -264,24 +267,33 @@ pub fn write(m: &mut Machine, number: i32, bytes: &[u8]) -> Fallible<()> {
 pub fn write_at(m: &mut Machine, number: i32, bytes: &[u8], offset: u64) -> Result<(), Errno> {
     usable(m, number, O_RDONLY)?;
     let handle = handle(m, number, ESPIPE)?;
-    file_system(m).write_at(&handle, bytes, offset)
+    let changed = offset..offset.saturating_add(bytes.len() as u64);
+    shared_mappings::change(m, &handle, changed, |files| {
+        files.write_at(&handle, bytes, offset)
+    })
 }
 
 pub fn truncate(m: &mut Machine, number: i32, len: u64) -> Result<(), Errno> {
     let handle = handle(m, number, EINVAL)?;
     usable(m, number, O_RDONLY).map_err(|_| EINVAL)?;
-    file_system(m).truncate(&handle, len)
+    shared_mappings::change(m, &handle, len..u64::MAX, |files| {
+        files.truncate(&handle, len)
+    })
 }
 
-pub fn seek(m: &mut Machine, number: i32, distance: i64, origin: i32) -> Result<i64, Errno> {
+/// The offset that one of the `SEEK_` constants stands for.
+pub fn origin(m: &mut Machine, number: i32, whence: i32) -> Result<u64, Errno> {
     let handle = handle(m, number, ESPIPE)?;
-    let start = match origin {
-        SEEK_SET => 0,
-        SEEK_CUR => description(m, number)?.offset,
-        SEEK_END => file_system(m).handle_metadata(&handle)?.size,
-        _ => return Err(EINVAL),
-    };
-    let offset = (start as i64)
+    match whence {
+        SEEK_SET => Ok(0),
+        SEEK_CUR => Ok(description(m, number)?.offset),
+        SEEK_END => Ok(m.state_mut::<FileSystem>().handle_metadata(&handle)?.size),
+        _ => Err(EINVAL),
+    }
+}
+
+pub fn seek(m: &mut Machine, number: i32, distance: i64, whence: i32) -> Result<i64, Errno> {
+    let offset = (origin(m, number, whence)? as i64)
         .checked_add(distance)
         .filter(|&offset| offset >= 0)
         .ok_or(EINVAL)?;

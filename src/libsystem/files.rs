@@ -5,11 +5,18 @@ use super::errno::*;
 use super::unistd::{AT_FDCWD, not_negative};
 use crate::bundle::{Reach, bundle_of};
 use crate::dyld::{self, Exports};
-use crate::machine::{CStr, Machine, Ptr, Result, Stop};
+use crate::machine::{CStr, Machine, Result, Stop};
 use crate::vfs::{self, EPOCH, FileSystem, Kind, Links, Mount, OpenOptions, PATH_MAX};
 
-/// The guest's file system, with its clock set.
+/// The guest's file system, with what has been stored in mappings of its files.
 pub fn file_system(m: &mut Machine) -> &mut FileSystem {
+    // A failure comes again, and is reported, when the mapping or the run ends.
+    super::shared_mappings::save_all(m).ok();
+    file_system_alone(m)
+}
+
+/// The file system with its clock set, whatever its mappings hold.
+pub(super) fn file_system_alone(m: &mut Machine) -> &mut FileSystem {
     let now = EPOCH.saturating_add(m.now());
     let files = m.state_mut::<FileSystem>();
     files.set_time(now);
@@ -114,9 +121,6 @@ pub fn exports(e: &mut Exports) {
     e.function("mkdir", |m: &mut Machine, path, mode| {
         on_path(m, path, |files, path| files.make_folder(path, mode))
     });
-    e.function("chmod", |m: &mut Machine, path, mode| {
-        on_path(m, path, |files, path| files.set_permissions(path, mode))
-    });
     e.function("chdir", |m: &mut Machine, path| {
         on_path(m, path, FileSystem::set_working_folder)
     });
@@ -125,6 +129,18 @@ pub fn exports(e: &mut Exports) {
     });
     e.function("unlink", |m: &mut Machine, path| on_path(m, path, unlink));
     e.function("rmdir", |m: &mut Machine, path| on_path(m, path, rmdir));
+    e.function("unlinkat", |m: &mut Machine, folder, path, flags: i32| {
+        const AT_REMOVEDIR: i32 = 0x80;
+        system_call(m, |m| {
+            let path = path_at(m, folder, path)?;
+            let remove = if flags & AT_REMOVEDIR == 0 {
+                unlink
+            } else {
+                rmdir
+            };
+            Ok(remove(file_system(m), &path).map(|()| 0i32)?)
+        })
+    });
     e.function("rename", |m: &mut Machine, from, to| {
         on_paths(m, from, to, FileSystem::rename)
     });
@@ -136,7 +152,6 @@ pub fn exports(e: &mut Exports) {
     });
     e.function("access", access);
     e.function("truncate", truncate);
-    e.function("utimes", utimes);
     e.function("readlink", readlink);
     e.function("getcwd", getcwd);
     e.function("realpath", realpath);
@@ -187,25 +202,12 @@ fn truncate(m: &mut Machine, path: CStr, len: i64) -> Result<i32> {
     };
     system_call(m, |m| {
         let (path, len) = (path_of(m, path)?, not_negative(len)?);
-        Ok(file_system(m)
-            .with_file(&path, options, |files, handle| files.truncate(handle, len))
-            .map(|()| 0)?)
+        let handle = file_system(m).open(&path, options)?;
+        let cut = |files: &mut FileSystem| files.truncate(&handle, len);
+        let outcome = super::shared_mappings::change(m, &handle, len..u64::MAX, cut);
+        file_system(m).close(handle);
+        Ok(outcome.map(|()| 0)?)
     })
-}
-
-/// Only the second time, that of the last change, is kept.
-fn utimes(m: &mut Machine, path: CStr, times: Ptr<[u64; 2]>) -> Result<i32> {
-    let time = match times.is_null() {
-        true => super::wall_clock(m),
-        false => {
-            let [seconds, microseconds] = times.at(1).read(m)?;
-            seconds
-                .saturating_mul(1_000_000)
-                .saturating_add((microseconds as u32).into())
-                .saturating_mul(1000)
-        }
-    };
-    on_path(m, path, |files, path| files.set_modified(path, time))
 }
 
 fn readlink(m: &mut Machine, path: CStr, to: u64, size: u64) -> Result<i64> {

@@ -98,6 +98,12 @@ pub fn exports(e: &mut Exports) {
     binary(e, "nextafter", libm::nextafter, libm::nextafterf);
     binary(e, "ldexp", libm::ldexp, libm::ldexpf);
     binary(e, "scalbn", libm::scalbn, libm::scalbnf);
+    binary(
+        e,
+        "scalbln",
+        |x, power: i64| libm::scalbn(x, power.clamp(-9999, 9999) as i32),
+        |x, power: i64| libm::scalbnf(x, power.clamp(-9999, 9999) as i32),
+    );
     forms(
         e,
         "frexp",

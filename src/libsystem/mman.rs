@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::descriptors;
-use super::errno::{EACCES, EINVAL, ENOMEM, Errno, Fallible, with_errno};
+use super::errno::{EACCES, EINVAL, ENOMEM, Errno, Failure, Fallible, with_errno};
+use super::{descriptors, shared_mappings};
 use crate::dyld::{self, Exports};
 use crate::machine::layout::{MAPPINGS, PAGE_SIZE};
-use crate::machine::{Machine, Protection, Ptr, Result, Stop};
+use crate::machine::{Machine, Protection, Ptr, Result};
 
 const MAP_SHARED: i32 = 0x1;
 const MAP_PRIVATE: i32 = 0x2;
@@ -29,10 +29,16 @@ pub fn exports(e: &mut Exports) {
         with_errno(m, |m| Ok(unmap(m, address, len)?))
     });
     e.function("mprotect", |m: &mut Machine, address, len, protection| {
-        with_errno(m, |m| Ok(protect(m, address, len, protection)?))
+        with_errno(m, |m| protect(m, address, len, protection))
     });
-    // Hints, and requests that hold already: nothing is paged out, and no mapping is written back.
-    for name in ["madvise", "posix_madvise", "mlock", "munlock", "msync"] {
+    e.function("msync", |m: &mut Machine, address: u64, len| {
+        with_errno(m, |m| {
+            drop(pages(address, len)?);
+            Ok(shared_mappings::save(m, address..address + len).map(|()| 0i32)?)
+        })
+    });
+    // Hints, and requests that hold already: nothing is paged out.
+    for name in ["madvise", "posix_madvise", "mlock", "munlock"] {
         e.function(name, |_: &mut Machine| Ok(0));
     }
     for prefix in ["vm", "mach_vm"] {
@@ -52,7 +58,11 @@ pub fn exports(e: &mut Exports) {
             format!("{prefix}_protect"),
             |m: &mut Machine, _task: u32, address, len, _is_maximum: i32, protection| {
                 let (address, len) = from_page_start(address, len);
-                Ok(mach_status(protect(m, address, len, protection)))
+                match protect(m, address, len, protection) {
+                    Ok(status) => Ok(status),
+                    Err(Failure::Errno(number)) => Ok(mach_status(Err(number))),
+                    Err(Failure::Stop(stop)) => Err(stop),
+                }
             },
         );
     }
@@ -113,6 +123,7 @@ fn unmap(m: &mut Machine, address: u64, len: u64) -> Outcome<i32> {
     if len == 0 || !pages(address, len)?.all(|page| is_own_or_free(m, page)) {
         return Err(EINVAL);
     }
+    shared_mappings::remove(m, address..address + len)?;
     for page in pages(address, len)? {
         if m.state_mut::<Mapped>().0.remove(&page) {
             m.mem.pages.unmap(page, PAGE_SIZE);
@@ -121,12 +132,15 @@ fn unmap(m: &mut Machine, address: u64, len: u64) -> Outcome<i32> {
     Ok(0)
 }
 
-fn protect(m: &mut Machine, address: u64, len: u64, protection: u8) -> Outcome<i32> {
+fn protect(m: &mut Machine, address: u64, len: u64, protection: u8) -> Fallible<i32> {
     for page in pages(address, len)? {
         m.mem.pages.protection(page).ok_or(ENOMEM)?;
         if !is_own(m, page) && dyld::image_containing(m, page).is_none() {
-            return Err(EACCES);
+            return Err(EACCES.into());
         }
+    }
+    if protection_of(protection).contains(Protection::WRITE) {
+        shared_mappings::allow_stores(m, address..address + len)?;
     }
     if len != 0 {
         m.mem.pages.protect(address, len, protection_of(protection));
@@ -149,17 +163,27 @@ fn mmap(
         {
             return Err(EINVAL.into());
         }
+        let (mut shared, mut may_write) = (None, false);
         if is_file {
             descriptors::read_at(m, descriptor, 0, offset)?;
-            if flags & MAP_SHARED != 0 && protection.contains(Protection::WRITE) {
-                return Err(
-                    Stop::unimplemented("mmap of a file with MAP_SHARED and PROT_WRITE").into(),
-                );
-            }
+            offset.checked_add(len).ok_or(EINVAL)?;
+            let handle = descriptors::handle(m, descriptor, EINVAL)?;
+            shared = Some(handle).filter(|it| flags & MAP_SHARED != 0 && it.device.is_none());
+            may_write = descriptors::description(m, descriptor)?.flags & descriptors::O_RDWR != 0;
+        }
+        let is_writable = protection.contains(Protection::WRITE);
+        if shared.is_some() && is_writable && !may_write {
+            return Err(EACCES.into());
         }
         let address = map(m, (flags & MAP_FIXED != 0).then_some(address), len)?;
         if is_file {
             fill_from_file(m, address, len, descriptor, offset)?;
+        }
+        if let Some(handle) = shared {
+            shared_mappings::add(m, address..address + len, &handle, offset, may_write)?;
+            if is_writable {
+                shared_mappings::allow_stores(m, address..address + len)?;
+            }
         }
         m.mem.pages.protect(address, len, protection);
         Ok(address as i64)

@@ -3,7 +3,7 @@
 use super::errno::{EINVAL, ERANGE, set_errno};
 use super::intrinsics::Pair;
 use crate::dyld::Exports;
-use crate::machine::{CStr, Machine, Ptr, Result};
+use crate::machine::{Machine, Ptr, Result};
 
 /// Gives the byte at an index, and zero at the end. It is never asked past a zero.
 pub type Input<'a> = &'a mut dyn FnMut(usize) -> Result<u8>;
@@ -11,22 +11,17 @@ pub type Input<'a> = &'a mut dyn FnMut(usize) -> Result<u8>;
 pub fn exports(e: &mut Exports) {
     // The `_l` forms add a locale, and there is only one.
     for suffix in ["", "_l"] {
-        for name in ["strtol", "strtoll", "strtoq", "strtoimax"] {
-            e.function(format!("{name}{suffix}"), strtol);
-        }
-        for name in ["strtoul", "strtoull", "strtouq", "strtoumax"] {
-            e.function(format!("{name}{suffix}"), strtoul);
-        }
-        e.function(format!("strtod{suffix}"), strtod);
-        e.function(format!("strtold{suffix}"), strtod);
-        e.function(format!("strtof{suffix}"), |m: &mut Machine, text, end| {
-            Ok(convert_float(m, text, end, Precision::Single)? as f32)
+        export_parsers::<u8>(e, "str", suffix);
+    }
+    export_parsers::<u32>(e, "wcs", "");
+    for name in ["atoi", "atol", "atoll"] {
+        e.function(name, |m: &mut Machine, text: Ptr<u8>| {
+            strtol(m, text, Ptr::NULL, 10)
         });
     }
-    for name in ["atoi", "atol", "atoll"] {
-        e.function(name, |m: &mut Machine, text| strtol(m, text, Ptr::NULL, 10));
-    }
-    e.function("atof", |m: &mut Machine, text| strtod(m, text, Ptr::NULL));
+    e.function("atof", |m: &mut Machine, text: Ptr<u8>| {
+        strtod(m, text, Ptr::NULL)
+    });
     e.function(
         "abs",
         |_: &mut Machine, value: i32| Ok(value.wrapping_abs()),
@@ -41,6 +36,37 @@ pub fn exports(e: &mut Exports) {
     for name in ["ldiv", "lldiv", "imaxdiv"] {
         e.function(name, |_: &mut Machine, a, b| Ok(Pair(divide(a, b))));
     }
+}
+
+/// A `char` or a `wchar_t`.
+trait Character: bytemuck::Pod + Into<u32> {}
+impl<C: bytemuck::Pod + Into<u32>> Character for C {}
+
+fn export_parsers<C: Character>(e: &mut Exports, prefix: &str, suffix: &str) {
+    for name in ["l", "ll", "q", "imax"] {
+        e.function(format!("{prefix}to{name}{suffix}"), strtol::<C>);
+    }
+    for name in ["ul", "ull", "uq", "umax"] {
+        e.function(format!("{prefix}to{name}{suffix}"), strtoul::<C>);
+    }
+    e.function(format!("{prefix}tod{suffix}"), strtod::<C>);
+    e.function(format!("{prefix}told{suffix}"), strtod::<C>);
+    e.function(
+        format!("{prefix}tof{suffix}"),
+        |m: &mut Machine, text: Ptr<C>, end| {
+            Ok(convert_float(m, text, end, Precision::Single)? as f32)
+        },
+    );
+}
+
+/// A character that is no byte is no part of a number.
+fn byte_at<C: Character>(m: &Machine, text: Ptr<C>, index: usize) -> Result<u8> {
+    Ok(text
+        .at(index as u64)
+        .read(m)?
+        .into()
+        .try_into()
+        .unwrap_or(u8::MAX))
 }
 
 /// As the CPU does it: dividing by zero gives zero.
@@ -275,23 +301,28 @@ impl Digits {
     }
 }
 
-fn report<T>(m: &mut Machine, parsed: Parsed<T>, text: CStr, end: Ptr<CStr>) -> Result<T> {
+fn report<T, C: Character>(
+    m: &mut Machine,
+    parsed: Parsed<T>,
+    text: Ptr<C>,
+    end: Ptr<Ptr<C>>,
+) -> Result<T> {
     if parsed.is_out_of_range {
         set_errno(m, ERANGE)?;
     }
-    end.write_unless_null(m, CStr(text.0.wrapping_add(parsed.len as u64)))?;
+    end.write_unless_null(m, text.at(parsed.len as u64))?;
     Ok(parsed.value)
 }
 
-fn convert_integer(
+fn convert_integer<C: Character>(
     m: &mut Machine,
-    text: CStr,
-    end: Ptr<CStr>,
+    text: Ptr<C>,
+    end: Ptr<Ptr<C>>,
     base: u32,
     is_signed: bool,
 ) -> Result<u64> {
     let parsed = match base {
-        0 | 2..=36 => parse_integer(&mut |at| m.mem.read(text.0 + at as u64), base, is_signed)?,
+        0 | 2..=36 => parse_integer(&mut |at| byte_at(m, text, at), base, is_signed)?,
         _ => Parsed {
             value: 0,
             len: 0,
@@ -304,19 +335,29 @@ fn convert_integer(
     report(m, parsed, text, end)
 }
 
-fn strtol(m: &mut Machine, text: CStr, end: Ptr<CStr>, base: u32) -> Result<u64> {
+fn strtol<C: Character>(m: &mut Machine, text: Ptr<C>, end: Ptr<Ptr<C>>, base: u32) -> Result<u64> {
     convert_integer(m, text, end, base, true)
 }
 
-fn strtoul(m: &mut Machine, text: CStr, end: Ptr<CStr>, base: u32) -> Result<u64> {
+fn strtoul<C: Character>(
+    m: &mut Machine,
+    text: Ptr<C>,
+    end: Ptr<Ptr<C>>,
+    base: u32,
+) -> Result<u64> {
     convert_integer(m, text, end, base, false)
 }
 
-fn convert_float(m: &mut Machine, text: CStr, end: Ptr<CStr>, precision: Precision) -> Result<f64> {
-    let parsed = parse_float(&mut |at| m.mem.read(text.0 + at as u64), precision)?;
+fn convert_float<C: Character>(
+    m: &mut Machine,
+    text: Ptr<C>,
+    end: Ptr<Ptr<C>>,
+    precision: Precision,
+) -> Result<f64> {
+    let parsed = parse_float(&mut |at| byte_at(m, text, at), precision)?;
     report(m, parsed, text, end)
 }
 
-fn strtod(m: &mut Machine, text: CStr, end: Ptr<CStr>) -> Result<f64> {
+fn strtod<C: Character>(m: &mut Machine, text: Ptr<C>, end: Ptr<Ptr<C>>) -> Result<f64> {
     convert_float(m, text, end, Precision::Double)
 }

@@ -5,13 +5,13 @@ use bytemuck::{Pod, Zeroable};
 use super::clock::timespec;
 use super::descriptors::{self, Channel};
 use super::errno::system_call;
+use super::file_attributes::AT_SYMLINK_NOFOLLOW;
 use super::files::{file_system, path_at};
 use super::unistd::AT_FDCWD;
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result};
 use crate::vfs::{GROUP_ID, Kind, Links, Metadata, USER_ID};
 
-const AT_SYMLINK_NOFOLLOW: i32 = 0x20;
 const PIPE_MODE: u16 = 0o010_660;
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -4,11 +4,14 @@ use super::descriptors::{
     self, CHUNK_SIZE, Channel, O_APPEND, O_CREAT, O_NONBLOCK, O_TRUNC, O_WRONLY,
 };
 use super::errno::{EBADF, EINVAL, ENOTTY, Failure, Fallible, system_call};
+use super::file_locks::{self, Command};
 use super::files::{path_at, path_of};
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result, Stop, Variadic};
 
 pub const AT_FDCWD: i32 = -2;
+const O_SHLOCK: i32 = 0x10;
+const O_EXLOCK: i32 = 0x20;
 
 pub fn exports(e: &mut Exports) {
     e.function("open", |m: &mut Machine, path, flags, rest| {
@@ -94,7 +97,20 @@ fn openat(
             rest.next(m)?
         };
         let path = path_at(m, folder, path)?;
-        Ok(descriptors::open(m, &path, flags, permissions)?)
+        if flags & (O_SHLOCK | O_EXLOCK) == 0 {
+            return Ok(descriptors::open(m, &path, flags, permissions)?);
+        }
+        // The file must stay as it is while another holds the lock.
+        let number = descriptors::open(m, &path, flags & !O_TRUNC, permissions)?;
+        let (is_exclusive, waits) = (flags & O_EXLOCK != 0, flags & O_NONBLOCK == 0);
+        if let Err(failure) = file_locks::lock_whole(m, number, Some(is_exclusive), waits) {
+            descriptors::close(m, number)?;
+            return Err(failure);
+        }
+        if flags & O_TRUNC != 0 && flags & descriptors::O_ACCMODE != descriptors::O_RDONLY {
+            descriptors::truncate(m, number, 0)?;
+        }
+        Ok(number)
     })
 }
 
@@ -188,6 +204,13 @@ fn fcntl(m: &mut Machine, number: i32, command: i32, Variadic(mut rest): Variadi
     const NO_CACHE: i32 = 48;
     const GET_PATH: i32 = 50;
     const FULL_SYNC: i32 = 51;
+    const BARRIER_SYNC: i32 = 85;
+    /// Each with its number for the process's locks, and for a description's.
+    const LOCKING: [(Command, [i32; 2]); 3] = [
+        (Command::Test, [7, 92]),
+        (Command::Try, [8, 90]),
+        (Command::Wait, [9, 91]),
+    ];
     const CHANGEABLE: i32 = O_APPEND | O_NONBLOCK;
     system_call(m, |m| {
         let found = *descriptors::descriptor(m, number)?;
@@ -207,8 +230,16 @@ fn fcntl(m: &mut Machine, number: i32, command: i32, Variadic(mut rest): Variadi
                 let (path, to) = (descriptors::handle(m, number, EBADF)?.path, rest.next(m)?);
                 m.mem.write_c_str(to, path.as_bytes())?;
             }
-            NO_CACHE | FULL_SYNC => {}
-            _ => return Err(Stop::unimplemented(format!("fcntl command {command}")).into()),
+            NO_CACHE | FULL_SYNC | BARRIER_SYNC => {}
+            _ => {
+                let found = LOCKING
+                    .iter()
+                    .find(|(_, numbers)| numbers.contains(&command));
+                let (locking, numbers) =
+                    found.ok_or_else(|| Stop::unimplemented(format!("fcntl command {command}")))?;
+                let request = rest.next(m)?;
+                file_locks::control(m, number, *locking, command == numbers[1], request)?;
+            }
         }
         Ok(0)
     })

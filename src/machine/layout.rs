@@ -10,7 +10,9 @@ pub const PAGE_SIZE: u64 = 0x4000;
 /// Mach-O images.
 pub const IMAGES: Range<u64> = 0x1_0000_0000..0x1_3000_0000;
 /// Stacks and `mmap`.
-pub const MAPPINGS: Range<u64> = 0x1_3008_0000..0x1_7000_0000;
+pub const MAPPINGS: Range<u64> = 0x1_3008_0000..0x1_6f00_0000;
+/// The system libraries that are guest code.
+pub const SYSTEM_IMAGES: Range<u64> = 0x1_6f1c_0000..0x1_7000_0000;
 /// One instruction for each host function. Each stop of the CPU looks here, so the first page keeps
 /// clear of the heap's and the images' even in the smallest TLB that Unicorn shrinks to, of 1 MB.
 pub const STUBS: Range<u64> = 0x1_7015_0000..0x1_7025_0000;
@@ -31,9 +33,9 @@ pub const SHADOW: Range<u64> = 0x2_1000_0000..HEAP_RECORDS.end;
 /// The range that host memory backs.
 pub const BACKED: Range<u64> = IMAGES.start..HEAP_RECORDS.end;
 
-/// Whether code at `address` is the user's rather than objemu's.
+/// Whether code at `address` is the user's rather than the system's.
 pub fn is_user_code(address: u64) -> bool {
-    !(STUBS.start..SYSTEM_CODE.end).contains(&address)
+    !(SYSTEM_IMAGES.start..SYSTEM_CODE.end).contains(&address)
 }
 
 /// Data accesses ignore the top byte of an address.

@@ -1,16 +1,20 @@
 //! Counts the guest's work, for the budget, the virtual clock and preemption.
 //!
 //! Only the user's instructions count, and each host call as one, so tracing changes no schedule.
+//! Those of a system library that is guest code pass time too, as it may wait for another thread.
 //! Until a second thread or an alarm exists the clock counts host calls alone: it must read the same
 //! whether or not a limit has made the machine count instructions.
+
+mod library_call;
 
 use std::time::{Duration, Instant};
 
 use super::host::{signals, watch};
-use super::layout::{IMAGES, PAGE_SIZE, SYSTEM_CODE, is_user_code};
+use super::layout::{IMAGES, PAGE_SIZE, STUBS, SYSTEM_CODE, SYSTEM_IMAGES};
 use super::limits::Deadline;
 use super::threads::ThreadId;
 use super::{FaultKind, Machine, Result, Stop};
+use library_call::LibraryCall;
 
 const NANOSECONDS_PER_TICK: u64 = 10;
 /// Instructions between looks at the wall clock.
@@ -44,7 +48,8 @@ pub(super) struct Meter {
     /// The count at which the limits are next looked at.
     next_check: u64,
     system_blocks_in_a_row: u32,
-    /// Of the last block of the user's.
+    library_call: LibraryCall,
+    /// Of the last block of an image.
     block_end: u64,
     pub host_calls: u64,
     ticks: u64,
@@ -70,6 +75,7 @@ impl Meter {
             executed: 0,
             next_check: u64::MAX,
             system_blocks_in_a_row: 0,
+            library_call: LibraryCall::default(),
             block_end: 0,
             host_calls: 0,
             ticks: 0,
@@ -128,6 +134,14 @@ impl Meter {
         }
     }
 
+    #[inline(never)]
+    fn tally_library_block(&mut self, instructions: u64) {
+        self.executed = self.library_call.charge(self.executed, instructions);
+        if self.limits.timeout.is_some() {
+            self.next_check = self.next_check.saturating_sub(instructions);
+        }
+    }
+
     /// Whether the limits might have to be looked at after one more host call.
     #[inline(always)]
     pub fn is_near_a_check(&self) -> bool {
@@ -169,6 +183,7 @@ impl Machine {
         self.meter.limits = limits;
         self.meter.split_is_due = false;
         self.meter.executed = 0;
+        self.meter.library_call.end();
         self.meter.next_check = 0;
         self.meter.start_wall_clock();
     }
@@ -178,6 +193,7 @@ impl Machine {
     pub fn renew_budget(&mut self, budget: u64) -> Result<()> {
         self.meter.limits.budget = Some(budget);
         self.meter.executed = 0;
+        self.meter.library_call.end();
         self.check_limits()
     }
 
@@ -241,7 +257,7 @@ impl Machine {
     /// The block hook. Gives whether the block may run.
     #[inline]
     pub(super) fn on_block(&mut self, address: u64, size: u32) -> bool {
-        if !is_user_code(address) {
+        if (STUBS.start..SYSTEM_CODE.end).contains(&address) {
             let meter = &mut self.meter;
             meter.system_blocks_in_a_row = meter.system_blocks_in_a_row.saturating_add(1);
             return meter.system_blocks_in_a_row < MAX_SYSTEM_BLOCKS_IN_A_ROW;
@@ -259,10 +275,15 @@ impl Machine {
         }
         meter.system_blocks_in_a_row = 0;
         meter.block_end = address + u64::from(size);
-        meter.executed += instructions;
         if meter.is_preemptive {
             meter.ticks += instructions;
         }
+        if SYSTEM_IMAGES.contains(&address) {
+            meter.tally_library_block(instructions);
+            return true;
+        }
+        meter.library_call.end();
+        meter.executed += instructions;
         if let Some(feedback) = &mut self.feedback {
             feedback.on_block(self.thread.id, address, size);
         }

@@ -99,6 +99,7 @@ impl Compiler<'_> {
         clang.args(self.flags.clang.iter().filter(applies));
         // As on Darwin, clang's own headers come first and reach the SDK by #include_next.
         clang.args(["-nostdlibinc", "-idirafter"]).arg(self.sdk);
+        super::libraries::add_headers(&mut clang, language.ends_with("++"));
         clang.args(["-c", "-x", language, "-o"]).arg(object);
         if source
             .file_name()

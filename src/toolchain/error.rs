@@ -55,6 +55,9 @@ pub enum Error {
     /// clang refused a source; holds its messages.
     #[error("compiling failed:\n{}", .0.trim_end())]
     Compile(String),
+    /// The build needs a library that `objemu install-libraries` gets; holds the whole message.
+    #[error("{0}")]
+    NotInstalled(String),
     /// The linker refused; holds its messages.
     #[error("linking failed:\n{}", .0.trim_end())]
     Link(String),

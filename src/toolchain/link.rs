@@ -7,10 +7,12 @@ use std::process::Command;
 
 use goblin::mach::MachO;
 use goblin::mach::symbols::N_WEAK_REF;
+use indexmap::IndexSet;
 use serde_json::json;
 
 use super::platform::Platform;
-use super::{Build, Error, Flags, Link, Output, Run, StubLibrary};
+use super::{Build, Error, Flags, Input, Link, Output, Run, StubLibrary, libraries};
+use crate::libraries::{LIBRARIES, Library};
 
 /// The library ordinal of a symbol that the linker found in no library.
 const FLAT_LOOKUP: u16 = 0xfe;
@@ -39,11 +41,7 @@ impl Linker<'_> {
 
         let mut lld = self.with_defaults(&platform, output, name);
         lld.args(objects).args(&self.flags.linker);
-        for (index, library) in system.iter().enumerate() {
-            let stub = self.scratch.join(format!("{index}.tbd"));
-            fs::write(&stub, text_stub(library, &platform)).map_err(Error::writing(&stub))?;
-            lld.arg(stub);
-        }
+        self.add_stubs(&mut lld, system, &platform)?;
         let mut run = Run::of(lld.arg("-o").arg(&path))?;
         if !run.succeeded {
             return Ok((run, None));
@@ -55,13 +53,55 @@ impl Linker<'_> {
         if output == Output::Executable && undefined.contains(&"_main") {
             return Err(Error::NoMain);
         }
-        for symbol in undefined {
-            run.messages += &format!(
-                "warning: nothing defines {}; using it will stop the program, unless another image does\n",
-                symbol.escape_debug()
-            );
-        }
+        run.messages += &libraries::warn_of_undefined(undefined)?;
         Ok((run, Some(image)))
+    }
+
+    /// objemu's own libraries are always linked. The installed ones wait in the last `-L` folder.
+    fn add_stubs(
+        &self,
+        lld: &mut Command,
+        system: &[StubLibrary],
+        platform: &Platform,
+    ) -> Result<(), Error> {
+        let write = |name: String, library: &StubLibrary| {
+            let stub = self.scratch.join(name);
+            fs::write(&stub, text_stub(library, platform)).map_err(Error::writing(&stub))?;
+            Ok::<_, Error>(stub)
+        };
+        let mut system = system.to_vec();
+        for library in LIBRARIES.iter().filter(|library| self.may_use(library)) {
+            let mut stub = StubLibrary {
+                install_name: library.install_name.to_owned(),
+                symbols: libraries::symbols(library)?,
+            };
+            if let Some(own) = system
+                .iter_mut()
+                .find(|it| it.install_name == stub.install_name)
+            {
+                own.symbols = IndexSet::<_>::from_iter(own.symbols.drain(..).chain(stub.symbols))
+                    .into_iter()
+                    .collect();
+                stub = own.clone();
+            }
+            for name in library.link_names {
+                write(format!("lib{name}.tbd"), &stub)?;
+            }
+        }
+        for (index, library) in system.iter().enumerate() {
+            lld.arg(write(format!("{index}.tbd"), library)?);
+        }
+        lld.arg("-L").arg(self.scratch);
+        Ok(())
+    }
+
+    /// Reading a library's symbols takes time that most builds can spare.
+    fn may_use(&self, library: &Library) -> bool {
+        let is_named = |word: &String| library.link_names.iter().any(|name| word.ends_with(name));
+        let is_plain = |source: &PathBuf| matches!(Input::of(source), Some(Input::Source(language)) if !language.ends_with("++"));
+        self.flags.linker.iter().any(is_named)
+            || library.is_for_cxx
+                && !(self.build.sources.iter().all(is_plain) && self.flags.linker.is_empty())
     }
 
     fn with_defaults(&self, platform: &Platform, output: Output, name: &OsStr) -> Command {

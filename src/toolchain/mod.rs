@@ -4,6 +4,7 @@ mod compile;
 mod discover;
 mod error;
 mod flags;
+mod libraries;
 mod link;
 mod platform;
 #[cfg(test)]
@@ -151,7 +152,7 @@ impl Build {
         let runs: Vec<Run> = runs.into_iter().flatten().collect::<Result<_, _>>()?;
         let mut messages: String = runs.iter().map(|run| run.messages.as_str()).collect();
         if runs.iter().any(|run| !run.succeeded) {
-            return Err(Error::Compile(readable(messages)));
+            return Err(libraries::compile_error(readable(messages)));
         }
 
         let linker = Linker {

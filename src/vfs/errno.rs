@@ -33,6 +33,7 @@ pub const ETIMEDOUT: Errno = 60;
 pub const ELOOP: Errno = 62;
 pub const ENAMETOOLONG: Errno = 63;
 pub const ENOTEMPTY: Errno = 66;
+pub const ENOLCK: Errno = 77;
 pub const EOVERFLOW: Errno = 84;
 pub const EILSEQ: Errno = 92;
 pub const ENOATTR: Errno = 93;

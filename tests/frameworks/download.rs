@@ -79,7 +79,7 @@ impl Binary {
         let client = match self.registry {
             "pypi" => format!(
                 "python3 -m pip download --no-deps --only-binary=:all: --ignore-requires-python \
-                 --platform macosx_11_0_universal2 {package}=={version}"
+                 --platform macosx_13_0_arm64 --python-version 3.11 {package}=={version}"
             ),
             _ => format!("npm pack --silent --ignore-scripts {package}@{version}"),
         };

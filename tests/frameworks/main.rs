@@ -52,7 +52,7 @@ fn inspect_finds_every_class_and_category() {
 
 #[test]
 fn a_bundle_gives_what_its_binary_gives() {
-    for binary in binaries().filter(|binary| binary.name != "Autoupdate") {
+    for binary in binaries().filter(|binary| !["Autoupdate", "dearpygui"].contains(&binary.name)) {
         let path = binary.fetch();
         let expected = inspect(&path);
         let bundles = path.ancestors().filter(|folder| {
@@ -97,6 +97,10 @@ fn assert_call_prints(name: &str, expression: &str, expected: &str) {
 
 #[test]
 fn libraries_load_and_answer() {
+    // The constructors of dearpygui use libc++.
+    let mut install = Command::new(env!("CARGO_BIN_EXE_objemu"));
+    let installed = install.arg("install-libraries").output().unwrap();
+    assert!(installed.status.success(), "{installed:?}");
     for binary in binaries().filter(|binary| binary.name != "DetoxSync") {
         assert_call_prints(binary.name, "[NSObject class]", "NSObject");
     }

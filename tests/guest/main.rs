@@ -42,7 +42,16 @@ fn children(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+fn install_libraries() {
+    static INSTALLED: LazyLock<(i32, String)> =
+        LazyLock::new(|| objemu(Path::new(ROOT), &["install-libraries"], &[]));
+    assert_eq!(INSTALLED.0, 0, "{}", INSTALLED.1);
+}
+
 fn check(case: &Case) {
+    if case.group == "libraries" {
+        install_libraries();
+    }
     let checks = |index| match index {
         _ if case.is_unchecked => &[false][..],
         0 => &[true, false],

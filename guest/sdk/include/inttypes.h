@@ -7,6 +7,8 @@ __BEGIN_DECLS
 intmax_t imaxabs(intmax_t);
 intmax_t strtoimax(const char *, char **, int);
 uintmax_t strtoumax(const char *, char **, int);
+typedef struct { intmax_t quot, rem; } imaxdiv_t;
+imaxdiv_t imaxdiv(intmax_t, intmax_t);
 __END_DECLS
 
 #define PRId8 "hhd"

@@ -10,6 +10,9 @@ typedef double double_t;
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
 #endif
+#define HUGE_VALL __builtin_huge_vall()
+#define FP_ILOGB0 (-__INT_MAX__ - 1)
+#define FP_ILOGBNAN FP_ILOGB0
 #define MAXFLOAT __FLT_MAX__
 
 #define M_E 2.71828182845904523536
@@ -47,6 +50,8 @@ typedef double double_t;
 #define __SCALE(T, name) T name(T, int)
 #define __EXPONENT(T, name) T name(T, int *)
 #define __FRACTION(T, name) T name(T, T *)
+#define __LONG_SCALE(T, name) T name(T, long)
+#define __TO_INT(T, name) int name(T)
 #define __TO_LONG(T, name) long name(T)
 #define __TO_LONG_LONG(T, name) long long name(T)
 #define __FROM_TEXT(T, name) T name(const char *)
@@ -71,4 +76,5 @@ __FORMS(__SCALE, ldexp); __FORMS(__SCALE, scalbn);
 __FORMS(__EXPONENT, frexp); __FORMS(__FRACTION, modf);
 __FORMS(__TO_LONG, lround); __FORMS(__TO_LONG, lrint);
 __FORMS(__TO_LONG_LONG, llround); __FORMS(__TO_LONG_LONG, llrint);
+__FORMS(__LONG_SCALE, scalbln); __FORMS(__TO_INT, ilogb);
 __END_DECLS

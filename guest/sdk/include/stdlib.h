@@ -76,4 +76,12 @@ int atexit_b(void (^)(void));
 long lrand48(void), mrand48(void);
 int mkstemps(char *, int);
 void setprogname(const char *);
+
+int ___mb_cur_max(void);
+#define MB_CUR_MAX (___mb_cur_max())
+int mblen(const char *, size_t);
+int mbtowc(wchar_t *, const char *, size_t);
+int wctomb(char *, wchar_t);
+size_t mbstowcs(wchar_t *, const char *, size_t);
+size_t wcstombs(char *, const wchar_t *, size_t);
 __END_DECLS

@@ -34,6 +34,7 @@ int strncmp(const char *, const char *, size_t);
 int strcasecmp(const char *, const char *);
 int strncasecmp(const char *, const char *, size_t);
 int strcoll(const char *, const char *);
+size_t strxfrm(char *, const char *, size_t);
 
 char *strchr(const char *, int);
 char *strrchr(const char *, int);

@@ -11,6 +11,10 @@
 #define X_OK 1
 #define W_OK 2
 #define R_OK 4
+#define _CS_PATH 1
+#define _CS_DARWIN_USER_DIR 65536
+#define _CS_DARWIN_USER_TEMP_DIR 65537
+#define _CS_DARWIN_USER_CACHE_DIR 65538
 #define _SC_CLK_TCK 3
 #define _SC_PAGESIZE 29
 #define _SC_PAGE_SIZE _SC_PAGESIZE
@@ -59,4 +63,9 @@ int getopt(int, char *const[], const char *);
 int symlink(const char *, const char *);
 int truncate(const char *, off_t);
 char *getlogin(void);
+int unlinkat(int, const char *, int);
+int chown(const char *, uid_t, gid_t), lchown(const char *, uid_t, gid_t), fchown(int, uid_t, gid_t);
+size_t confstr(int, char *, size_t);
+int gethostuuid(uuid_t, const struct timespec *);
+int fsctl(const char *, unsigned long, void *, unsigned);
 __END_DECLS

@@ -121,7 +121,7 @@ pub fn user_frames<'a>(m: &'a Machine, fault: &'a Fault) -> impl Iterator<Item =
             .chain(callers.map(|address| address.wrapping_sub(4)))
     };
     (fault.backtraces.iter().take(1).flat_map(frames))
-        .filter(|&address| dyld::image_containing(m, address).is_some())
+        .filter(|&address| dyld::image_containing(m, address).is_some_and(|it| !it.is_system()))
 }
 
 pub fn function_start(m: &Machine, address: u64) -> u64 {

@@ -61,6 +61,13 @@ pub fn exports(e: &mut Exports) {
         m.free(header_before(object).0)
     });
     e.function("__cxa_throw", throw_traced);
+    // `std::make_exception_ptr` calls it, and then takes the first reference.
+    e.function(
+        "__cxa_init_primary_exception",
+        |m: &mut Machine, object, type_info, destructor| {
+            prepare(m, object, type_info, destructor, 0)
+        },
+    );
     e.function("__cxa_rethrow", |m: &mut Machine| {
         trace_current(m, "rethrow")?;
         rethrow(m)
@@ -166,14 +173,25 @@ pub fn throw<T>(
     type_info: Ptr<TypeInfo>,
     destructor: u64,
 ) -> Result<T> {
+    let header = prepare(m, object, type_info, destructor, 1)?;
+    raise(m, header.field(offset_of!(Header, unwind)))
+}
+
+fn prepare(
+    m: &mut Machine,
+    object: u64,
+    type_info: Ptr<TypeInfo>,
+    destructor: u64,
+    references: u64,
+) -> Result<Ptr<Header>> {
     let header = Header {
-        references: 1,
+        references,
         type_info: Ptr::new(strip_signature(type_info.0)),
         destructor,
         ..new_header(m, PRIMARY_CLASS)?
     };
     header_before(object).write(m, header)?;
-    raise(m, header_before(object).field(offset_of!(Header, unwind)))
+    Ok(header_before(object))
 }
 
 /// Throws an object that may be in flight elsewhere too.

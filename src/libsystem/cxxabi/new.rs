@@ -116,6 +116,11 @@ fn free(m: &mut Machine, chain: Chain, block: u64, alignment: u64) -> Result<()>
     }
 }
 
+/// Plain `operator new`.
+pub(super) fn allocate(m: &mut Machine, size: u64) -> Result<u64> {
+    new(m, &NEW[1..], size, DEFAULT_ALIGNMENT)
+}
+
 /// What a deleting destructor ends with.
 pub(super) fn delete(m: &mut Machine, block: u64) -> Result<()> {
     free(m, &DELETE[1..], block, 0)

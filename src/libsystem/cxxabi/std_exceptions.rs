@@ -1,5 +1,7 @@
 //! `std::exception` and its standard subclasses.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::casts::can_catch;
 use super::exceptions::{Thrown, allocate_exception, throw_traced};
 use super::new;
@@ -85,10 +87,52 @@ fn set_vtable(m: &mut Machine, object: u64, class: &str) -> Result<u64> {
     m.mem.write(object, vtable + VTABLE_PREFIX).map(|()| object)
 }
 
+/// What lies before a message. libc++ makes and copies these too, and libc++abi destroys them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Counted {
+    len: u64,
+    capacity: u64,
+    /// How many objects have it, less one.
+    others: i32,
+    padding: u32,
+}
+
+fn counted(message: CStr) -> Ptr<Counted> {
+    Ptr::new(message.0.wrapping_sub(size_of::<Counted>() as u64))
+}
+
 fn copy_message(m: &mut Machine, object: u64, message: CStr) -> Result<u64> {
     let text = message.bytes(m)?.to_vec();
-    let copy = m.alloc_c_str(&text)?;
-    message_of(object).write(m, copy).map(|()| object)
+    let len = text.len() as u64;
+    let header = Ptr::new(new::allocate(m, size_of::<Counted>() as u64 + len + 1)?);
+    header.write(
+        m,
+        Counted {
+            len,
+            capacity: len,
+            ..Counted::zeroed()
+        },
+    )?;
+    m.mem.write_c_str(header.at(1).0, &text)?;
+    message_of(object)
+        .write(m, CStr(header.at(1).0))
+        .map(|()| object)
+}
+
+fn share_message(m: &mut Machine, object: u64, other: u64) -> Result<u64> {
+    let message = message_of(other).read(m)?;
+    counted(message).update(m, |it| it.others = it.others.wrapping_add(1))?;
+    message_of(object).write(m, message).map(|()| object)
+}
+
+fn release_message(m: &mut Machine, message: CStr) -> Result<()> {
+    let header = counted(message);
+    header.update(m, |it| it.others = it.others.wrapping_sub(1))?;
+    match header.read(m)?.others {
+        ..0 => new::delete(m, header.0),
+        _ => Ok(()),
+    }
 }
 
 impl Class {
@@ -124,8 +168,8 @@ impl Class {
                 format!("_ZN{name}aSERKS_"),
                 |m: &mut Machine, this, other| {
                     let old = message_of(this).read(m)?;
-                    copy_message(m, this, message_of(other).read(m)?)?;
-                    m.free(old.0).map(|()| this)
+                    share_message(m, this, other)?;
+                    release_message(m, old).map(|()| this)
                 },
             );
         }
@@ -148,7 +192,7 @@ impl Class {
             format!("{prefix}RKS_"),
             move |m: &mut Machine, this, other| {
                 set_vtable(m, this, self.name)?;
-                copy_message(m, this, message_of(other).read(m)?)
+                share_message(m, this, other)
             },
         );
     }
@@ -167,7 +211,7 @@ impl Class {
 
     fn destroy(self, m: &mut Machine, this: u64) -> Result<u64> {
         if self.what.is_none() {
-            m.free(message_of(this).read(m)?.0)?;
+            release_message(m, message_of(this).read(m)?)?;
         }
         Ok(this)
     }

@@ -71,6 +71,10 @@ pub fn exports(e: &mut Exports) {
         });
     }
     e.function("_ZNSt9type_infoD1Ev", |_: &mut Machine, this: u64| Ok(this));
+    e.alias("_ZNSt9type_infoD2Ev", "_ZNSt9type_infoD1Ev");
+    export_type(e, "St9type_info".to_owned(), "__class_type_info", |_| {
+        Ok([0; 2])
+    });
     for name in FUNDAMENTAL_TYPES.split(' ') {
         export_type(
             e,

@@ -14,6 +14,9 @@
 #define MAP_ANON 0x1000
 #define MAP_ANONYMOUS MAP_ANON
 #define MAP_FAILED ((void *)-1)
+#define MS_ASYNC 0x1
+#define MS_INVALIDATE 0x2
+#define MS_SYNC 0x10
 #define MADV_DONTNEED 4
 #define MADV_FREE 5
 
@@ -22,4 +25,5 @@ void *mmap(void *, size_t, int, int, int, off_t);
 int munmap(void *, size_t);
 int mprotect(void *, size_t, int);
 int madvise(void *, size_t, int);
+int msync(void *, size_t, int);
 __END_DECLS

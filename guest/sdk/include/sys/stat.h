@@ -43,6 +43,8 @@ struct stat {
 #define S_IROTH 04
 #define S_IWOTH 02
 #define S_IXOTH 01
+#define UTIME_NOW (-1)
+#define UTIME_OMIT (-2)
 
 __BEGIN_DECLS
 int stat(const char *, struct stat *);
@@ -51,4 +53,8 @@ int fstat(int, struct stat *);
 int mkdir(const char *, mode_t);
 int chmod(const char *, mode_t);
 mode_t umask(mode_t);
+int fchmod(int, mode_t);
+int fchmodat(int, const char *, mode_t, int);
+int futimens(int, const struct timespec[2]);
+int utimensat(int, const char *, const struct timespec[2], int);
 __END_DECLS

@@ -1,7 +1,9 @@
 //! Open files.
 
-use std::fs::File;
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
+mod host_locks;
+
+use std::fs::{File, Permissions};
+use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -39,6 +41,18 @@ pub struct Handle {
     pub path: Rc<str>,
     /// The caller supplies a device's bytes.
     pub device: Option<Device>,
+}
+
+impl Handle {
+    pub fn is_in_read_only_mount(&self) -> bool {
+        matches!(
+            self.target,
+            Target::Host {
+                is_writable: false,
+                ..
+            }
+        )
+    }
 }
 
 fn open_on_host(path: &Path, options: OpenOptions, new_with: Option<u16>) -> Result<Rc<File>> {
@@ -146,6 +160,39 @@ impl FileSystem {
             Target::Host { file, is_writable } => {
                 host::metadata(file.metadata(), &handle.path, *is_writable)
             }
+        }
+    }
+
+    pub fn is_in_read_only_mount(&self, path: &str) -> bool {
+        matches!(
+            self.find(path, Links::Follow),
+            Ok(Backing::Host {
+                is_writable: false,
+                ..
+            })
+        )
+    }
+
+    pub fn set_handle_permissions(&mut self, handle: &Handle, permissions: u16) -> Result<()> {
+        let permissions = permissions & 0o777;
+        match &handle.target {
+            Target::Memory(inode) => {
+                (self.tree.owned_node(*inode)).map(|node| node.permissions = permissions)
+            }
+            _ if handle.is_in_read_only_mount() => Err(EROFS),
+            Target::Host { file, .. } => {
+                (file.set_permissions(Permissions::from_mode(permissions.into()))).map_err(errno_of)
+            }
+        }
+    }
+
+    pub fn set_handle_modified(&mut self, handle: &Handle, time: u64) -> Result<()> {
+        match &handle.target {
+            Target::Memory(inode) => self
+                .tree
+                .owned_node(*inode)
+                .map(|node| node.modified = time),
+            Target::Host { .. } => self.set_modified(&handle.path, time),
         }
     }
 
