@@ -1,5 +1,7 @@
 //! `<math.h>`, from the libm crate, which gives the same bits on every host.
 
+mod complex;
+
 use std::num::FpCategory;
 
 use bytemuck::{Pod, Zeroable};
@@ -7,12 +9,12 @@ use bytemuck::{Pod, Zeroable};
 use crate::dyld::Exports;
 use crate::machine::{HostFunction, Machine, Passed, Ptr, Result, Shape, Value};
 
-/// A sine and a cosine, which travel in two vector registers.
+/// A sine and a cosine, or the parts of a complex number. They travel in two vector registers.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-struct SineAndCosine<F>([F; 2]);
+pub struct TwoFloats<F>(pub [F; 2]);
 
-impl<F: Value> Value for SineAndCosine<F> {
+impl<F: Value> Value for TwoFloats<F> {
     const SHAPE: Shape = Shape::Floats {
         member_size: size_of::<F>() as u8,
         members: 2,
@@ -32,6 +34,7 @@ fn classify(category: FpCategory) -> Result<i32> {
 }
 
 pub fn exports(e: &mut Exports) {
+    complex::exports(e);
     e.function("__fpclassifyd", |_: &mut Machine, x: f64| {
         classify(x.classify())
     });
@@ -110,6 +113,14 @@ pub fn exports(e: &mut Exports) {
         two_results(libm::frexp),
         two_results(libm::frexpf),
     );
+    forms(e, "remquo", remquo(libm::remquo), remquo(libm::remquof));
+    binary(e, "nexttoward", libm::nextafter, |x, toward: f64| {
+        match f64::from(x) - toward {
+            0.0 => toward as f32,
+            distance if distance.is_nan() => x + toward as f32,
+            distance => libm::nextafterf(x, f32::INFINITY.copysign(-distance as f32)),
+        }
+    });
     forms(e, "modf", two_results(libm::modf), two_results(libm::modff));
     forms(
         e,
@@ -124,10 +135,10 @@ pub fn exports(e: &mut Exports) {
         |_: &mut Machine| Ok(f32::NAN),
     );
     e.function("__sincos_stret", |_: &mut Machine, x| {
-        Ok(SineAndCosine(libm::sincos(x).into()))
+        Ok(TwoFloats(libm::sincos(x).into()))
     });
     e.function("__sincosf_stret", |_: &mut Machine, x| {
-        Ok(SineAndCosine(libm::sincosf(x).into()))
+        Ok(TwoFloats(libm::sincosf(x).into()))
     });
 }
 
@@ -177,6 +188,15 @@ fn two_results<F: Passed, T: Pod>(
     move |m, x, out| {
         let (first, second) = function(x);
         out.write(m, second).map(|()| first)
+    }
+}
+
+fn remquo<F: Passed>(
+    function: fn(F, F) -> (F, i32),
+) -> impl Fn(&mut Machine, F, F, Ptr<i32>) -> Result<F> + Copy {
+    move |m, x, y, out| {
+        let (remainder, quotient) = function(x, y);
+        out.write(m, quotient).map(|()| remainder)
     }
 }
 

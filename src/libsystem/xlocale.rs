@@ -74,13 +74,29 @@ fn new_locale(m: &mut Machine) -> Result<u64> {
     m.alloc(16)
 }
 
+/// The locale that an empty name stands for.
+fn preferred(m: &Machine) -> Result<String> {
+    let variables = super::environment(m)?.into_iter().map(|it| it.text(m));
+    let variables = variables.collect::<Result<Vec<_>>>()?;
+    let value = |name: &str| {
+        variables
+            .iter()
+            .find_map(|it| it.strip_prefix(name).filter(|it| !it.is_empty()))
+    };
+    Ok(["LC_ALL=", "LC_CTYPE=", "LANG="]
+        .into_iter()
+        .find_map(value)
+        .unwrap_or("C")
+        .to_owned())
+}
+
 fn newlocale(m: &mut Machine, categories: u32, name: CStr) -> Result<u64> {
     const ALL: u32 = 0x3f;
     with_errno(m, |m| {
-        let name = if name.is_null() {
-            String::new()
-        } else {
-            name.text(m)?
+        let name = match name.is_null() {
+            true => "C".to_owned(),
+            false if name.bytes(m)?.is_empty() => preferred(m)?,
+            false => name.text(m)?,
         };
         // Such as `en_US.UTF-8`.
         let is_a_devices = name == "UTF-8"
@@ -91,7 +107,7 @@ fn newlocale(m: &mut Machine, categories: u32, name: CStr) -> Result<u64> {
             );
         match name.as_str() {
             _ if categories & ALL == 0 => Ok(new_locale(m)?),
-            "" | "C" | "POSIX" => Ok(new_locale(m)?),
+            "C" | "POSIX" => Ok(new_locale(m)?),
             _ if is_a_devices => Err(Stop::unimplemented(format!("the locale {name}")).into()),
             _ => Err(ENOENT.into()),
         }

@@ -51,6 +51,8 @@ typedef double double_t;
 #define __EXPONENT(T, name) T name(T, int *)
 #define __FRACTION(T, name) T name(T, T *)
 #define __LONG_SCALE(T, name) T name(T, long)
+#define __TOWARD(T, name) T name(T, long double)
+#define __QUOTIENT(T, name) T name(T, T, int *)
 #define __TO_INT(T, name) int name(T)
 #define __TO_LONG(T, name) long name(T)
 #define __TO_LONG_LONG(T, name) long long name(T)
@@ -77,4 +79,5 @@ __FORMS(__EXPONENT, frexp); __FORMS(__FRACTION, modf);
 __FORMS(__TO_LONG, lround); __FORMS(__TO_LONG, lrint);
 __FORMS(__TO_LONG_LONG, llround); __FORMS(__TO_LONG_LONG, llrint);
 __FORMS(__LONG_SCALE, scalbln); __FORMS(__TO_INT, ilogb);
+__FORMS(__TOWARD, nexttoward); __FORMS(__QUOTIENT, remquo);
 __END_DECLS

@@ -7,6 +7,7 @@
 #import <Foundation/Foundation.h>
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <functional>
 #include <map>
 #include <memory>
@@ -27,9 +28,9 @@ template <class Error> static std::string what_is_thrown(std::function<void()> b
 }
 
 static void containers() {
-    std::vector<int> numbers{3, 1, 2};
-    std::sort(numbers.begin(), numbers.end());
-    CHECK(numbers == std::vector<int>{1, 2, 3});
+    std::vector<int> ranks{3, 1, 2};
+    std::sort(ranks.begin(), ranks.end());
+    CHECK(ranks == std::vector<int>{1, 2, 3});
     std::map<std::string, int> ages{{"Tom", 3}, {std::string(40, 'A'), 1}};
     CHECK(ages.begin()->second == 1);
     std::unordered_map<std::string, double> roots;
@@ -47,6 +48,17 @@ static void containers() {
 
     std::cmatch match;
     CHECK(std::regex_search("nine 9 lives", match, std::regex("([[:digit:]]+) (\\w+)")) && match[2] == "lives");
+}
+
+static void numbers() {
+    using Complex = std::complex<double>;
+    CHECK(Complex(-5, 10) / Complex(3, 4) == Complex(1, 2) && Complex(1e300, 1e300) / Complex(1e300, 1e300) == 1.0);
+    CHECK(std::complex<float>(-5, 10) / std::complex<float>(3, 4) == std::complex<float>(1, 2));
+    CHECK(std::isinf((Complex(1, 1) / Complex()).real()) && Complex(1, 1) / Complex(INFINITY, NAN) == 0.0);
+    CHECK(std::isinf((Complex(INFINITY, NAN) * Complex(1, 1)).real()));
+    int quotient;
+    CHECK(std::remquo(7.0, 2.0, &quotient) == -1 && quotient == 4);
+    CHECK(std::nexttoward(1.0f, 1 + 1e-12L) == 1 + 0x1p-23f && std::scalbln(1.0, 3L) == 8);
 }
 
 static void exceptions() {
@@ -106,6 +118,7 @@ static void with_objective_c() {
 
 int main() {
     containers();
+    numbers();
     exceptions();
     with_objective_c();
 }

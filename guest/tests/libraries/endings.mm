@@ -7,7 +7,7 @@
 // run: --trace -- throw
 // exit: 134
 // order: throw | uncaught exception of type std::invalid_argument: stoi: no conversion | (libc++.1.dylib) | main
-// run: -- locale
+// run: --env LANG=de_DE.UTF-8 -- locale
 // exit: 127
 // order: the locale de_DE.UTF-8
 #include <locale>
@@ -18,5 +18,5 @@ int main(int count, char **arguments) {
     std::string way = arguments[1];
     if (way == "fault") crc32(0, (const Bytef *)8, 4);
     if (way == "throw") std::stoi("cat");
-    if (way == "locale") std::locale("de_DE.UTF-8");
+    if (way == "locale") std::locale("");
 }
