@@ -67,8 +67,11 @@ void arc4random_buf(void *, size_t);
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 void qsort_r(void *, size_t, size_t, void *, int (*)(void *, const void *, const void *));
+int heapsort(void *, size_t, size_t, int (*)(const void *, const void *));
 int mergesort(void *, size_t, size_t, int (*)(const void *, const void *));
 #ifdef __BLOCKS__
+int heapsort_b(void *, size_t, size_t, int (^)(const void *, const void *));
+int mergesort_b(void *, size_t, size_t, int (^)(const void *, const void *));
 void qsort_b(void *, size_t, size_t, int (^)(const void *, const void *));
 int atexit_b(void (^)(void));
 #endif
