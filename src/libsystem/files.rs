@@ -17,6 +17,7 @@ pub fn file_system(m: &mut Machine) -> &mut FileSystem {
 
 /// The file system with its clock set, whatever its mappings hold.
 pub(super) fn file_system_alone(m: &mut Machine) -> &mut FileSystem {
+    super::dispatch::expect_file_changes(m);
     let now = EPOCH.saturating_add(m.now());
     let files = m.state_mut::<FileSystem>();
     files.set_time(now);

@@ -46,6 +46,6 @@ impl FileSystem {
             Some(bytes) => drop(attributes.insert(name.into(), bytes.into())),
             None => drop(attributes.remove(name).ok_or(ENOATTR)?),
         }
-        Ok(())
+        self.note_attributes(path, links)
     }
 }

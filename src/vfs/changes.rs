@@ -7,6 +7,7 @@ use super::errno::*;
 use super::host::errno_of;
 use super::memory::{Contents, OWNER_WRITE};
 use super::resolve::{Backing, Place, join};
+use super::watch::Change;
 use super::{FileSystem, Kind, Links, PATH_MAX, Result};
 
 impl FileSystem {
@@ -56,7 +57,9 @@ impl FileSystem {
                 .mode(permissions.into())
                 .create(path.join(place.name()))
                 .map_err(errno_of),
-        }
+        }?;
+        self.note_at(&place.folder, Change::of_entry(Kind::Folder));
+        Ok(())
     }
 
     /// Makes the folders on the way too, and accepts those that exist.
@@ -85,13 +88,23 @@ impl FileSystem {
                 .add(folder, place.name(), Contents::Link(target.into()), 0o755)
                 .map(drop),
             Backing::Host { .. } => Err(EPERM),
-        }
+        }?;
+        self.note_at(&place.folder, Change::WRITE);
+        Ok(())
     }
 
     /// Removes a file, a link or an empty folder.
     pub fn remove(&mut self, path: &str) -> Result<()> {
         let place = self.resolve(path, Links::Keep)?;
-        self.remove_at(&place)
+        self.unlink_at(&place)
+    }
+
+    fn unlink_at(&mut self, place: &Place) -> Result<()> {
+        let (kind, removed) = (self.kind_at(place)?, self.identify_occupant(place));
+        self.remove_at(place)?;
+        self.note(removed, Change::DELETE | Change::LINK);
+        self.note_at(&place.folder, Change::of_entry(kind));
+        Ok(())
     }
 
     fn remove_at(&mut self, place: &Place) -> Result<()> {
@@ -128,7 +141,7 @@ impl FileSystem {
                 self.remove_all(&join(&place.path, &name))?;
             }
         }
-        self.remove_at(&place)
+        self.unlink_at(&place)
     }
 
     /// Fails with `EXDEV` between memory and a mount.
@@ -137,7 +150,8 @@ impl FileSystem {
             self.resolve(from, Links::Keep)?,
             self.resolve(to, Links::Keep)?,
         );
-        let moves_folder = self.kind_at(&from)? == Kind::Folder;
+        let kind = self.kind_at(&from)?;
+        let moves_folder = kind == Kind::Folder;
         if from.path == to.path {
             return Ok(());
         }
@@ -149,6 +163,7 @@ impl FileSystem {
             Ok(false) if moves_folder => return Err(ENOTDIR),
             _ => {}
         }
+        let [moved, replaced] = [&from, &to].map(|place| self.identify_occupant(place));
         match (&from.folder, &to.folder) {
             (&Backing::Memory(source), &Backing::Memory(destination)) => {
                 if to.occupant.is_some() {
@@ -173,7 +188,12 @@ impl FileSystem {
                 fs::rename(source.join(from.name()), destination.join(to.name())).map_err(errno_of)
             }
             _ => Err(EXDEV),
-        }
+        }?;
+        self.note(moved, Change::RENAME);
+        self.note(replaced, Change::DELETE);
+        self.note_at(&from.folder, Change::of_entry(kind));
+        self.note_at(&to.folder, Change::of_entry(kind));
+        Ok(())
     }
 
     pub fn set_permissions(&mut self, path: &str, permissions: u16) -> Result<()> {
@@ -190,7 +210,8 @@ impl FileSystem {
                 fs::set_permissions(path, Permissions::from_mode(permissions.into()))
                     .map_err(errno_of)
             }
-        }
+        }?;
+        self.note_attributes(path, Links::Follow)
     }
 
     /// In nanoseconds since 1970. The times of mounted files are fixed.
@@ -198,6 +219,7 @@ impl FileSystem {
         match self.find(path, Links::Follow)? {
             Backing::Memory(inode) => self.tree.owned_node(inode).map(|node| node.modified = time),
             Backing::Host { .. } => Err(EPERM),
-        }
+        }?;
+        self.note_attributes(path, Links::Follow)
     }
 }

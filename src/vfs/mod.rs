@@ -12,6 +12,7 @@ mod open;
 mod resolve;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -75,6 +76,7 @@ pub struct FileSystem {
     working_folder: String,
     /// The permissions that new files and folders go without.
     pub umask: u16,
+    watches: watch::Watches,
     misses: Option<Misses>,
 }
 
@@ -85,6 +87,7 @@ impl Default for FileSystem {
             mounts: BTreeMap::new(),
             working_folder: "/".into(),
             umask: 0o022,
+            watches: watch::Watches::new(),
             misses: None,
         }
     }

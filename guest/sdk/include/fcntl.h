@@ -14,6 +14,7 @@
 #define O_CREAT 0x200
 #define O_TRUNC 0x400
 #define O_EXCL 0x800
+#define O_EVTONLY 0x8000
 #define O_DIRECTORY 0x100000
 #define O_CLOEXEC 0x1000000
 #define AT_FDCWD (-2)

@@ -257,7 +257,7 @@ pub fn dispose(m: &mut Machine, address: u64) -> Result<()> {
     }
     match object.kind {
         Kind::Queue(queue) => queue.dispose(m)?,
-        Kind::Source(source) => source.dispose(m)?,
+        Kind::Source(source) => source.dispose(m, address)?,
         Kind::Semaphore(semaphore) => semaphore.dispose()?,
         Kind::Data(data) => data.dispose(m, object.target)?,
         Kind::Channel(channel) => channel.dispose(m)?,

@@ -1,13 +1,13 @@
-//! Timer and data sources. A source is a serial lane with at most one job waiting in it.
+//! Timer, data and vnode sources. A source is a serial lane with at most one job waiting in it.
 
 use super::lanes::{self, Job, Lane};
-use super::misuse;
 use super::object::{self, Kind};
 use super::time::{self, Timer, TimerKey};
 use super::work::{Work, call_out};
+use super::{misuse, vnode};
 use crate::dyld::Exports;
 use crate::libsystem::block;
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{Machine, Ptr, Result, Stop};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Type {
@@ -15,14 +15,19 @@ enum Type {
     Add,
     Or,
     Replace,
+    Vnode,
 }
 
-const TYPES: [(&str, Type); 4] = [
+const TYPES: [(&str, Type); 5] = [
     ("timer", Type::Timer),
     ("data_add", Type::Add),
     ("data_or", Type::Or),
     ("data_replace", Type::Replace),
+    ("vnode", Type::Vnode),
 ];
+/// Those of `DISPATCH_VNODE_DELETE` to `DISPATCH_VNODE_FUNLOCK`.
+const VNODE_EVENTS: u64 = 0x1ff;
+const VNODE_UNLOCK: u64 = 0x100;
 
 const HANDLER_NAMES: [&str; 3] = ["registration", "event", "cancel"];
 const REGISTRATION: usize = 0;
@@ -54,6 +59,8 @@ pub struct Source {
     data: u64,
     is_cancelled: bool,
     has_job: bool,
+    /// A vnode source hears nothing from before it was activated.
+    awaits_activation: bool,
 }
 
 pub fn exports(e: &mut Exports) {
@@ -91,6 +98,7 @@ pub fn exports(e: &mut Exports) {
     e.function("dispatch_source_cancel", |m: &mut Machine, source| {
         find(m, source)?.is_cancelled = true;
         disarm(m, source)?;
+        vnode::unwatch(m, source);
         schedule_if_due(m, source)
     });
     e.function("dispatch_source_testcancel", |m: &mut Machine, source| {
@@ -117,6 +125,13 @@ fn find(m: &mut Machine, address: u64) -> Result<&mut Source> {
 /// Any other type is a missing import, so reading it fails by name.
 fn create(m: &mut Machine, kind: Ptr<u64>, handle: u64, mask: u64, queue: u64) -> Result<u64> {
     let kind = match TYPES.get(kind.read(m)? as usize) {
+        Some((_, Type::Vnode)) if mask == 0 || mask & !VNODE_EVENTS != 0 => return Ok(0),
+        Some((_, Type::Vnode)) if mask == VNODE_UNLOCK => {
+            return Err(Stop::unimplemented(
+                "a source for DISPATCH_VNODE_FUNLOCK alone",
+            ));
+        }
+        Some((_, Type::Vnode)) if handle <= i32::MAX as u64 => Type::Vnode,
         Some(&(_, kind)) if kind == Type::Timer || handle | mask == 0 => kind,
         _ => return Ok(0),
     };
@@ -130,6 +145,7 @@ fn create(m: &mut Machine, kind: Ptr<u64>, handle: u64, mask: u64, queue: u64) -
         data: 0,
         is_cancelled: false,
         has_job: false,
+        awaits_activation: kind == Type::Vnode,
     };
     object::create(
         m,
@@ -196,11 +212,23 @@ pub fn merge_data(m: &mut Machine, address: u64, value: u64) -> Result<()> {
         Type::Timer | Type::Add => source.pending_data.wrapping_add(value),
         Type::Or => source.pending_data | value,
         Type::Replace => value,
+        Type::Vnode => source.pending_data | value & source.mask,
     };
     schedule_if_due(m, address)
 }
 
+fn watch_once_active(m: &mut Machine, address: u64) -> Result<()> {
+    let is_active = !object::find(m, address)?.lane.is_inactive;
+    let source = find(m, address)?;
+    if is_active && std::mem::take(&mut source.awaits_activation) && !source.is_cancelled {
+        let descriptor = source.handle as i32;
+        vnode::watch(m, address, descriptor);
+    }
+    Ok(())
+}
+
 pub fn schedule_if_due(m: &mut Machine, address: u64) -> Result<()> {
+    watch_once_active(m, address)?;
     let is_paused = object::find(m, address)?.lane.is_paused();
     let source = find(m, address)?;
     let is_due = match source.is_cancelled {
@@ -272,7 +300,8 @@ pub fn run_handlers(m: &mut Machine, address: u64) -> Result<()> {
 }
 
 impl Source {
-    pub fn dispose(self, m: &mut Machine) -> Result<()> {
+    pub fn dispose(self, m: &mut Machine, address: u64) -> Result<()> {
+        vnode::unwatch(m, address);
         if let Some(schedule) = self.schedule {
             time::disarm(m, schedule.key);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::lanes::Job;
 use super::work::export_both_with_queue;
-use super::{source, submit};
+use super::{source, submit, vnode};
 use crate::dyld::Exports;
 use crate::libsystem::clock::NANOSECONDS_PER_SECOND;
 use crate::libsystem::sleep::Timespec;
@@ -25,6 +25,7 @@ pub enum Timer {
     Job(Job),
     /// Not retained: a source disarms its timer when it dies.
     Source(u64),
+    FileChanges,
 }
 
 /// A deadline, then the order of arming.
@@ -151,6 +152,7 @@ fn fire_due(m: &mut Machine) -> Result<()> {
     {
         match entry.remove() {
             Timer::Job(job) => submit::submit_deferred(m, job)?,
+            Timer::FileChanges => vnode::deliver_changes(m)?,
             Timer::Source(address) => source::merge_data(m, address, 1)?,
         }
     }

@@ -11,6 +11,7 @@ use super::errno::*;
 use super::host::{self, errno_of};
 use super::memory::{Contents, Device, Inode, OWNER_READ, OWNER_WRITE};
 use super::resolve::Backing;
+use super::watch::{Change, Identity};
 use super::{CAPACITY, FileSystem, Kind, Links, Metadata, Result};
 
 /// How large the guest may make a file in a writable mount.
@@ -55,6 +56,15 @@ impl Handle {
     }
 }
 
+impl Handle {
+    pub(super) fn identity(&self) -> Option<Identity> {
+        match &self.target {
+            &Target::Memory(inode) => Some(Identity::Memory(inode)),
+            Target::Host { file, .. } => Identity::on_host(file.metadata()),
+        }
+    }
+}
+
 fn open_on_host(path: &Path, options: OpenOptions, new_with: Option<u16>) -> Result<Rc<File>> {
     let file = File::options()
         .read(true)
@@ -94,6 +104,9 @@ impl FileSystem {
                 }
             }
         };
+        if place.occupant.is_none() {
+            self.note_at(&place.folder, Change::WRITE);
+        }
         let mut handle = Handle {
             target,
             path: place.path.into(),
@@ -218,8 +231,9 @@ impl FileSystem {
 
     pub fn write_at(&mut self, handle: &Handle, bytes: &[u8], offset: u64) -> Result<()> {
         let end = offset.saturating_add(bytes.len() as u64);
+        let grows = self.is_watched() && self.handle_metadata(handle)?.size < end;
         match &handle.target {
-            _ if handle.device.is_some() || bytes.is_empty() => Ok(()),
+            _ if handle.device.is_some() || bytes.is_empty() => return Ok(()),
             Target::Memory(inode) => {
                 let contents = self.tree.resize(*inode, |size| size.max(end))?;
                 contents[offset as usize..end as usize].copy_from_slice(bytes);
@@ -227,7 +241,14 @@ impl FileSystem {
             }
             Target::Host { .. } if end > MAX_HOST_FILE_SIZE => Err(EFBIG),
             Target::Host { file, .. } => file.write_all_at(bytes, offset).map_err(errno_of),
-        }
+        }?;
+        let extension = if grows {
+            Change::EXTEND
+        } else {
+            Change::empty()
+        };
+        self.note_through(handle, Change::WRITE | extension);
+        Ok(())
     }
 
     pub fn truncate(&mut self, handle: &Handle, len: u64) -> Result<()> {
@@ -235,7 +256,9 @@ impl FileSystem {
             Target::Memory(inode) => self.tree.resize(*inode, |_| len).map(drop),
             Target::Host { .. } if len > MAX_HOST_FILE_SIZE => Err(EFBIG),
             Target::Host { file, .. } => file.set_len(len).map_err(errno_of),
-        }
+        }?;
+        self.note_through(handle, Change::ATTRIBUTES);
+        Ok(())
     }
 
     /// Opens a file for the length of `body`.

@@ -45,7 +45,7 @@ enum {
     DISPATCH_BLOCK_INHERIT_QOS_CLASS = 16,
     DISPATCH_BLOCK_ENFORCE_QOS_CLASS = 32,
 };
-typedef unsigned long dispatch_block_flags_t;
+typedef unsigned long dispatch_block_flags_t, dispatch_source_vnode_flags_t;
 typedef enum {
     DISPATCH_AUTORELEASE_FREQUENCY_INHERIT,
     DISPATCH_AUTORELEASE_FREQUENCY_WORK_ITEM,
@@ -74,13 +74,22 @@ typedef enum {
 #define DISPATCH_SOURCE_TYPE_DATA_ADD (&_dispatch_source_type_data_add)
 #define DISPATCH_SOURCE_TYPE_DATA_OR (&_dispatch_source_type_data_or)
 #define DISPATCH_SOURCE_TYPE_DATA_REPLACE (&_dispatch_source_type_data_replace)
+#define DISPATCH_SOURCE_TYPE_VNODE (&_dispatch_source_type_vnode)
 #define DISPATCH_TIMER_STRICT 1
+#define DISPATCH_VNODE_DELETE 0x1
+#define DISPATCH_VNODE_WRITE 0x2
+#define DISPATCH_VNODE_EXTEND 0x4
+#define DISPATCH_VNODE_ATTRIB 0x8
+#define DISPATCH_VNODE_LINK 0x10
+#define DISPATCH_VNODE_RENAME 0x20
+#define DISPATCH_VNODE_REVOKE 0x40
+#define DISPATCH_VNODE_FUNLOCK 0x100
 
 __BEGIN_DECLS
 extern struct dispatch_queue_s _dispatch_main_q;
 extern struct dispatch_queue_attr_s _dispatch_queue_attr_concurrent;
 extern const struct dispatch_source_type_s _dispatch_source_type_timer, _dispatch_source_type_data_add,
-    _dispatch_source_type_data_or, _dispatch_source_type_data_replace;
+    _dispatch_source_type_data_or, _dispatch_source_type_data_replace, _dispatch_source_type_vnode;
 
 #if !__has_feature(objc_arc)
 void dispatch_retain(dispatch_object_t);
