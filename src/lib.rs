@@ -109,3 +109,9 @@ pub use objc::Release;
 pub use options::{Options, TraceOptions};
 pub use trace::TraceFormat;
 pub use vfs::Mount;
+
+/// For `tests/sdk`: where the Rust functions of objemu's classes disagree with the headers.
+#[doc(hidden)]
+pub fn class_mistakes() -> Vec<String> {
+    objc::class_mistakes(&emulator::system_libraries())
+}

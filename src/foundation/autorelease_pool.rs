@@ -2,12 +2,12 @@
 
 use super::cluster::misuse;
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{Machine, Result};
 use crate::objc::{self, Id};
 
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, "NSAutoreleasePool", Some("NSObject"), |c| {
-        c.storage::<u64>();
+        c.state::<Pool>();
         c.method("init", init);
         c.method("drain", drain);
         c.method("release", drain);
@@ -34,32 +34,36 @@ pub fn exports(e: &mut Exports) {
         );
     });
     objc::define_class(e, OWNER, Some("NSObject"), |c| {
-        c.storage::<Id>();
-        c.method("dealloc", |m: &mut Machine, this: Id| {
-            objc::dispose(m, Id(field(this).read(m)?))?;
-            objc::dispose(m, this)
-        });
+        c.state::<Owner>();
+        c.on_dealloc(|m, this| objc::dispose(m, Owner::pool.get(m, this)?));
     });
 }
 
 /// The class of the entry that frees a pool object.
 const OWNER: &str = "__NSAutoreleasePoolOwner";
 
-/// A pool's token, or an owner's pool.
-fn field(object: Id) -> Ptr<u64> {
-    Ptr::new(object.0.wrapping_add(8))
-}
+objc::state!(
+    struct Pool {
+        token: u64,
+    }
+);
+
+objc::state!(
+    struct Owner {
+        pool: Id,
+    }
+);
 
 fn init(m: &mut Machine, this: Id) -> Result<Id> {
     let token = objc::push_pool(m)?;
-    field(this).write(m, token)?;
+    Pool::token.set(m, this, token)?;
     let owner = super::cluster::instantiate(m, OWNER)?;
-    field(owner).write(m, this.0)?;
+    Owner::pool.set(m, owner, this)?;
     objc::autorelease(m, owner).map(|_| this)
 }
 
 fn drain(m: &mut Machine, this: Id) -> Result<()> {
-    match field(this).read(m)? {
+    match Pool::token.get(m, this)? {
         0 => objc::dispose(m, this),
         token => objc::pop_pool(m, token),
     }

@@ -1,38 +1,31 @@
 //! NSCache. Past a limit it evicts what was used longest ago; memory pressure never arises.
 
-use std::mem::offset_of;
-
-use bytemuck::{Pod, Zeroable};
-
 use super::cluster::misuse;
 use super::collection::policy::Policy;
 use super::collection::table::{Found, Table, TableData};
-use super::collection::{describe_storage, holding, retain_autorelease, storage};
+use super::collection::{holding, retain_autorelease};
 use super::string::new_string;
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr, Result};
-use crate::objc::{self, ClassBuilder, Id, define_class, send};
+use crate::machine::{Machine, Result};
+use crate::objc::{self, ClassBuilder, Flag, Id, define_class, send};
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct Cache {
-    objects: TableData,
-    /// Each key with its cost, least recently used first.
-    costs: TableData,
-    total_cost: u64,
-    cost_limit: u64,
-    count_limit: u64,
-    name: Id,
-    delegate: Id,
-    evicts_discarded: u64,
-}
-
-fn cache(this: Id) -> Ptr<Cache> {
-    storage(this)
-}
+objc::state!(
+    #[extends(TableData)]
+    struct Cache {
+        /// Each key with its cost, least recently used first.
+        costs: TableData,
+        total_cost: u64,
+        cost_limit: u64,
+        count_limit: u64,
+        #[strong]
+        name: Id,
+        delegate: Id,
+        evicts_discarded: Flag,
+    }
+);
 
 fn costs(this: Id) -> Table {
-    Table(cache(this).field(offset_of!(Cache, costs)))
+    Table(Cache::costs.within(this))
 }
 
 /// Any thread may use a cache, so each operation runs without a switch.
@@ -45,11 +38,11 @@ fn remove(m: &mut Machine, this: Id, key: Id) -> Result<()> {
             let cost = costs(this).get(m, key)?.0;
             costs(this).remove(m, key)?;
             Table::of(this).remove(m, key)?;
-            cache(this).update(m, |cache| {
+            Cache::of(this).update(m, |cache| {
                 cache.total_cost = cache.total_cost.wrapping_sub(cost)
             })?;
             let (delegate, selector) = (
-                cache(this).read(m)?.delegate,
+                Cache::delegate.get(m, this)?,
                 objc::selector(m, "cache:willEvictObject:")?,
             );
             match send(m, delegate, "respondsToSelector:", (selector,))? {
@@ -61,7 +54,7 @@ fn remove(m: &mut Machine, this: Id, key: Id) -> Result<()> {
 }
 
 fn evict_while(m: &mut Machine, this: Id, is_over: impl Fn(Cache, u64) -> bool) -> Result<()> {
-    while is_over(cache(this).read(m)?, costs(this).len(m)?)
+    while is_over(Cache::of(this).read(m)?, costs(this).len(m)?)
         && let Some(oldest) = costs(this).next(m, 0)?
     {
         let count = costs(this).len(m)?;
@@ -99,7 +92,7 @@ fn set(m: &mut Machine, this: Id, object: Id, key: Id, cost: u64) -> Result<()> 
             remove(m, this, key)?;
             Table::of(this).set(m, key, object)?;
             costs(this).set(m, key, Id(cost))?;
-            cache(this).update(m, |cache| {
+            Cache::of(this).update(m, |cache| {
                 cache.total_cost = cache.total_cost.wrapping_add(cost)
             })?;
             enforce_limits(m, this)
@@ -122,20 +115,14 @@ fn get(m: &mut Machine, this: Id, key: Id) -> Result<Id> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    describe_storage(
-        c,
-        Cache {
-            costs: TableData::of_keys(Policy::STRONG),
-            evicts_discarded: 1,
-            ..Cache::default()
-        },
-    );
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        Table::of(this).free(m)?;
-        costs(this).free(m)?;
-        objc::release(m, cache(this).read(m)?.name)?;
-        objc::dispose(m, this)
+    c.state::<TableData>();
+    c.state::<Cache>();
+    c.initially(Cache {
+        costs: TableData::of_keys(Policy::STRONG),
+        evicts_discarded: true.into(),
+        ..Cache::default()
     });
+    c.on_dealloc(|m, this| Table::of(this).free(m).and_then(|()| costs(this).free(m)));
     c.method("objectForKey:", get);
     c.method("setObject:forKey:cost:", set);
     c.method(
@@ -148,53 +135,19 @@ fn describe(c: &mut ClassBuilder) {
     c.method("removeAllObjects", |m: &mut Machine, this: Id| {
         evict_while(m, this, |_, _| true)
     });
-    for (getter, setter, offset) in [
-        (
-            "countLimit",
-            "setCountLimit:",
-            offset_of!(Cache, count_limit),
-        ),
-        (
-            "totalCostLimit",
-            "setTotalCostLimit:",
-            offset_of!(Cache, cost_limit),
-        ),
+    for (name, setter, field) in [
+        ("countLimit", "setCountLimit:", Cache::count_limit),
+        ("totalCostLimit", "setTotalCostLimit:", Cache::cost_limit),
     ] {
-        c.method(getter, move |m: &mut Machine, this: Id| {
-            cache(this).field::<u64>(offset).read(m)
-        });
+        c.property(name, field);
         c.method(setter, move |m: &mut Machine, this: Id, limit: u64| {
-            cache(this).field(offset).write(m, limit)?;
+            field.set(m, this, limit)?;
             enforce_limits(m, this)
         });
     }
-    c.method("name", |m: &mut Machine, this: Id| {
-        match cache(this).read(m)?.name {
-            Id::NIL => new_string(m, ""),
-            name => Ok(name),
-        }
-    });
-    c.method("setName:", |m: &mut Machine, this: Id, name: Id| {
-        let name = send(m, name, "copy", ())?;
-        objc::store_strong(m, cache(this).field(offset_of!(Cache, name)), name)?;
-        objc::release(m, name)
-    });
-    c.method("delegate", |m: &mut Machine, this: Id| {
-        Ok(cache(this).read(m)?.delegate)
-    });
-    c.method("setDelegate:", |m: &mut Machine, this: Id, delegate: Id| {
-        cache(this).update(m, |cache| cache.delegate = delegate)
-    });
-    c.method(
-        "evictsObjectsWithDiscardedContent",
-        |m: &mut Machine, this: Id| Ok(cache(this).read(m)?.evicts_discarded != 0),
-    );
-    c.method(
-        "setEvictsObjectsWithDiscardedContent:",
-        |m: &mut Machine, this: Id, evicts: bool| {
-            cache(this).update(m, |cache| cache.evicts_discarded = evicts.into())
-        },
-    );
+    c.property("name", Cache::name.or(|m, _| new_string(m, "")));
+    c.property("delegate", Cache::delegate);
+    c.property("evictsObjectsWithDiscardedContent", Cache::evicts_discarded);
 }
 
 pub fn exports(e: &mut Exports) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::raise;
 use crate::machine::{Arguments, Machine, Result, Stop};
-use crate::objc::{self, Class, Id};
+use crate::objc::{self, Class, ClassBuilder, Id};
 
 #[derive(Clone, Default)]
 struct Classes(FxHashMap<&'static str, Class>);
@@ -82,14 +82,21 @@ pub fn require_argument(m: &mut Machine, this: Id, selector: &str, argument: Id)
     }
 }
 
-/// A primitive method that a subclass has failed to supply.
-pub fn primitive<T>(selector: &'static str) -> impl Fn(&mut Machine, Id) -> Result<T> {
-    move |m, this| {
-        let class = this.class(m)?.name(m)?;
-        let reason = format!(
-            "*** -{selector} only defined for abstract class.  Define -[{class} {selector}]!"
-        );
-        Err(raise(m, "NSInvalidArgumentException", reason))
+/// A method that a subclass must supply.
+pub fn describe_primitive(c: &mut ClassBuilder, selector: &'static str) {
+    c.failing_method(selector, move |m, this| abstract_method(m, this, selector));
+}
+
+/// Raises for a primitive method that a subclass has failed to supply.
+pub fn abstract_method(m: &mut Machine, this: Id, selector: &str) -> Stop {
+    match this.class(m).and_then(|class| class.name(m)) {
+        Ok(class) => {
+            let reason = format!(
+                "*** -{selector} only defined for abstract class.  Define -[{class} {selector}]!"
+            );
+            raise(m, "NSInvalidArgumentException", reason)
+        }
+        Err(stop) => stop,
     }
 }
 

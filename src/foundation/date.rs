@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use super::cluster::{self, construct, is_kind_of};
 use super::collection::cluster::describe_copy_as_retain;
-use super::collection::storage;
 use super::string::new_string;
 use crate::dyld::Exports;
 use crate::libsystem::wall_clock;
@@ -16,6 +15,12 @@ pub const SINCE_1970: f64 = 978_307_200.0;
 pub const DISTANT_FUTURE: f64 = 63_113_904_000.0;
 pub const DISTANT_PAST: f64 = -63_114_076_800.0;
 const INIT: &str = "initWithTimeIntervalSinceReferenceDate:";
+
+objc::state!(
+    struct Date {
+        time: f64,
+    }
+);
 
 pub fn new_date(m: &mut Machine, time: f64) -> Result<Id> {
     let date = owned_date(m, time)?;
@@ -47,7 +52,7 @@ pub fn to_unix_nanoseconds(time: f64) -> u64 {
 
 fn owned_date(m: &mut Machine, time: f64) -> Result<Id> {
     let date = cluster::instantiate(m, "NSDate")?;
-    storage(date).write(m, time).map(|()| date)
+    Date::time.set(m, date, time).map(|()| date)
 }
 
 pub fn exports(e: &mut Exports) {
@@ -79,14 +84,14 @@ fn compare(m: &mut Machine, this: Id, other: Id) -> Result<i64> {
 }
 
 fn describe_creation(c: &mut ClassBuilder) {
-    c.storage::<f64>();
+    c.state::<Date>();
     c.method(INIT, |m: &mut Machine, this: Id, time: f64| {
-        storage(this).write(m, time).map(|()| this)
+        Date::time.set(m, this, time).map(|()| this)
     });
     // Not through the other initializer, in which a subclass calls this one.
     c.method("init", |m: &mut Machine, this: Id| {
         let time = now(m);
-        storage(this).write(m, time).map(|()| this)
+        Date::time.set(m, this, time).map(|()| this)
     });
     type Origin = fn(&mut Machine) -> f64;
     let constants: [(&str, Origin); 4] = [
@@ -148,18 +153,12 @@ fn describe_creation(c: &mut ClassBuilder) {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    for protocol in ["NSCopying", "NSSecureCoding", "NSCoding"] {
-        c.adopts(protocol);
-    }
     describe_copy_as_retain(c);
     c.class_method(
         "timeIntervalSinceReferenceDate",
         |m: &mut Machine, _: Class| Ok(now(m)),
     );
-    c.method(
-        "timeIntervalSinceReferenceDate",
-        |m: &mut Machine, this: Id| storage::<f64>(this).read(m),
-    );
+    c.property("timeIntervalSinceReferenceDate", Date::time);
     c.method("timeIntervalSince1970", |m: &mut Machine, this: Id| {
         Ok(date_value(m, this)? + SINCE_1970)
     });

@@ -2,7 +2,7 @@
 
 use super::cluster::is_kind_of;
 use super::collection::cluster::describe_copy_as_retain;
-use super::collection::{are_equal, invalid_argument, release_all, storage};
+use super::collection::{are_equal, invalid_argument};
 use super::dictionary::{dictionary_entries, dictionary_get, new_dictionary};
 use super::string::{new_string, string_constant, string_value};
 use crate::dyld::{self, Exports};
@@ -47,13 +47,15 @@ const CONSTANTS: [(&str, &str); 20] = [
     ),
 ];
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Fields {
-    code: i64,
-    domain: Id,
-    user_info: Id,
-}
+objc::state!(
+    struct Fields {
+        code: i64,
+        #[strong]
+        domain: Id,
+        #[strong]
+        user_info: Id,
+    }
+);
 
 /// The keys are the constants' values, such as `NSLocalizedDescription`.
 pub fn new_error(m: &mut Machine, domain: &str, code: i64, user_info: &[(&str, Id)]) -> Result<Id> {
@@ -99,7 +101,7 @@ fn init(m: &mut Machine, this: Id, domain: Id, code: i64, user_info: Id) -> Resu
         domain: send(m, domain, "copy", ())?,
         user_info: send(m, user_info, "copy", ())?,
     };
-    storage(this).write(m, fields).map(|()| this)
+    Fields::of(this).write(m, fields).map(|()| this)
 }
 
 /// Through the accessors, which a subclass may override.
@@ -201,30 +203,16 @@ fn description(m: &mut Machine, this: Id) -> Result<Id> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Fields>();
-    for protocol in ["NSCopying", "NSSecureCoding", "NSCoding"] {
-        c.adopts(protocol);
-    }
+    c.state::<Fields>();
     describe_copy_as_retain(c);
     c.class_method("errorWithDomain:code:userInfo:", create);
     c.method("initWithDomain:code:userInfo:", init);
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        let fields: Fields = storage(this).read(m)?;
-        release_all(m, &[fields.domain, fields.user_info])?;
-        objc::dispose(m, this)
-    });
-    c.method("code", |m: &mut Machine, this: Id| {
-        Ok(storage::<Fields>(this).read(m)?.code)
-    });
-    c.method("domain", |m: &mut Machine, this: Id| {
-        Ok(storage::<Fields>(this).read(m)?.domain)
-    });
-    c.method("userInfo", |m: &mut Machine, this: Id| {
-        match storage::<Fields>(this).read(m)?.user_info {
-            Id::NIL => new_dictionary(m, &[]),
-            user_info => Ok(user_info),
-        }
-    });
+    c.property("code", Fields::code);
+    c.property("domain", Fields::domain);
+    c.property(
+        "userInfo",
+        Fields::user_info.or(|m, _| new_dictionary(m, &[])),
+    );
     c.method("localizedDescription", localized_description);
     c.method("localizedFailureReason", failure_reason);
     for (selector, key) in [

@@ -1,40 +1,14 @@
-//! Classes whose storage begins with objects that they own, and the strings that pass through them.
+//! Strings, and dictionaries with string keys, as host code makes and reads them.
 
-use bytemuck::Pod;
 use rustc_hash::FxHashMap;
 
 use super::cluster::construct;
-use super::collection::storage;
 use super::dictionary::{dictionary_get, new_dictionary};
 use super::string::{new_string, string_value};
-use crate::machine::{Machine, Ptr, Result};
-use crate::objc::{self, Class, ClassBuilder, Id, send};
+use crate::machine::{Machine, Result};
+use crate::objc::{self, Class, ClassBuilder, Id, Property, Strong, send};
 
-/// The position of an owned object in the storage.
-#[derive(Clone, Copy)]
-pub struct Field(pub u64);
-
-impl Field {
-    fn slot(self, this: Id) -> Ptr<Id> {
-        storage::<Id>(this).at(self.0)
-    }
-
-    pub fn get(self, m: &Machine, this: Id) -> Result<Id> {
-        self.slot(this).read(m)
-    }
-
-    pub fn set(self, m: &mut Machine, this: Id, value: Id) -> Result<()> {
-        let (old, new) = (self.get(m, this)?, objc::retain(m, value)?);
-        self.slot(this).write(m, new)?;
-        objc::release(m, old)
-    }
-
-    pub fn set_copy(self, m: &mut Machine, this: Id, value: Id) -> Result<()> {
-        let copy = send(m, value, "copy", ())?;
-        self.set(m, this, copy)?;
-        objc::release(m, copy)
-    }
-
+impl Strong {
     pub fn text(self, m: &mut Machine, this: Id) -> Result<Option<String>> {
         optional_text(m, self.get(m, this)?)
     }
@@ -44,22 +18,51 @@ impl Field {
         self.set(m, this, string)
     }
 
-    pub fn describe_getter(self, c: &mut ClassBuilder, selector: &'static str) {
-        c.method(selector, move |m: &mut Machine, this: Id| self.get(m, this));
+    pub const fn or_text(self, default: &'static str) -> DefaultedText {
+        DefaultedText {
+            field: self,
+            default,
+        }
     }
 }
 
-/// Storage for a `T` that begins with `owned` objects, and a `dealloc` that releases them.
-pub fn describe_fields<T: Pod>(c: &mut ClassBuilder, owned: u64) {
-    c.storage::<T>();
-    c.method("dealloc", move |m: &mut Machine, this: Id| {
-        dispose_fields(m, this, owned)
-    });
+/// A field that reads as a given string while it is nil.
+#[derive(Clone, Copy)]
+pub struct DefaultedText {
+    pub field: Strong,
+    default: &'static str,
 }
 
-pub fn dispose_fields(m: &mut Machine, this: Id, owned: u64) -> Result<()> {
-    (0..owned).try_for_each(|index| Field(index).set(m, this, Id::NIL))?;
-    objc::dispose(m, this)
+impl DefaultedText {
+    pub fn get(self, m: &mut Machine, this: Id) -> Result<Id> {
+        match self.field.get(m, this)? {
+            Id::NIL => new_string(m, self.default),
+            string => Ok(string),
+        }
+    }
+
+    pub fn text(self, m: &mut Machine, this: Id) -> Result<String> {
+        Ok(self
+            .field
+            .text(m, this)?
+            .unwrap_or_else(|| self.default.to_owned()))
+    }
+}
+
+impl Property for DefaultedText {
+    type Value = Id;
+
+    fn load(self, m: &mut Machine, this: Id) -> Result<Id> {
+        self.get(m, this)
+    }
+
+    fn store(self, m: &mut Machine, this: Id, string: Id) -> Result<()> {
+        self.field.set(m, this, string)
+    }
+
+    fn store_copy(self, m: &mut Machine, this: Id, string: Id) -> Result<()> {
+        self.field.set_copy(m, this, string)
+    }
 }
 
 /// A class method that passes its one object to an initializer.
@@ -79,8 +82,11 @@ pub fn optional_string(m: &mut Machine, text: Option<&str>) -> Result<Id> {
     text.map_or(Ok(Id::NIL), |text| new_string(m, text))
 }
 
-pub fn new_strings(m: &mut Machine, texts: &[impl AsRef<str>]) -> Result<Id> {
-    let strings = texts.iter().map(|text| new_string(m, text.as_ref()));
+pub fn new_strings(
+    m: &mut Machine,
+    texts: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Result<Id> {
+    let strings = texts.into_iter().map(|text| new_string(m, text.as_ref()));
     let strings = strings.collect::<Result<Vec<_>>>()?;
     super::array::new_array(m, &strings)
 }

@@ -5,7 +5,7 @@ use super::cluster::{construct, is_kind_of, require_argument};
 use super::collection::cluster::{describe_copy_as_retain, instantiate};
 use super::collection::list::{List, ListData};
 use super::collection::policy::Policy;
-use super::collection::{beyond_bounds, describe_storage, read_objects, write_objects};
+use super::collection::{beyond_bounds, read_objects, write_objects};
 use super::range::{NOT_FOUND, NSRange};
 use super::string::new_string;
 use crate::dyld::Exports;
@@ -36,9 +36,8 @@ fn index_at(m: &mut Machine, this: Id, position: u64) -> Result<u64> {
 
 fn describe(c: &mut ClassBuilder) {
     describe_list(c);
-    describe_storage(c, ListData::new(Policy::OPAQUE));
+    c.initially(ListData::new(Policy::OPAQUE));
     describe_copy_as_retain(c);
-    c.adopts("NSCopying");
     c.class_method(
         "indexPathWithIndex:",
         |m: &mut Machine, class: Class, index: u64| construct(m, class, "initWithIndex:", (index,)),

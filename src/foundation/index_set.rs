@@ -8,7 +8,7 @@ use super::collection::blocks::{Goal, Visitor, describe_visit};
 use super::collection::cluster::{describe_copy_as_retain, instantiate};
 use super::collection::list::{List, ListData};
 use super::collection::policy::Policy;
-use super::collection::{beyond_bounds, count, describe_equality, describe_storage, require};
+use super::collection::{beyond_bounds, count, describe_equality, require};
 use super::range::{NOT_FOUND, NSRange};
 use super::string::new_string;
 use crate::dyld::Exports;
@@ -228,11 +228,8 @@ fn copy_as(m: &mut Machine, this: Id, class: &'static str) -> Result<Id> {
 
 fn describe_creation(c: &mut ClassBuilder) {
     describe_list(c);
-    describe_storage(c, ListData::new(Policy::OPAQUE));
+    c.initially(ListData::new(Policy::OPAQUE));
     describe_copy_as_retain(c);
-    for protocol in ["NSCopying", "NSMutableCopying"] {
-        c.adopts(protocol);
-    }
     c.method(
         "mutableCopyWithZone:",
         |m: &mut Machine, this: Id, _: Ptr<()>| copy_as(m, this, "NSMutableIndexSet"),

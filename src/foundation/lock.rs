@@ -1,27 +1,23 @@
 //! NSLock, NSRecursiveLock, NSCondition and NSConditionLock.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::collection::storage;
 use super::deadline::{self, Deadline};
-use super::fields::{Field, describe_fields};
 use super::log::log;
 use super::string::new_string;
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr, Result, ThreadId, Wait, Woken};
-use crate::objc::{ClassBuilder, Id, define_class};
+use crate::machine::{Machine, Result, ThreadId, Wait, Woken};
+use crate::objc::{self, ClassBuilder, Id, define_class};
 
-const NAME: Field = Field(0);
+objc::state!(
+    struct Lock {
+        #[strong]
+        name: Id,
+        condition: i64,
+        holds: u32,
+        holder: u32,
+    }
+);
+
 const AT_ONCE: Deadline = Some(0);
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct State {
-    name: Id,
-    condition: i64,
-    holds: u32,
-    holder: u32,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum When {
@@ -30,13 +26,9 @@ enum When {
     FreeWithCondition(i64),
 }
 
-fn state(this: Id) -> Ptr<State> {
-    storage(this)
-}
-
 /// What threads wait on for a signal. For the lock itself they wait on the object's address.
 fn signal_key(this: Id) -> u64 {
-    state(this).0
+    Lock::of(this).0
 }
 
 pub fn exports(e: &mut Exports) {
@@ -56,12 +48,8 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn describe_locking(c: &mut ClassBuilder, when: When) {
-    describe_fields::<State>(c, 1);
-    c.adopts("NSLocking");
-    NAME.describe_getter(c, "name");
-    c.method("setName:", |m: &mut Machine, this: Id, name: Id| {
-        NAME.set_copy(m, this, name)
-    });
+    c.state::<Lock>();
+    c.property("name", Lock::name);
     c.method("lock", move |m: &mut Machine, this: Id| {
         acquire(m, this, when, None).map(drop)
     });
@@ -112,14 +100,12 @@ fn describe_condition_lock(c: &mut ClassBuilder) {
     c.method(
         "initWithCondition:",
         |m: &mut Machine, this: Id, condition: i64| {
-            state(this)
+            Lock::of(this)
                 .update(m, |state| state.condition = condition)
                 .map(|()| this)
         },
     );
-    c.method("condition", |m: &mut Machine, this: Id| {
-        Ok(state(this).read(m)?.condition)
-    });
+    c.property("condition", Lock::condition);
     c.method(
         "lockWhenCondition:",
         |m: &mut Machine, this: Id, condition: i64| {
@@ -142,14 +128,14 @@ fn describe_condition_lock(c: &mut ClassBuilder) {
     c.method(
         "unlockWithCondition:",
         |m: &mut Machine, this: Id, condition: i64| {
-            state(this).update(m, |state| state.condition = condition)?;
+            Lock::of(this).update(m, |state| state.condition = condition)?;
             release(m, this, When::Free)
         },
     );
 }
 
 fn description(m: &mut Machine, this: Id) -> Result<String> {
-    let name = NAME
+    let name = Lock::name
         .text(m, this)?
         .map_or("nil".to_owned(), |name| format!("'{name}'"));
     Ok(format!(
@@ -162,7 +148,7 @@ fn description(m: &mut Machine, this: Id) -> Result<String> {
 /// How a deadlock report names it.
 fn label(m: &mut Machine, this: Id) -> Result<String> {
     let class = this.class(m)?.name(m)?;
-    Ok(match NAME.text(m, this)? {
+    Ok(match Lock::name.text(m, this)? {
         Some(name) => format!("the {class} {name:?}"),
         None => format!("the {class} at {:#x}", this.0),
     })
@@ -172,16 +158,16 @@ fn acquire(m: &mut Machine, this: Id, when: When, deadline: Deadline) -> Result<
     let thread = m.thread_id().0;
     let mut known_label = None;
     loop {
-        let now = state(this).read(m)?;
+        let now = Lock::of(this).read(m)?;
         let is_available = match when {
             When::Free => now.holds == 0,
             When::FreeOrMine => now.holds == 0 || now.holder == thread,
             When::FreeWithCondition(condition) => now.holds == 0 && now.condition == condition,
         };
         if is_available {
-            state(this).write(
+            Lock::of(this).write(
                 m,
-                State {
+                Lock {
                     holds: now.holds.saturating_add(1),
                     holder: thread,
                     ..now
@@ -213,7 +199,7 @@ fn acquire(m: &mut Machine, this: Id, when: When, deadline: Deadline) -> Result<
 }
 
 fn release(m: &mut Machine, this: Id, when: When) -> Result<()> {
-    let now = state(this).read(m)?;
+    let now = Lock::of(this).read(m)?;
     if now.holds == 0 || when == When::FreeOrMine && now.holder != m.thread_id().0 {
         let problem = if now.holds == 0 {
             "when not locked"
@@ -229,9 +215,9 @@ fn release(m: &mut Machine, this: Id, when: When) -> Result<()> {
     if now.holds == 1 {
         m.wake_all(this.0);
     }
-    state(this).write(
+    Lock::of(this).write(
         m,
-        State {
+        Lock {
             holds: now.holds - 1,
             ..now
         },

@@ -6,21 +6,36 @@ use super::cluster::{self, construct, is_kind_of, misuse};
 use super::collection::cluster::describe_copy_as_retain;
 use super::collection::policy::Policy;
 use super::collection::{are_equal, holding};
-use super::fields::{Field, describe_fields, new_instance, optional_text, singleton};
+use super::fields::{new_instance, optional_text, singleton};
 use super::string::{description_utf16, new_string};
 use crate::dyld::Exports;
 use crate::libsystem::block;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, Sel, define_class, send};
 
-const NAME: Field = Field(0);
-const OBJECT: Field = Field(1);
-const USER_INFO: Field = Field(2);
+objc::state!(
+    struct Notification {
+        #[strong]
+        name: Id,
+        #[strong]
+        object: Id,
+        #[strong]
+        user_info: Id,
+    }
+);
+
 const INIT: &str = "initWithName:object:userInfo:";
 /// The observer that stands for a block.
 const TOKEN_CLASS: &str = "__NSObserver";
-const BLOCK: Field = Field(0);
-const QUEUE: Field = Field(1);
+
+objc::state!(
+    struct Token {
+        #[strong]
+        block: Id,
+        #[strong]
+        queue: Id,
+    }
+);
 
 /// A name and a sender. Either matches anything if it is absent.
 type Topic = (Option<String>, Id);
@@ -49,7 +64,7 @@ pub fn exports(e: &mut Exports) {
     define_class(e, "NSNotification", Some("NSObject"), describe_notification);
     define_class(e, "NSNotificationCenter", Some("NSObject"), describe_center);
     define_class(e, TOKEN_CLASS, Some("NSObject"), |c| {
-        describe_fields::<[Id; 2]>(c, 2);
+        c.state::<Token>();
         c.method("_receive:", receive_on_queue);
         c.method("_invoke:", invoke_block);
     });
@@ -79,12 +94,11 @@ fn parts(m: &mut Machine, notification: Id) -> Result<[Id; 3]> {
 }
 
 fn describe_notification(c: &mut ClassBuilder) {
-    describe_fields::<[Id; 3]>(c, 3);
-    c.adopts("NSCopying");
+    c.state::<Notification>();
     describe_copy_as_retain(c);
-    NAME.describe_getter(c, "name");
-    OBJECT.describe_getter(c, "object");
-    USER_INFO.describe_getter(c, "userInfo");
+    c.property("name", Notification::name);
+    c.property("object", Notification::object);
+    c.property("userInfo", Notification::user_info);
     c.class_method(
         "notificationWithName:object:",
         |m: &mut Machine, class: Class, name: Id, object: Id| {
@@ -100,9 +114,9 @@ fn describe_notification(c: &mut ClassBuilder) {
     c.method(
         INIT,
         |m: &mut Machine, this: Id, name: Id, object: Id, info: Id| {
-            NAME.set_copy(m, this, name)?;
-            OBJECT.set(m, this, object)?;
-            USER_INFO.set(m, this, info).map(|()| this)
+            Notification::name.set_copy(m, this, name)?;
+            Notification::object.set(m, this, object)?;
+            Notification::user_info.set(m, this, info).map(|()| this)
         },
     );
     c.method("hash", |m: &mut Machine, this: Id| {
@@ -146,11 +160,10 @@ fn describe_center(c: &mut ClassBuilder) {
     c.class_method("defaultCenter", |m: &mut Machine, _: Class| {
         default_center(m)
     });
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        for number in registered(m, this, Id::NIL, Id(u64::MAX)) {
-            unregister(m, number)?;
-        }
-        objc::dispose(m, this)
+    c.on_dealloc(|m, this| {
+        registered(m, this, Id::NIL, Id(u64::MAX))
+            .into_iter()
+            .try_for_each(|number| unregister(m, number))
     });
     c.method(
         "addObserver:selector:name:object:",
@@ -165,8 +178,8 @@ fn describe_center(c: &mut ClassBuilder) {
                 new_instance(m, TOKEN_CLASS)?,
                 objc::selector(m, "_receive:")?,
             );
-            BLOCK.set_copy(m, token, block)?;
-            QUEUE.set(m, token, queue)?;
+            Token::block.set_copy(m, token, block)?;
+            Token::queue.set(m, token, queue)?;
             register(m, this, (token, Policy::STRONG), selector, name, object).map(|()| token)
         },
     );
@@ -321,12 +334,12 @@ fn deliver(m: &mut Machine, center: Id, notification: Id) -> Result<()> {
 }
 
 fn invoke_block(m: &mut Machine, token: Id, notification: Id) -> Result<()> {
-    block::invoke(m, BLOCK.get(m, token)?.0, (notification,))
+    block::invoke(m, Token::block.get(m, token)?.0, (notification,))
 }
 
 /// The poster waits for the block, wherever it runs.
 fn receive_on_queue(m: &mut Machine, token: Id, notification: Id) -> Result<()> {
-    let queue = QUEUE.get(m, token)?;
+    let queue = Token::queue.get(m, token)?;
     if queue.is_nil() || queue == super::operation::current_queue(m)? {
         return invoke_block(m, token, notification);
     }

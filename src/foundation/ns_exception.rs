@@ -1,6 +1,6 @@
 //! NSException, and what Foundation does when nothing catches one.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::cluster::is_kind_of;
 use super::log::log;
@@ -31,16 +31,19 @@ const NAMES: [&str; 14] = [
     "NSOldStyleException",
 ];
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Fields {
-    name: Id,
-    reason: Id,
-    user_info: Id,
-    /// A block of return addresses, from the first throw.
-    stack: u64,
-    depth: u64,
-}
+objc::state!(
+    struct Fields {
+        #[strong]
+        name: Id,
+        #[strong]
+        reason: Id,
+        #[strong]
+        user_info: Id,
+        /// A block of return addresses, from the first throw.
+        stack: u64,
+        depth: u64,
+    }
+);
 
 /// The function given to `NSSetUncaughtExceptionHandler`.
 #[derive(Clone, Copy, Default)]
@@ -81,8 +84,7 @@ pub fn install(m: &mut Machine) -> Result<()> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Fields>();
-    c.adopts("NSCopying");
+    c.state::<Fields>();
     c.class_method("exceptionWithName:reason:userInfo:", create);
     c.class_method(
         "raise:format:",
@@ -92,16 +94,10 @@ fn describe(c: &mut ClassBuilder) {
     );
     c.class_method("raise:format:arguments:", raise_formatted);
     c.method("initWithName:reason:userInfo:", initialize);
-    c.method("dealloc", dealloc);
-    c.method("name", |m: &mut Machine, this| {
-        Ok(fields(this).read(m)?.name)
-    });
-    c.method("reason", |m: &mut Machine, this| {
-        Ok(fields(this).read(m)?.reason)
-    });
-    c.method("userInfo", |m: &mut Machine, this| {
-        Ok(fields(this).read(m)?.user_info)
-    });
+    c.on_dealloc(|m, this| m.free(Fields::stack.get(m, this)?));
+    c.property("name", Fields::name);
+    c.property("reason", Fields::reason);
+    c.property("userInfo", Fields::user_info);
     c.method("description", |m: &mut Machine, this: Id| {
         match send(m, this, "reason", ())? {
             Id::NIL => send(m, this, "name", ()),
@@ -126,10 +122,6 @@ fn describe(c: &mut ClassBuilder) {
     });
 }
 
-fn fields(this: Id) -> Ptr<Fields> {
-    Ptr::new(this.0.wrapping_add(8))
-}
-
 fn create(m: &mut Machine, class: Class, name: Id, reason: Id, user_info: Id) -> Result<Id> {
     let this: Id = send(m, class, "alloc", ())?;
     let this = send(
@@ -148,23 +140,7 @@ fn initialize(m: &mut Machine, this: Id, name: Id, reason: Id, user_info: Id) ->
         user_info: objc::retain(m, user_info)?,
         ..Fields::zeroed()
     };
-    fields(this).write(m, initial).map(|()| this)
-}
-
-fn dealloc(m: &mut Machine, this: Id) -> Result<()> {
-    let Fields {
-        name,
-        reason,
-        user_info,
-        stack,
-        ..
-    } = fields(this).read(m)?;
-    for object in [name, reason, user_info] {
-        objc::release(m, object)?;
-    }
-    m.free(stack)?;
-    let class = objc::host_class(m, CLASS)?;
-    objc::send_super(m, this, class, "dealloc", ())
+    Fields::of(this).write(m, initial).map(|()| this)
 }
 
 fn raise_formatted(
@@ -207,10 +183,10 @@ pub fn raise(m: &mut Machine, name: &str, reason: impl std::fmt::Display) -> Sto
 }
 
 fn record_stack(m: &mut Machine, this: Id) -> Result<Id> {
-    if is_kind_of(m, this, CLASS)? && fields(this).read(m)?.stack == 0 {
+    if is_kind_of(m, this, CLASS)? && Fields::stack.get(m, this)? == 0 {
         let addresses = execinfo::return_addresses(m, MAX_RECORDED_FRAMES);
         let stack = m.alloc_bytes(bytemuck::cast_slice(&addresses))?;
-        fields(this).update(m, |fields| {
+        Fields::of(this).update(m, |fields| {
             (fields.stack, fields.depth) = (stack, addresses.len() as u64)
         })?;
     }
@@ -218,7 +194,7 @@ fn record_stack(m: &mut Machine, this: Id) -> Result<Id> {
 }
 
 fn recorded_stack(m: &Machine, this: Id) -> Result<Vec<u64>> {
-    let Fields { stack, depth, .. } = fields(this).read(m)?;
+    let Fields { stack, depth, .. } = Fields::of(this).read(m)?;
     m.mem
         .read_array(stack, depth.min(MAX_RECORDED_FRAMES as u64))
 }

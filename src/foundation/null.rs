@@ -12,9 +12,6 @@ pub fn null(m: &mut Machine) -> Result<Id> {
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSNull", Some("NSObject"), |c| {
-        for protocol in ["NSCopying", "NSSecureCoding", "NSCoding"] {
-            c.adopts(protocol);
-        }
         objc::describe_immortal(c);
         describe_copy_as_retain(c);
         c.class_method("null", |m: &mut Machine, _: Class| null(m));

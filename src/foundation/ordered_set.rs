@@ -1,7 +1,5 @@
 //! NSOrderedSet and NSMutableOrderedSet: a list, and a table from each member to where it last was.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::array::mutation::{describe_mutable_sequence, replace};
 use super::array::queries::{describe_sequence, have_equal_items};
 use super::array::{self, array_items, object_at};
@@ -12,7 +10,7 @@ use super::collection::policy::Policy;
 use super::collection::table::{Table, TableData};
 use super::collection::{
     check_index, check_insertion, count, describe_equality, holding, read_objects, require,
-    send_each, storage,
+    send_each,
 };
 use super::index_set::checked_indexes;
 use super::range::NOT_FOUND;
@@ -22,15 +20,22 @@ use crate::dyld::Exports;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, ClassBuilder, Id, define_class, send};
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Stored {
-    list: ListData,
-    members: TableData,
-}
+objc::state!(
+    #[extends(ListData)]
+    struct Index {
+        members: TableData,
+    }
+);
+
+objc::state!(
+    struct View {
+        #[strong]
+        viewed: Id,
+    }
+);
 
 fn members(this: Id) -> Table {
-    Table(storage::<Stored>(this).field(std::mem::offset_of!(Stored, members)))
+    Table(Index::members.within(this))
 }
 
 struct OrderedSet;
@@ -43,10 +48,6 @@ impl Cluster for OrderedSet {
 
     fn make(m: &mut Machine, items: &[Id], is_mutable: bool) -> Result<Id> {
         cluster::reject_nil::<Self>(m, items)?;
-        let stored = Stored {
-            list: ListData::new(Policy::STRONG),
-            members: TableData::of_keys(Policy::UNOWNED),
-        };
         let set = instantiate(
             m,
             if is_mutable {
@@ -54,8 +55,9 @@ impl Cluster for OrderedSet {
             } else {
                 "__NSOrderedSetI"
             },
-            stored,
+            ListData::new(Policy::STRONG),
         )?;
+        Index::members.set(m, set, TableData::of_keys(Policy::UNOWNED))?;
         for &item in items {
             insert(m, set, item, List::of(set).len(m)?)?;
         }
@@ -128,18 +130,15 @@ fn replace_at(m: &mut Machine, this: Id, index: u64, object: Id) -> Result<()> {
 }
 
 fn describe_concrete(c: &mut ClassBuilder, is_mutable: bool) {
-    c.storage::<Stored>();
+    c.on_dealloc(|m, this| members(this).free(m));
+    array::describe_list(c);
+    c.state::<Index>();
     array::describe_reading(c, is_mutable);
     c.method("indexOfObject:", index_of);
     c.method(
         "containsObject:",
         |m: &mut Machine, this: Id, object: Id| Ok(members(this).find(m, object)?.is_some()),
     );
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        members(this).free(m)?;
-        List::of(this).free(m)?;
-        objc::dispose(m, this)
-    });
 }
 
 fn describe_ordered_set(c: &mut ClassBuilder) {
@@ -259,24 +258,16 @@ fn describe_mutable(c: &mut ClassBuilder) {
 /// An array or set that shows the ordered set as it changes.
 fn new_view(m: &mut Machine, this: Id, class: &'static str) -> Result<Id> {
     let viewed = objc::retain(m, this)?;
-    instantiate(m, class, viewed).and_then(|view| objc::autorelease(m, view))
-}
-
-fn viewed(m: &Machine, view: Id) -> Result<Id> {
-    storage(view).read(m)
+    instantiate(m, class, View { viewed }).and_then(|view| objc::autorelease(m, view))
 }
 
 fn describe_view(c: &mut ClassBuilder) {
-    c.storage::<Id>();
+    c.state::<View>();
     c.method("count", |m: &mut Machine, this: Id| {
-        count(m, viewed(m, this)?)
+        count(m, View::viewed.get(m, this)?)
     });
     c.method("objectEnumerator", |m: &mut Machine, this: Id| {
-        send::<Id>(m, viewed(m, this)?, "objectEnumerator", ())
-    });
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        objc::release(m, viewed(m, this)?)?;
-        objc::dispose(m, this)
+        send::<Id>(m, View::viewed.get(m, this)?, "objectEnumerator", ())
     });
 }
 
@@ -306,13 +297,13 @@ pub fn exports(e: &mut Exports) {
     define_class(e, "__NSOrderedSetArrayProxy", Some("NSArray"), |c| {
         describe_view(c);
         c.method("objectAtIndex:", |m: &mut Machine, this: Id, index: u64| {
-            object_at(m, viewed(m, this)?, index)
+            object_at(m, View::viewed.get(m, this)?, index)
         });
     });
     define_class(e, "__NSOrderedSetSetProxy", Some("NSSet"), |c| {
         describe_view(c);
         c.method("member:", |m: &mut Machine, this: Id, object: Id| {
-            let viewed = viewed(m, this)?;
+            let viewed = View::viewed.get(m, this)?;
             match send(m, viewed, "indexOfObject:", (object,))? {
                 NOT_FOUND => Ok(Id::NIL),
                 index => object_at(m, viewed, index),

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::array::{describe_list, new_array};
 use super::cluster::{construct, misuse};
 use super::collection::cluster::instantiate;
+use super::collection::describe_equality;
 use super::collection::description::text_of;
 use super::collection::enumerator::{
     FAST_ENUMERATION, State, Walk, describe_table, fill_batch, new_enumerator,
@@ -12,7 +13,6 @@ use super::collection::enumerator::{
 use super::collection::list::{List, ListData};
 use super::collection::policy::Policy;
 use super::collection::table::{Table, TableData};
-use super::collection::{describe_equality, storage};
 use super::dictionary::new_dictionary;
 use super::set::methods::{describe_algebra, describe_relations, is_subset};
 use super::set::{self, new_set};
@@ -51,8 +51,6 @@ fn policy(options: u64) -> Result<Policy> {
 }
 
 fn describe_copies(c: &mut ClassBuilder, copy: fn(&mut Machine, Id) -> Result<Id>) {
-    c.adopts("NSCopying");
-    c.adopts("NSFastEnumeration");
     for selector in ["copyWithZone:", "mutableCopyWithZone:"] {
         c.method(selector, move |m: &mut Machine, this: Id, _: Ptr<()>| {
             copy(m, this)
@@ -91,7 +89,7 @@ fn describe_map_table(c: &mut ClassBuilder) {
     c.method(
         INIT,
         |m: &mut Machine, this: Id, keys: u64, values: u64, _: u64| {
-            storage(this)
+            TableData::of(this)
                 .write(m, TableData::new(policy(keys)?, policy(values)?))
                 .map(|()| this)
         },
@@ -158,7 +156,7 @@ fn describe_hash_table(c: &mut ClassBuilder) {
         ["unionHashTable:", "minusHashTable:", "intersectHashTable:"],
     );
     c.method(INIT, |m: &mut Machine, this: Id, options: u64, _: u64| {
-        storage(this)
+        TableData::of(this)
             .write(m, TableData::of_keys(policy(options)?))
             .map(|()| this)
     });
@@ -226,7 +224,7 @@ fn describe_pointer_array(c: &mut ClassBuilder) {
         List::of(copy).splice(m, 0, 0, &pointers).map(|()| copy)
     });
     c.method(INIT, |m: &mut Machine, this: Id, options: u64| {
-        storage(this)
+        ListData::of(this)
             .write(m, ListData::new(policy(options)?))
             .map(|()| this)
     });

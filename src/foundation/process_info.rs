@@ -3,14 +3,19 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::dictionary::new_dictionary;
-use super::fields::{Field, describe_fields, new_instance, new_strings, singleton};
+use super::fields::{new_instance, new_strings, singleton};
 use super::string::{new_string, string_constant};
 use crate::dyld::{self, Exports};
 use crate::libsystem::{self, HOST_NAME, MEMORY_SIZE, PID, PROCESSOR_COUNT, USER_NAME};
 use crate::machine::{Machine, Result, Shape, Value};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class};
 
-const NAME: Field = Field(0);
+objc::state!(
+    struct ProcessInfo {
+        #[strong]
+        name: Id,
+    }
+);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -35,7 +40,7 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn describe_process(c: &mut ClassBuilder) {
-    describe_fields::<Id>(c, 1);
+    c.state::<ProcessInfo>();
     c.class_method("processInfo", |m: &mut Machine, _: Class| {
         singleton(m, "NSProcessInfo", |m| new_instance(m, "NSProcessInfo"))
     });
@@ -55,14 +60,14 @@ fn describe_process(c: &mut ClassBuilder) {
         new_dictionary(m, &entries)
     });
     c.method("processName", |m: &mut Machine, this: Id| {
-        if NAME.get(m, this)?.is_nil() {
+        if ProcessInfo::name.get(m, this)?.is_nil() {
             let name = libsystem::program_name(m)?.text(m)?;
-            NAME.set_text(m, this, Some(&name))?;
+            ProcessInfo::name.set_text(m, this, Some(&name))?;
         }
-        NAME.get(m, this)
+        ProcessInfo::name.get(m, this)
     });
     c.method("setProcessName:", |m: &mut Machine, this: Id, name: Id| {
-        NAME.set_copy(m, this, name)
+        ProcessInfo::name.set_copy(m, this, name)
     });
     c.method("processIdentifier", |_: &mut Machine, _: Id| Ok(PID));
     c.method("globallyUniqueString", |m: &mut Machine, _: Id| {

@@ -1,9 +1,8 @@
 //! NSScanner.
 
-use std::mem::offset_of;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 
 use super::character_set::members;
 use super::cluster::{self, construct, misuse};
@@ -15,25 +14,20 @@ use super::string::{
 };
 use crate::dyld::Exports;
 use crate::machine::{Machine, Ptr, Result};
-use crate::objc::{self, Class, ClassBuilder, Id};
+use crate::objc::{self, Class, ClassBuilder, Flag, Id};
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Scanner {
-    string: Id,
-    skipped: Id,
-    locale: Id,
-    location: u64,
-    is_case_sensitive: u64,
-}
-
-const STRING: usize = offset_of!(Scanner, string);
-const SKIPPED: usize = offset_of!(Scanner, skipped);
-const LOCALE: usize = offset_of!(Scanner, locale);
-
-fn scanner(this: Id) -> Ptr<Scanner> {
-    Ptr::new(this.0.wrapping_add(8))
-}
+objc::state!(
+    struct Scanner {
+        #[strong]
+        string: Id,
+        #[strong]
+        skipped: Id,
+        #[strong]
+        locale: Id,
+        location: u64,
+        is_case_sensitive: Flag,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, "NSScanner", Some("NSObject"), |c| {
@@ -45,8 +39,7 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn describe_life(c: &mut ClassBuilder) {
-    c.storage::<Scanner>();
-    c.adopts("NSCopying");
+    c.state::<Scanner>();
     for selector in ["scannerWithString:", "localizedScannerWithString:"] {
         c.class_method(selector, |m: &mut Machine, class: Class, text: Id| {
             construct(m, class, "initWithString:", (text,))
@@ -58,67 +51,24 @@ fn describe_life(c: &mut ClassBuilder) {
         } else {
             text
         };
-        let string = objc::send(m, text, "copy", ())?;
-        scanner(this).update(m, |scanner| scanner.string = string)?;
+        Scanner::string.set_copy(m, this, text)?;
         let sets = cluster::class(m, "NSCharacterSet")?;
         let blanks = objc::send(m, sets, "whitespaceAndNewlineCharacterSet", ())?;
-        objc::store_strong(m, scanner(this).field(SKIPPED), blanks).map(|()| this)
+        Scanner::skipped.set(m, this, blanks).map(|()| this)
     });
-    c.method(
-        "copyWithZone:",
-        |m: &mut Machine, this: Id, _zone: Ptr<()>| {
-            let (fields, copy) = (scanner(this).read(m)?, objc::root_alloc(m, this.class(m)?)?);
-            for object in [fields.string, fields.skipped, fields.locale] {
-                objc::retain(m, object)?;
-            }
-            scanner(copy).write(m, fields).map(|()| copy)
-        },
-    );
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        for field in [STRING, SKIPPED, LOCALE] {
-            objc::store_strong(m, scanner(this).field(field), Id::NIL)?;
-        }
-        objc::dispose(m, this)
-    });
+    c.copies_state::<Scanner>();
 }
 
 fn describe_settings(c: &mut ClassBuilder) {
-    for (selector, field) in [
-        ("string", STRING),
-        ("charactersToBeSkipped", SKIPPED),
-        ("locale", LOCALE),
-    ] {
-        c.method(selector, move |m: &mut Machine, this: Id| {
-            scanner(this).field::<Id>(field).read(m)
-        });
-    }
-    c.method("setLocale:", |m: &mut Machine, this: Id, locale: Id| {
-        objc::store_strong(m, scanner(this).field(LOCALE), locale)
-    });
-    c.method(
-        "setCharactersToBeSkipped:",
-        |m: &mut Machine, this: Id, set: Id| {
-            let copy = objc::send(m, set, "copy", ())?;
-            objc::store_strong(m, scanner(this).field(SKIPPED), copy)?;
-            objc::release(m, copy)
-        },
-    );
-    c.method("caseSensitive", |m: &mut Machine, this: Id| {
-        Ok(scanner(this).read(m)?.is_case_sensitive != 0)
-    });
-    c.method(
-        "setCaseSensitive:",
-        |m: &mut Machine, this: Id, is_on: bool| {
-            scanner(this).update(m, |scanner| scanner.is_case_sensitive = is_on.into())
-        },
-    );
-    c.method("scanLocation", |m: &mut Machine, this: Id| {
-        Ok(scanner(this).read(m)?.location)
-    });
+    c.property("string", Scanner::string);
+    c.property("charactersToBeSkipped", Scanner::skipped);
+    c.property("locale", Scanner::locale);
+    c.property("caseSensitive", Scanner::is_case_sensitive);
+    c.property("scanLocation", Scanner::location);
     c.method(
         "setScanLocation:",
         |m: &mut Machine, this: Id, location: u64| {
-            if location > string_length(m, scanner(this).read(m)?.string)? {
+            if location > string_length(m, Scanner::string.get(m, this)?)? {
                 return Err(misuse(
                     m,
                     "NSRangeException",
@@ -127,7 +77,7 @@ fn describe_settings(c: &mut ClassBuilder) {
                     "Range or index out of bounds",
                 ));
             }
-            scanner(this).update(m, |scanner| scanner.location = location)
+            Scanner::of(this).update(m, |scanner| scanner.location = location)
         },
     );
     c.method("isAtEnd", |m: &mut Machine, this: Id| {
@@ -142,7 +92,7 @@ fn rest(m: &mut Machine, this: Id) -> Result<(Id, Range<usize>)> {
         skipped,
         location,
         ..
-    } = scanner(this).read(m)?;
+    } = Scanner::of(this).read(m)?;
     let (length, skipped) = (string_length(m, string)? as usize, members(m, skipped)?);
     let first = find_character(
         m,
@@ -165,7 +115,7 @@ fn accept(
     if range.is_empty() {
         return Ok(false);
     }
-    scanner(this).update(m, |scanner| scanner.location = range.end as u64)?;
+    Scanner::of(this).update(m, |scanner| scanner.location = range.end as u64)?;
     if !out.is_null() {
         let units = string_slice(m, string, range)?;
         let text = new_string_utf16(m, &units)?;
@@ -207,7 +157,7 @@ fn describe_text(c: &mut ClassBuilder) {
                 options.set(Options::ANCHORED, is_anchored);
                 options.set(
                     Options::CASE_INSENSITIVE,
-                    scanner(this).read(m)?.is_case_sensitive == 0,
+                    !Scanner::is_case_sensitive.is_on(m, this)?,
                 );
                 let found: NSRange =
                     range_of_string(m, string, wanted, options.bits(), rest.clone().into())?;

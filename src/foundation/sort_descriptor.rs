@@ -1,28 +1,30 @@
 //! NSSortDescriptor.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::cluster::{construct, is_kind_of};
+use super::collection::are_equal;
 use super::collection::cluster::{describe_copy_as_retain, instantiate};
 use super::collection::description::text_of;
 use super::collection::sort::Comparator;
-use super::collection::{are_equal, release_all, storage};
 use super::string::new_string;
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, Sel, define_class, send};
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Descriptor {
-    key: Id,
-    selector: Sel,
-    block: Id,
-    is_descending: u64,
-}
+objc::state!(
+    struct Descriptor {
+        #[strong]
+        key: Id,
+        selector: Sel,
+        #[strong]
+        block: Id,
+        is_descending: u64,
+    }
+);
 
 fn read(m: &Machine, this: Id) -> Result<Descriptor> {
-    storage(this).read(m)
+    Descriptor::of(this).read(m)
 }
 
 fn init(
@@ -44,7 +46,7 @@ fn init(
         block: send(m, block, "copy", ())?,
         is_descending: (!is_ascending).into(),
     };
-    storage(this).write(m, descriptor).map(|()| this)
+    Descriptor::of(this).write(m, descriptor).map(|()| this)
 }
 
 fn compare(m: &mut Machine, this: Id, first: Id, second: Id) -> Result<i64> {
@@ -75,8 +77,7 @@ fn compare(m: &mut Machine, this: Id, first: Id, second: Id) -> Result<i64> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Descriptor>();
-    c.adopts("NSCopying");
+    c.state::<Descriptor>();
     describe_copy_as_retain(c);
     c.class_method(
         "sortDescriptorWithKey:ascending:",
@@ -124,21 +125,12 @@ fn describe(c: &mut ClassBuilder) {
             init(m, this, key, is_ascending, Sel::NIL, block)
         },
     );
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        let Descriptor { key, block, .. } = read(m, this)?;
-        release_all(m, &[key, block])?;
-        objc::dispose(m, this)
-    });
-    c.method("key", |m: &mut Machine, this: Id| Ok(read(m, this)?.key));
+    c.property("key", Descriptor::key);
     c.method("ascending", |m: &mut Machine, this: Id| {
         Ok(read(m, this)?.is_descending == 0)
     });
-    c.method("selector", |m: &mut Machine, this: Id| {
-        Ok(read(m, this)?.selector)
-    });
-    c.method("comparator", |m: &mut Machine, this: Id| {
-        Ok(read(m, this)?.block)
-    });
+    c.property("selector", Descriptor::selector);
+    c.property("comparator", Descriptor::block);
     c.method("compareObject:toObject:", compare);
     c.method("reversedSortDescriptor", |m: &mut Machine, this: Id| {
         let Descriptor {

@@ -1,29 +1,48 @@
 //! NSThread.
 
-use bytemuck::{Pod, Zeroable};
 use imbl::OrdMap;
 
 use super::array::new_array;
 use super::cluster::{self, construct, misuse};
-use super::collection::storage;
 use super::deadline::{self, Deadline};
 use super::dictionary::new_mutable_dictionary;
-use super::fields::{Field, describe_fields, new_strings};
+use super::fields::new_strings;
 use super::number::{Number, new_number};
 use super::string::{new_string, string_constant};
 use super::{notification, run_loop};
 use crate::dyld::{self, Exports};
 use crate::libsystem::cxxabi::terminate_on_exception;
 use crate::libsystem::{block, execinfo, pthread};
-use crate::machine::{Machine, Ptr, Result, Stop, THREAD_STACK_SIZE, ThreadId, Wait};
+use crate::machine::{Machine, Result, Stop, THREAD_STACK_SIZE, ThreadId, Wait};
 use crate::objc::{self, Class, ClassBuilder, Id, Sel, define_class, send};
 
-const TARGET: Field = Field(0);
-const ARGUMENT: Field = Field(1);
-const BLOCK: Field = Field(2);
-const NAME: Field = Field(3);
-const DICTIONARY: Field = Field(4);
-pub const RUN_LOOP: Field = Field(5);
+objc::state!(
+    pub struct Thread {
+        #[strong]
+        target: Id,
+        #[strong]
+        argument: Id,
+        #[strong]
+        block: Id,
+        #[strong]
+        name: Id,
+        #[strong]
+        dictionary: Id,
+        #[strong]
+        pub run_loop: Id,
+        selector: Sel,
+        stack_size: u64,
+        quality: i64,
+        priority: f64,
+        /// Given when first asked for. The main thread's is 1.
+        number: u32,
+        is_started: u8,
+        is_executing: u8,
+        is_finished: u8,
+        is_cancelled: u8,
+    }
+);
+
 const INIT: &str = "initWithTarget:selector:object:";
 const WILL_BECOME_MULTITHREADED: &str = "NSWillBecomeMultiThreadedNotification";
 const WILL_EXIT: &str = "NSThreadWillExitNotification";
@@ -31,32 +50,12 @@ const MAX_FRAMES: usize = 512;
 const STACK_GRANULE: u64 = 16384;
 pub const DEFAULT_QUALITY: i64 = -1;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct State {
-    owned: [Id; 6],
-    selector: Sel,
-    stack_size: u64,
-    quality: i64,
-    priority: f64,
-    /// Given when first asked for; the main thread's is 1.
-    number: u32,
-    is_started: u8,
-    is_executing: u8,
-    is_finished: u8,
-    is_cancelled: u8,
-}
-
 #[derive(Clone, Default)]
 struct Threads {
     /// Owned: the object of each live thread that has one.
     objects: OrdMap<u32, Id>,
     numbered: u32,
     is_multithreaded: bool,
-}
-
-fn state(this: Id) -> Ptr<State> {
-    storage(this)
 }
 
 pub fn exports(e: &mut Exports) {
@@ -87,7 +86,7 @@ pub fn main(m: &mut Machine) -> Result<Id> {
 }
 
 pub fn is_finished(m: &Machine, thread: Id) -> Result<bool> {
-    Ok(state(thread).read(m)?.is_finished != 0)
+    Ok(Thread::is_finished.get(m, thread)? != 0)
 }
 
 fn existing(m: &Machine, id: ThreadId) -> Option<Id> {
@@ -100,7 +99,7 @@ fn object_of(m: &mut Machine, id: ThreadId) -> Result<Id> {
     }
     let thread = cluster::instantiate(m, "NSThread")?;
     init(m, thread)?;
-    state(thread).update(m, |state| {
+    Thread::of(thread).update(m, |state| {
         (state.is_started, state.is_executing) = (1, 1);
         state.number = (id == ThreadId::MAIN).into();
     })?;
@@ -109,7 +108,7 @@ fn object_of(m: &mut Machine, id: ThreadId) -> Result<Id> {
 }
 
 fn init(m: &mut Machine, this: Id) -> Result<Id> {
-    state(this).update(m, |state| {
+    Thread::of(this).update(m, |state| {
         (state.stack_size, state.quality, state.priority) =
             (THREAD_STACK_SIZE, DEFAULT_QUALITY, 0.5)
     })?;
@@ -130,7 +129,7 @@ pub fn detach(
 }
 
 fn describe_life(c: &mut ClassBuilder) {
-    describe_fields::<State>(c, 6);
+    c.state::<Thread>();
     c.method("init", init);
     c.method(
         INIT,
@@ -143,14 +142,14 @@ fn describe_life(c: &mut ClassBuilder) {
                 );
                 return Err(misuse(m, "NSInvalidArgumentException", this, INIT, problem));
             }
-            TARGET.set(m, this, target)?;
-            ARGUMENT.set(m, this, argument)?;
-            state(this).update(m, |state| state.selector = selector)?;
+            Thread::target.set(m, this, target)?;
+            Thread::argument.set(m, this, argument)?;
+            Thread::of(this).update(m, |state| state.selector = selector)?;
             init(m, this)
         },
     );
     c.method("initWithBlock:", |m: &mut Machine, this: Id, block: Id| {
-        BLOCK.set_copy(m, this, block)?;
+        Thread::block.set_copy(m, this, block)?;
         init(m, this)
     });
     c.class_method("detachNewThreadSelector:toTarget:withObject:", detach);
@@ -165,25 +164,28 @@ fn describe_life(c: &mut ClassBuilder) {
     );
     c.method("start", start);
     c.method("main", |m: &mut Machine, this: Id| {
-        match BLOCK.get(m, this)? {
+        match Thread::block.get(m, this)? {
             Id::NIL => {
-                let (target, argument) = (TARGET.get(m, this)?, ARGUMENT.get(m, this)?);
+                let (target, argument) =
+                    (Thread::target.get(m, this)?, Thread::argument.get(m, this)?);
                 match target {
                     Id::NIL => Ok(()),
-                    _ => objc::send_selector(m, target, state(this).read(m)?.selector, (argument,)),
+                    _ => {
+                        objc::send_selector(m, target, Thread::selector.get(m, this)?, (argument,))
+                    }
                 }
             }
             block => block::invoke::<()>(m, block.0, ()),
         }
     });
     c.method("cancel", |m: &mut Machine, this: Id| {
-        state(this).update(m, |state| state.is_cancelled = 1)
+        Thread::of(this).update(m, |state| state.is_cancelled = 1)
     });
     c.method("isCancelled", |m: &mut Machine, this: Id| {
-        Ok(state(this).read(m)?.is_cancelled != 0)
+        Ok(Thread::is_cancelled.get(m, this)? != 0)
     });
     c.method("isExecuting", |m: &mut Machine, this: Id| {
-        Ok(state(this).read(m)?.is_executing != 0)
+        Ok(Thread::is_executing.get(m, this)? != 0)
     });
     c.method("isFinished", |m: &mut Machine, this: Id| {
         is_finished(m, this)
@@ -191,51 +193,41 @@ fn describe_life(c: &mut ClassBuilder) {
 }
 
 fn describe_properties(c: &mut ClassBuilder) {
-    NAME.describe_getter(c, "name");
+    c.property("name", Thread::name);
     c.method("setName:", |m: &mut Machine, this: Id, name: Id| {
-        NAME.set_copy(m, this, name)?;
+        Thread::name.set_copy(m, this, name)?;
         name_pthread(m, this)
     });
     c.method("isMainThread", |m: &mut Machine, this: Id| {
         Ok(existing(m, ThreadId::MAIN) == Some(this))
     });
     c.method("threadDictionary", |m: &mut Machine, this: Id| {
-        if DICTIONARY.get(m, this)?.is_nil() {
+        if Thread::dictionary.get(m, this)?.is_nil() {
             let dictionary = new_mutable_dictionary(m, &[])?;
-            DICTIONARY.set(m, this, dictionary)?;
+            Thread::dictionary.set(m, this, dictionary)?;
         }
-        DICTIONARY.get(m, this)
+        Thread::dictionary.get(m, this)
     });
-    c.method("stackSize", |m: &mut Machine, this: Id| {
-        Ok(state(this).read(m)?.stack_size)
-    });
+    c.property("stackSize", Thread::stack_size);
     c.method("setStackSize:", |m: &mut Machine, this: Id, size: u64| {
-        state(this).update(m, |state| {
+        Thread::of(this).update(m, |state| {
             state.stack_size = size
                 .clamp(STACK_GRANULE, 1 << 30)
                 .next_multiple_of(STACK_GRANULE)
         })
     });
-    c.method("qualityOfService", |m: &mut Machine, this: Id| {
-        Ok(state(this).read(m)?.quality)
-    });
-    c.method(
-        "setQualityOfService:",
-        |m: &mut Machine, this: Id, quality: i64| {
-            state(this).update(m, |state| state.quality = quality)
-        },
-    );
+    c.property("qualityOfService", Thread::quality);
     c.method("threadPriority", priority);
     c.method("setThreadPriority:", set_priority);
     c.method("description", |m: &mut Machine, this: Id| {
-        let mut number = state(this).read(m)?.number;
+        let mut number = Thread::number.get(m, this)?;
         if number == 0 {
             let numbered = &mut m.state_mut::<Threads>().numbered;
             *numbered = numbered.wrapping_add(1);
             number = numbered.wrapping_add(1);
-            state(this).update(m, |state| state.number = number)?;
+            Thread::of(this).update(m, |state| state.number = number)?;
         }
-        let name = NAME
+        let name = Thread::name
             .text(m, this)?
             .unwrap_or_else(|| if number == 1 { "main" } else { "(null)" }.to_owned());
         let class = this.class(m)?.name(m)?;
@@ -250,11 +242,11 @@ fn describe_properties(c: &mut ClassBuilder) {
 }
 
 fn priority(m: &mut Machine, this: Id) -> Result<f64> {
-    Ok(state(this).read(m)?.priority)
+    Thread::priority.get(m, this)
 }
 
 fn set_priority(m: &mut Machine, this: Id, priority: f64) -> Result<()> {
-    state(this).update(m, |state| state.priority = priority.clamp(0.0, 1.0))
+    Thread::of(this).update(m, |state| state.priority = priority.clamp(0.0, 1.0))
 }
 
 fn describe_current(c: &mut ClassBuilder) {
@@ -315,7 +307,7 @@ fn sleep(m: &mut Machine, deadline: Deadline) -> Result<()> {
 
 /// A pthread can only name itself.
 fn name_pthread(m: &mut Machine, this: Id) -> Result<()> {
-    let name = NAME.get(m, this)?;
+    let name = Thread::name.get(m, this)?;
     if name.is_nil() || existing(m, m.thread_id()) != Some(this) {
         return Ok(());
     }
@@ -327,7 +319,7 @@ fn name_pthread(m: &mut Machine, this: Id) -> Result<()> {
 }
 
 fn start(m: &mut Machine, this: Id) -> Result<()> {
-    let before = state(this).read(m)?;
+    let before = Thread::of(this).read(m)?;
     if before.is_started != 0 {
         return Err(misuse(
             m,
@@ -337,9 +329,9 @@ fn start(m: &mut Machine, this: Id) -> Result<()> {
             "attempt to start the thread again",
         ));
     }
-    state(this).write(
+    Thread::of(this).write(
         m,
-        State {
+        Thread {
             is_started: 1,
             is_finished: before.is_cancelled,
             ..before
@@ -355,7 +347,7 @@ fn start(m: &mut Machine, this: Id) -> Result<()> {
     let started = pthread::start_thread(m, before.stack_size, move |m| {
         let id = m.thread_id().0;
         m.state_mut::<Threads>().objects.insert(id, this);
-        state(this).update(m, |state| state.is_executing = 1)?;
+        Thread::of(this).update(m, |state| state.is_executing = 1)?;
         pthread::set_qos_class(m, before.quality as u32, 0)?;
         terminate_on_exception(m, |m| {
             objc::with_pool(m, |m| {
@@ -376,11 +368,16 @@ fn finish(m: &mut Machine) -> Result<()> {
     };
     objc::with_pool(m, |m| {
         notification::post(m, WILL_EXIT, this)?;
-        state(this).update(m, |state| (state.is_executing, state.is_finished) = (0, 1))?;
-        for field in [TARGET, ARGUMENT, BLOCK, DICTIONARY] {
+        Thread::of(this).update(m, |state| (state.is_executing, state.is_finished) = (0, 1))?;
+        for field in [
+            Thread::target,
+            Thread::argument,
+            Thread::block,
+            Thread::dictionary,
+        ] {
             field.set(m, this, Id::NIL)?;
         }
-        run_loop::empty(m, RUN_LOOP.get(m, this)?)?;
+        run_loop::empty(m, Thread::run_loop.get(m, this)?)?;
         m.state_mut::<Threads>().objects.remove(&id.0);
         objc::release(m, this)
     })?;

@@ -8,18 +8,21 @@ use super::data::{self, hex};
 use super::string::{new_string, owned_string, string_value, utf16};
 use crate::dyld::Exports;
 use crate::libsystem::entropy;
+use crate::machine::Arguments;
 use crate::machine::{Machine, Ptr, Result, Shape, Value};
 use crate::objc::{self, Class, ClassBuilder, Id};
 
 type Bytes = [u8; 16];
 
-fn bytes(uuid: Id) -> Ptr<Bytes> {
-    Ptr::new(uuid.0.wrapping_add(8))
-}
+objc::state!(
+    struct Uuid {
+        bytes: Bytes,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, "NSUUID", Some("NSObject"), |c| {
-        c.storage::<Bytes>();
+        c.state::<Uuid>();
         describe_creation(c);
         describe_value(c);
     });
@@ -35,7 +38,7 @@ fn describe_creation(c: &mut ClassBuilder) {
         entropy(m).fill(&mut value);
         // Version 4, in the standard variant.
         (value[6], value[8]) = (value[6] & 0x0f | 0x40, value[8] & 0x3f | 0x80);
-        bytes(this).write(m, value).map(|()| this)
+        Uuid::bytes.set(m, this, value).map(|()| this)
     });
     c.method(
         "initWithUUIDBytes:",
@@ -45,22 +48,19 @@ fn describe_creation(c: &mut ClassBuilder) {
             } else {
                 source.read(m)?
             };
-            bytes(this).write(m, value).map(|()| this)
+            Uuid::bytes.set(m, this, value).map(|()| this)
         },
     );
     c.method(
         "initWithUUIDString:",
         |m: &mut Machine, this: Id, text: Id| match parse(&string_value(m, text)?) {
-            Some(value) => bytes(this).write(m, value).map(|()| this),
+            Some(value) => Uuid::bytes.set(m, this, value).map(|()| this),
             None => cluster::discard(m, this),
         },
     );
 }
 
 fn describe_value(c: &mut ClassBuilder) {
-    for protocol in ["NSCopying", "NSSecureCoding", "NSCoding"] {
-        c.adopts(protocol);
-    }
     c.class_method("supportsSecureCoding", |_: &mut Machine, _: Class| Ok(true));
     c.method(
         "copyWithZone:",
@@ -68,22 +68,22 @@ fn describe_value(c: &mut ClassBuilder) {
     );
     c.method(
         "getUUIDBytes:",
-        |m: &mut Machine, this: Id, out: Ptr<Bytes>| out.write(m, bytes(this).read(m)?),
+        |m: &mut Machine, this: Id, out: Ptr<Bytes>| out.write(m, Uuid::bytes.get(m, this)?),
     );
     for selector in ["UUIDString", "description"] {
         c.method(selector, |m: &mut Machine, this: Id| {
-            new_string(m, &text(bytes(this).read(m)?))
+            new_string(m, &text(Uuid::bytes.get(m, this)?))
         });
     }
     c.method("isEqual:", |m: &mut Machine, this: Id, other: Id| {
         Ok(cluster::is_kind_of(m, other, "NSUUID")?
-            && bytes(this).read(m)? == bytes(other).read(m)?)
+            && Uuid::bytes.get(m, this)? == Uuid::bytes.get(m, other)?)
     });
     c.method("hash", |m: &mut Machine, this: Id| {
-        Ok(data::hash_bytes(&bytes(this).read(m)?))
+        Ok(data::hash_bytes(&Uuid::bytes.get(m, this)?))
     });
     c.method("compare:", |m: &mut Machine, this: Id, other: Id| {
-        Ok(bytes(this).read(m)?.cmp(&bytes(other).read(m)?) as i64)
+        Ok(Uuid::bytes.get(m, this)?.cmp(&Uuid::bytes.get(m, other)?) as i64)
     });
 }
 
@@ -103,31 +103,31 @@ fn parse(source: &str) -> Option<Bytes> {
 
 /// The `CFUUID` functions, over NSUUID.
 fn export_core_foundation(e: &mut Exports) {
-    fn create(m: &mut Machine, initializer: &str, argument: u64) -> Result<Id> {
+    fn create(m: &mut Machine, initializer: &str, arguments: impl Arguments) -> Result<Id> {
         let uuid = cluster::instantiate(m, "NSUUID")?;
-        objc::send(m, uuid, initializer, (argument,))
+        objc::send(m, uuid, initializer, arguments)
     }
     e.function("CFUUIDCreate", |m: &mut Machine, _: Allocator| {
-        create(m, "init", 0)
+        create(m, "init", ())
     });
     e.function(
         "CFUUIDCreateFromString",
-        |m: &mut Machine, _: Allocator, text: Id| create(m, "initWithUUIDString:", text.0),
+        |m: &mut Machine, _: Allocator, text: Id| create(m, "initWithUUIDString:", (text,)),
     );
     e.function(
         "CFUUIDCreateFromUUIDBytes",
         |m: &mut Machine, _: Allocator, value: ByValue| {
             let uuid = cluster::instantiate(m, "NSUUID")?;
-            bytes(uuid).write(m, value.0).map(|()| uuid)
+            Uuid::bytes.set(m, uuid, value.0).map(|()| uuid)
         },
     );
     e.function("CFUUIDGetUUIDBytes", |m: &mut Machine, uuid: Id| {
-        bytes(uuid).read(m).map(ByValue)
+        Uuid::bytes.get(m, uuid).map(ByValue)
     });
     e.function(
         "CFUUIDCreateString",
         |m: &mut Machine, _: Allocator, uuid: Id| {
-            owned_string(m, &utf16(&text(bytes(uuid).read(m)?)), false)
+            owned_string(m, &utf16(&text(Uuid::bytes.get(m, uuid)?)), false)
         },
     );
 }

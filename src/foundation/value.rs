@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::cluster::is_kind_of;
 use super::collection::cluster::{describe_abstract, describe_copy_as_retain, instantiate};
-use super::collection::{invalid_argument, storage};
+use super::collection::invalid_argument;
 use super::number::Number;
 use super::range::NSRange;
 use super::string::new_string;
@@ -31,12 +31,12 @@ impl<const N: usize> Value for Doubles<N> {
     const ENCODING: &'static str = if N == 2 { POINT } else { RECT };
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Stored {
-    bytes: u64,
-    encoding: CStr,
-}
+objc::state!(
+    struct Stored {
+        bytes: u64,
+        encoding: CStr,
+    }
+);
 
 fn make(m: &mut Machine, bytes: &[u8], encoding: &[u8]) -> Result<Id> {
     let stored = Stored {
@@ -148,9 +148,6 @@ fn description(m: &mut Machine, this: Id) -> Result<Id> {
 }
 
 fn describe_value(c: &mut ClassBuilder) {
-    for protocol in ["NSCopying", "NSSecureCoding", "NSCoding"] {
-        c.adopts(protocol);
-    }
     describe_abstract(c, "NSValue", &["getValue:", "objCType"]);
     describe_copy_as_retain(c);
     for selector in ["valueWithBytes:objCType:", "value:withObjCType:"] {
@@ -203,21 +200,20 @@ fn describe_value(c: &mut ClassBuilder) {
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSValue", Some("NSObject"), describe_value);
     define_class(e, "NSConcreteValue", Some("NSValue"), |c| {
-        c.storage::<Stored>();
+        c.state::<Stored>();
         c.method("objCType", |m: &mut Machine, this: Id| {
-            Ok(storage::<Stored>(this).read(m)?.encoding)
+            Stored::encoding.get(m, this)
         });
         c.method("getValue:", |m: &mut Machine, this: Id, buffer: Ptr<()>| {
-            let stored: Stored = storage(this).read(m)?;
+            let stored = Stored::of(this).read(m)?;
             let encoding = stored.encoding.bytes(m)?.to_vec();
             let size = encoded_size(m, &encoding)?;
             m.mem.copy(buffer.0, stored.bytes, size)
         });
-        c.method("dealloc", |m: &mut Machine, this: Id| {
-            let stored: Stored = storage(this).read(m)?;
+        c.on_dealloc(|m, this| {
+            let stored = Stored::of(this).read(m)?;
             m.free(stored.bytes)?;
-            m.free(stored.encoding.0)?;
-            objc::dispose(m, this)
+            m.free(stored.encoding.0)
         });
     });
 }

@@ -16,7 +16,6 @@ const MALLOC: &str = "__NSMallocBlock__";
 pub fn exports(e: &mut Exports) {
     e.function("objc_retainBlock", copy);
     define_class(e, "NSBlock", Some("NSObject"), |c| {
-        c.adopts("NSCopying");
         c.method("copy", copy);
         c.method("copyWithZone:", |m: &mut Machine, this, _zone: Ptr<()>| {
             copy(m, this)

@@ -53,7 +53,8 @@ pub fn alloc_or_send(m: &mut Machine, class: Class, with_zone: bool) -> Result<O
 pub fn alloc_then_init(m: &mut Machine, class: Class, with_zone: bool) -> Result<OrJump<Id>> {
     let object = match alloc_directly(m, class)? {
         Some(object) => object,
-        None => send(m, class, alloc_selector(with_zone), (0u64,))?,
+        None if with_zone => send(m, class, "allocWithZone:", (0u64,))?,
+        None => send(m, class, "alloc", ())?,
     };
     tail_send(m, object, "init", &[])
 }

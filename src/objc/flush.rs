@@ -2,6 +2,7 @@
 
 use super::cache::{self, Cache};
 use super::hierarchy;
+use super::host_class::forget_inherited;
 use super::lists::EntryList;
 use super::profile::Flushing;
 use super::runtime::{profile, runtime};
@@ -60,6 +61,7 @@ fn erase_buckets(
 
 /// Empties the caches of a realized class and its subclasses, or with `None` of every class.
 pub fn subtree(m: &mut Machine, top: Option<Class>, cause: &str) -> Result<()> {
+    forget_inherited(m);
     hierarchy::subtree(m, top)?
         .into_iter()
         .try_for_each(|class| erase(m, class, cause))
@@ -82,6 +84,7 @@ pub fn class_and_metaclass(m: &mut Machine, class: Class, cause: &str) -> Result
 }
 
 pub fn after_adding(m: &mut Machine, class: Class, lists: &[u64], cause: &str) -> Result<()> {
+    forget_inherited(m);
     #[cfg(test)]
     if super::check::bugs::Bug::AddedMethodSparesSubclasses.is_in(m)
         && profile(m).flushing != Flushing::Buckets
@@ -111,6 +114,7 @@ pub fn after_replacing(
     old: &[(Sel, Imp)],
     cause: &str,
 ) -> Result<()> {
+    forget_inherited(m);
     let flushing = profile(m).flushing;
     let mut classes = hierarchy::subtree(m, class)?;
     if let Some(class) = class.filter(|_| flushing == Flushing::Buckets) {

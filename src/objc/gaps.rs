@@ -1,5 +1,6 @@
 //! Tells a method that objemu lacks from a selector that a device would not recognize either.
 
+use super::host_class::sdk::Declarations;
 use super::layout::MethodData;
 use super::stand_ins::find_stand_in;
 use super::types::{Class, Imp, Sel};
@@ -75,8 +76,12 @@ pub fn supply_public_method(m: &mut Machine, class: Class, selector: Sel) -> Res
     };
     let method = method_name(&owner.name, owner.is_meta, &name);
     let gap = owner.describe(m, method.clone());
-    // Its types are not known either, so reading them is the same gap.
-    let types = CStr(dyld::gap_address(m, &gap)?);
+    let declarations = Declarations::of(ancestors.iter().map(|class| class.name.as_str()));
+    let types = match declarations.method(owner.is_meta, &name) {
+        Some(declared) => m.static_c_str(declared.encoding().as_bytes())?,
+        // Its types are not known either, so reading them is the same gap.
+        None => CStr(dyld::gap_address(m, &gap)?),
+    };
     let body = move |_: &mut Machine| -> Result<()> { Err(Stop::unimplemented(&gap)) };
     let imp = Imp(m.add_stub(method, Role::Ordinary, function_body(body))?);
     let method = MethodData {

@@ -1,59 +1,18 @@
 //! The protocols that objemu's classes adopt.
 //!
 //! Protocols are compared by name, and an image that uses one carries its whole definition, which
-//! then takes over. So these have only a name, but for NSObject, which libobjc defines.
+//! then takes over. So these get their methods and properties only when the guest asks for them.
 
 use bytemuck::Zeroable;
 use indexmap::IndexMap;
 
-use super::host_class::{self, static_bytes};
-use super::layout::{MethodData, PropertyData, ProtocolData};
-use super::lists::list_bytes;
+use super::host_class::sdk::Interface;
+use super::host_class::{self, property_list, protocol_list, static_bytes, static_list};
+use super::layout::{MethodData, ProtocolData};
 use super::selectors::selector;
 use super::types::{Imp, Protocol};
 use crate::dyld;
 use crate::machine::{Machine, Ptr, Result};
-
-/// A selector, its types, and its extended types where they say more.
-type Description = (&'static str, &'static str, Option<&'static str>);
-
-const RETURNS_STRING: Option<&str> = Some("@\"NSString\"16@0:8");
-const REQUIRED_METHODS: &[Description] = &[
-    ("isEqual:", "B24@0:8@16", None),
-    ("class", "#16@0:8", None),
-    ("self", "@16@0:8", None),
-    ("performSelector:", "@24@0:8:16", None),
-    ("performSelector:withObject:", "@32@0:8:16@24", None),
-    (
-        "performSelector:withObject:withObject:",
-        "@40@0:8:16@24@32",
-        None,
-    ),
-    ("isProxy", "B16@0:8", None),
-    ("isKindOfClass:", "B24@0:8#16", None),
-    ("isMemberOfClass:", "B24@0:8#16", None),
-    (
-        "conformsToProtocol:",
-        "B24@0:8@16",
-        Some("B24@0:8@\"Protocol\"16"),
-    ),
-    ("respondsToSelector:", "B24@0:8:16", None),
-    ("retain", "@16@0:8", None),
-    ("release", "Vv16@0:8", None),
-    ("autorelease", "@16@0:8", None),
-    ("retainCount", "Q16@0:8", None),
-    ("zone", "^{_NSZone=}16@0:8", None),
-    ("hash", "Q16@0:8", None),
-    ("superclass", "#16@0:8", None),
-    ("description", "@16@0:8", RETURNS_STRING),
-];
-const OPTIONAL_METHODS: &[Description] = &[("debugDescription", "@16@0:8", RETURNS_STRING)];
-const PROPERTIES: [(&str, &str); 4] = [
-    ("hash", "TQ,R"),
-    ("superclass", "T#,R"),
-    ("description", "T@\"NSString\",R,C"),
-    ("debugDescription", "T@\"NSString\",?,R,C"),
-];
 
 #[derive(Clone, Default)]
 struct HostProtocols {
@@ -66,12 +25,16 @@ pub fn find(m: &Machine, name: &str) -> Option<Protocol> {
     m.state::<HostProtocols>()?.by_name.get(name).copied()
 }
 
-/// With nothing but its name, until [`complete`].
+/// With nothing but its name and what it adopts, until [`complete`].
 pub fn named(m: &mut Machine, name: &'static str) -> Result<Protocol> {
     if let Some(known) = find(m, name) {
         return Ok(known);
     }
+    let adopted = Interface::of_protocol(name)
+        .into_iter()
+        .flat_map(Interface::protocols);
     let data = ProtocolData {
+        protocols: protocol_list(m, &adopted.collect::<Vec<_>>())?,
         name: m.static_c_str(name.as_bytes())?,
         size: size_of::<ProtocolData>() as u32,
         ..ProtocolData::zeroed()
@@ -102,37 +65,38 @@ pub fn complete(m: &mut Machine, protocol: Protocol) -> Result<Protocol> {
         return Ok(protocol);
     }
     data.isa = host_class::host_class(m, "Protocol")?;
-    if protocol.name(m)? == "NSObject" {
-        describe_ns_object(m, &mut data)?;
+    if let Some(interface) = Interface::of_protocol(&protocol.name(m)?) {
+        describe(m, interface, &mut data)?;
     }
     Ptr::new(protocol.0).write(m, data).map(|()| protocol)
 }
 
-fn describe_ns_object(m: &mut Machine, data: &mut ProtocolData) -> Result<()> {
+fn describe(m: &mut Machine, interface: Interface, data: &mut ProtocolData) -> Result<()> {
     let mut extended_types = Vec::new();
-    for (list, descriptions) in [
-        (&mut data.instance_methods, REQUIRED_METHODS),
-        (&mut data.optional_instance_methods, OPTIONAL_METHODS),
+    for (list, is_meta, is_optional) in [
+        (&mut data.instance_methods, false, false),
+        (&mut data.class_methods, true, false),
+        (&mut data.optional_instance_methods, false, true),
+        (&mut data.optional_class_methods, true, true),
     ] {
         let mut methods = Vec::new();
-        for &(name, types, extended) in descriptions {
+        for method in interface
+            .methods(is_meta)
+            .filter(|method| method.is_optional() == is_optional)
+        {
             methods.push(MethodData {
-                name: selector(m, name)?,
-                types: m.static_c_str(types.as_bytes())?,
+                name: selector(m, method.name)?,
+                types: m.static_c_str(method.encoding().as_bytes())?,
                 imp: Imp::NIL,
             });
-            extended_types.push(m.static_c_str(extended.unwrap_or(types).as_bytes())?);
+            extended_types.push(m.static_c_str(method.extended_types().as_bytes())?);
         }
-        *list = static_bytes(m, &list_bytes(&methods, 0))?;
+        *list = static_list(m, &methods)?;
     }
-    data.extended_method_types = static_bytes(m, bytemuck::cast_slice(&extended_types))?;
-    let mut properties = Vec::new();
-    for (name, attributes) in PROPERTIES {
-        properties.push(PropertyData {
-            name: m.static_c_str(name.as_bytes())?,
-            attributes: m.static_c_str(attributes.as_bytes())?,
-        });
+    if !extended_types.is_empty() {
+        data.extended_method_types = static_bytes(m, bytemuck::cast_slice(&extended_types))?;
     }
-    data.instance_properties = static_bytes(m, &list_bytes(&properties, 0))?;
+    data.instance_properties = property_list(m, interface.properties(false))?;
+    data.class_properties = property_list(m, interface.properties(true))?;
     Ok(())
 }

@@ -70,7 +70,7 @@ use crate::dyld::Exports;
 use crate::machine::Role;
 
 pub use api::set_enumeration_mutation_handler;
-pub use arc::{autorelease, release, retain, store_strong};
+pub use arc::{autorelease, release, retain};
 pub use cache::cached_imp;
 pub use declared::{declared_types, is_method_of_any_class};
 pub use exceptions::{ExceptionHooks, catch_exception, export_exception_type, throw};
@@ -79,8 +79,13 @@ pub use forward::forward_handler;
 pub use forward::{default_handler, set_forward_handler, unrecognized_selector};
 pub use freed::explain_freed_use;
 pub use gaps::{describe_gap, missing_ancestor, public_selectors};
-pub use host_class::host_class_names;
+#[allow(unused_imports, reason = "Foundation declares no weak property")]
+pub use host_class::Weak;
+pub(crate) use host_class::state;
 pub use host_class::{ClassBuilder, define_class, extend_class, host_class};
+pub use host_class::{Defaulted, DefaultedObject, Optional, Property};
+pub use host_class::{Flag, Hosted, Ivar, Owned, State, Strong, copy_state};
+pub use host_class::{class_mistakes, host_class_names};
 pub use instance::root_alloc;
 pub use instance::{create_instance, dispose};
 pub use load::load_methods;

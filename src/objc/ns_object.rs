@@ -11,7 +11,6 @@ use crate::machine::{CStr, Machine, OrJump, Ptr, Result};
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSObject", None, |c| {
-        c.adopts("NSObject");
         describe_life(c);
         describe_retain_count(c);
         describe_identity(c);

@@ -1,6 +1,6 @@
 //! The classes of libdispatch's objects, which make them ordinary objects to ARC.
 
-use super::host_class::{ClassBuilder, define_class};
+use super::host_class::{ClassBuilder, define_class, host_class, super_dealloc};
 use super::ns_object::describe_immortal;
 use super::types::{Class, Id};
 use super::{instance, pool, refcount};
@@ -12,7 +12,7 @@ pub fn exports(e: &mut Exports) {
     define_class(e, "OS_object", Some("NSObject"), |_| {});
     define_class(e, "OS_dispatch_object", Some("OS_object"), |c| {
         c.adopts("OS_dispatch_object");
-        c.method("dealloc", dealloc);
+        c.on_dealloc(|m, object| dispatch::dispose(m, object.0));
     });
     let mut kind = |name, describe: fn(&mut ClassBuilder)| {
         define_class(e, name, Some("OS_dispatch_object"), describe)
@@ -57,7 +57,9 @@ pub fn start(m: &mut Machine) {
     dispatch::use_object_runtime(m, runtime);
 }
 
+/// What the method does, with no message sent.
 fn dealloc(m: &mut Machine, object: Id) -> Result<()> {
     dispatch::dispose(m, object.0)?;
-    instance::dispose(m, object)
+    let class = host_class(m, "OS_dispatch_object")?;
+    super_dealloc(m, object, class)
 }

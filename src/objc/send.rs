@@ -1,5 +1,6 @@
 //! Sends from host code, and the host's view of the guest's sends.
 
+use super::host_class::announcing;
 use super::lookup::{Lookup, look_up};
 use super::messenger::{CLASS_REGISTER, IMP_REGISTER, IS_SUPER_REGISTER};
 use super::names::{imp_name, object_name};
@@ -27,7 +28,8 @@ pub fn messenger_address(m: &Machine) -> u64 {
     runtime(m).messenger.send
 }
 
-/// Sends a message through the emulated `objc_msgSend`.
+/// Sends a message through the emulated `objc_msgSend`. In a debug build, a host method that it
+/// reaches checks that the arguments and the result are passed as its own are.
 #[inline]
 pub fn send<R: Passed>(
     m: &mut Machine,
@@ -36,16 +38,25 @@ pub fn send<R: Passed>(
     arguments: impl Arguments,
 ) -> Result<R> {
     let selector = selector(m, name)?;
-    send_selector(m, receiver.into(), selector, arguments)
+    let Id(receiver) = receiver.into();
+    call(
+        m,
+        runtime(m).messenger.send,
+        receiver,
+        selector,
+        arguments,
+        Some(Id(receiver)),
+    )
 }
 
+/// For a selector of the guest's choice, whose types are not checked.
 pub fn send_selector<R: Passed>(
     m: &mut Machine,
     receiver: Id,
     selector: Sel,
     arguments: impl Arguments,
 ) -> Result<R> {
-    call_messenger(
+    call_method(
         m,
         runtime(m).messenger.send,
         receiver.0,
@@ -65,22 +76,36 @@ pub fn send_super<R: Passed>(
     let selector = selector(m, name)?;
     m.with_stack_bytes(16, |m, pair| {
         m.mem.write(pair, [receiver.0, class.0])?;
-        call_messenger(
+        call(
             m,
             runtime(m).messenger.send_super2,
             pair,
             selector,
             arguments,
+            Some(receiver),
         )
     })
 }
 
-fn call_messenger<R: Passed>(
+/// Calls a messenger or an implementation.
+pub fn call_method<R: Passed>(
     m: &mut Machine,
-    messenger: u64,
+    target: u64,
     first: u64,
     selector: Sel,
     arguments: impl Arguments,
+) -> Result<R> {
+    call(m, target, first, selector, arguments, None)
+}
+
+/// The types are checked if the send reaches a host method of `checked`.
+fn call<R: Passed>(
+    m: &mut Machine,
+    target: u64,
+    first: u64,
+    selector: Sel,
+    arguments: impl Arguments,
+    checked: Option<Id>,
 ) -> Result<R> {
     let mut result = <R::Raw as bytemuck::Zeroable>::zeroed();
     arguments.with(|rest| {
@@ -88,12 +113,18 @@ fn call_messenger<R: Passed>(
             [(Shape::POINTER, bytemuck::bytes_of(&first)); MAX_ARGUMENTS];
         all[1].1 = bytemuck::bytes_of(&selector);
         all[2..2 + rest.len()].copy_from_slice(rest);
-        m.call_with(
-            messenger,
-            &all[..2 + rest.len()],
-            R::Raw::SHAPE,
-            bytemuck::bytes_of_mut(&mut result),
-        )
+        let mut call = |m: &mut Machine| {
+            m.call_with(
+                target,
+                &all[..2 + rest.len()],
+                R::Raw::SHAPE,
+                bytemuck::bytes_of_mut(&mut result),
+            )
+        };
+        match checked.filter(|_| cfg!(debug_assertions)) {
+            Some(receiver) => announcing(m, (receiver, selector), (R::Raw::SHAPE, rest), call),
+            None => call(m),
+        }
     })?;
     Ok(R::from_raw(result))
 }

@@ -10,7 +10,7 @@ use crate::foundation::cluster::{self, construct, misuse};
 use crate::foundation::data::{guest_bytes, new_data};
 use crate::foundation::dictionary::new_mutable_dictionary;
 use crate::foundation::failure::{format_error, reporting};
-use crate::foundation::fields::{Field, dispose_fields, optional_text, record_get, record_set};
+use crate::foundation::fields::{optional_text, record_get, record_set};
 use crate::foundation::property_list::{Format, serialize, to_value};
 use crate::foundation::raise;
 use crate::foundation::string::{new_string, string_value};
@@ -18,10 +18,21 @@ use crate::machine::{Machine, Passed, Ptr, Result, Stop};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 
 const EXCEPTION: &str = "NSInvalidArchiveOperationException";
-const DATA: Field = Field(0);
-/// Keeps the encoded objects alive, so that no other takes the address of one.
-const SEEN: Field = Field(1);
-const CLASS_NAMES: Field = Field(2);
+
+objc::state!(
+    struct Archiver {
+        #[strong]
+        data: Id,
+        /// Keeps the encoded objects alive, so that no other takes the address of one.
+        #[strong]
+        seen: Id,
+        #[strong]
+        class_names: Id,
+        #[host]
+        archive: Archive,
+    }
+);
+
 const SHARED_CLASS_NAMES: &str = "NSKeyedArchiver class names";
 
 #[derive(Clone, Default)]
@@ -57,11 +68,8 @@ impl Default for Archive {
     }
 }
 
-#[derive(Clone, Default)]
-struct Archives(FxHashMap<Id, Archive>);
-
 fn archive(m: &mut Machine, this: Id) -> &mut Archive {
-    m.state_mut::<Archives>().0.entry(this).or_default()
+    Archiver::archive.get_mut(m, this)
 }
 
 pub fn exports(e: &mut Exports) {
@@ -106,7 +114,7 @@ fn index_of(m: &mut Machine, this: Id, object: Id) -> Result<(usize, bool)> {
     if let Some(&known) = archive(m, this).indices.get(&object) {
         return Ok(known);
     }
-    send::<()>(m, SEEN.get(m, this)?, "addObject:", (object,))?;
+    send::<()>(m, Archiver::seen.get(m, this)?, "addObject:", (object,))?;
     let archive = archive(m, this);
     let fresh = (archive.objects.len(), false);
     archive.objects.push(NULL.into());
@@ -172,7 +180,7 @@ fn class_reference(m: &mut Machine, this: Id, class: Class) -> Result<Value> {
     }
     for table in [
         shared_table(m, SHARED_CLASS_NAMES)?,
-        CLASS_NAMES.get(m, this)?,
+        Archiver::class_names.get(m, this)?,
     ] {
         let alias = record_get(m, table, &class.name(m)?)?;
         if let Some(alias) = optional_text(m, alias)? {
@@ -225,7 +233,7 @@ fn finish(m: &mut Machine, this: Id) -> Result<()> {
         ));
     };
     let data = new_data(m, &bytes)?;
-    send(m, DATA.get(m, this)?, "appendData:", (data,))
+    send(m, Archiver::data.get(m, this)?, "appendData:", (data,))
 }
 
 fn initialize(m: &mut Machine, this: Id, data: Id, is_secure: bool) -> Result<Id> {
@@ -236,9 +244,9 @@ fn initialize(m: &mut Machine, this: Id, data: Id, is_secure: bool) -> Result<Id
         data => data,
     };
     for (field, value) in [
-        (DATA, data),
-        (SEEN, new_mutable_array(m, &[])?),
-        (CLASS_NAMES, new_mutable_dictionary(m, &[])?),
+        (Archiver::data, data),
+        (Archiver::seen, new_mutable_array(m, &[])?),
+        (Archiver::class_names, new_mutable_dictionary(m, &[])?),
     ] {
         field.set(m, this, value)?;
     }
@@ -247,11 +255,7 @@ fn initialize(m: &mut Machine, this: Id, data: Id, is_secure: bool) -> Result<Id
 }
 
 fn describe_life(c: &mut ClassBuilder) {
-    c.storage::<[Id; 3]>();
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        m.state_mut::<Archives>().0.remove(&this);
-        dispose_fields(m, this, 3)
-    });
+    c.state::<Archiver>();
     c.method("init", |m: &mut Machine, this| {
         initialize(m, this, Id::NIL, false)
     });
@@ -265,7 +269,7 @@ fn describe_life(c: &mut ClassBuilder) {
     );
     c.method("finishEncoding", finish);
     c.method("encodedData", |m: &mut Machine, this: Id| {
-        finish(m, this).and_then(|()| DATA.get(m, this))
+        finish(m, this).and_then(|()| Archiver::data.get(m, this))
     });
     c.method("allowsKeyedCoding", |_: &mut Machine, _: Id| Ok(true));
     c.method("requiresSecureCoding", |m: &mut Machine, this: Id| {
@@ -299,7 +303,12 @@ fn describe_life(c: &mut ClassBuilder) {
     c.method(
         "setClassName:forClass:",
         |m: &mut Machine, this: Id, name: Id, class: Class| {
-            record_set(m, CLASS_NAMES.get(m, this)?, &class.name(m)?, name)
+            record_set(
+                m,
+                Archiver::class_names.get(m, this)?,
+                &class.name(m)?,
+                name,
+            )
         },
     );
     c.class_method(
@@ -401,12 +410,7 @@ fn describe_encoding(c: &mut ClassBuilder) {
             encode(m, this, object).and_then(|value| put(m, this, None, value))
         });
     }
-    c.method(
-        "encodeValueOfObjCType:at:",
-        |_: &mut Machine, _: Id| -> Result<()> {
-            Err(Stop::unimplemented(
-                "-[NSKeyedArchiver encodeValueOfObjCType:at:]",
-            ))
-        },
-    );
+    c.failing_method("encodeValueOfObjCType:at:", |_, _| {
+        Stop::unimplemented("-[NSKeyedArchiver encodeValueOfObjCType:at:]")
+    });
 }

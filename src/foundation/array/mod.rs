@@ -214,11 +214,8 @@ pub fn describe_ends(c: &mut ClassBuilder) {
 }
 
 pub fn describe_list(c: &mut ClassBuilder) {
-    c.storage::<ListData>();
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        List::of(this).free(m)?;
-        objc::dispose(m, this)
-    });
+    c.state::<ListData>();
+    c.on_dealloc(|m, this| List::of(this).free(m));
 }
 
 pub fn describe_reading(c: &mut ClassBuilder, is_mutable: bool) {

@@ -115,10 +115,8 @@ fn longest_run_at(
 }
 
 fn describe_value(c: &mut ClassBuilder) {
-    c.adopts("NSCopying");
-    c.adopts("NSMutableCopying");
     c.class_method("allocWithZone:", storage::allocate);
-    c.method("string", cluster::primitive::<Id>("string"));
+    cluster::describe_primitive(c, "string");
     c.method("length", length);
     for (selector, class) in [
         ("copyWithZone:", CLASS),
@@ -195,7 +193,7 @@ fn describe_attributes(c: &mut ClassBuilder) {
     fn deliver(m: &mut Machine, (range, value): (NSRange, Id), out: Ptr<NSRange>) -> Result<Id> {
         out.write_unless_null(m, range).map(|()| value)
     }
-    c.method(ATTRIBUTES_AT, cluster::primitive::<Id>(ATTRIBUTES_AT));
+    cluster::describe_primitive(c, ATTRIBUTES_AT);
     c.method(
         "attribute:atIndex:effectiveRange:",
         |m: &mut Machine, this: Id, name: Id, index: u64, out: Ptr<NSRange>| {

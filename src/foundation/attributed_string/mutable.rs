@@ -8,7 +8,7 @@ use crate::dyld::Exports;
 use crate::foundation::cluster::{self, misuse, require_argument};
 use crate::foundation::range::NSRange;
 use crate::foundation::string::new_string;
-use crate::machine::{Arguments, Machine, Ptr, Result};
+use crate::machine::{Arguments, Machine, Result};
 use crate::objc::{self, ClassBuilder, Id};
 
 const PROXY: &str = "NSMutableStringProxyForMutableAttributedString";
@@ -22,7 +22,7 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn describe_characters(c: &mut ClassBuilder) {
-    c.method(REPLACE, cluster::primitive::<()>(REPLACE));
+    cluster::describe_primitive(c, REPLACE);
     c.method("replaceCharactersInRange:withAttributedString:", replace);
     c.method(
         "insertAttributedString:atIndex:",
@@ -53,7 +53,7 @@ fn describe_characters(c: &mut ClassBuilder) {
     );
     c.method("mutableString", |m: &mut Machine, this: Id| {
         let proxy = cluster::instantiate(m, PROXY)?;
-        objc::store_strong(m, owner(proxy), this)?;
+        Proxy::owner.set(m, proxy, this)?;
         objc::autorelease(m, proxy)
     });
     // These are for subclasses to override.
@@ -85,7 +85,7 @@ fn replace(m: &mut Machine, this: Id, range: NSRange, other: Id) -> Result<()> {
 }
 
 fn describe_attributes(c: &mut ClassBuilder) {
-    c.method(SET_ATTRIBUTES, cluster::primitive::<()>(SET_ATTRIBUTES));
+    cluster::describe_primitive(c, SET_ATTRIBUTES);
     c.method(
         "addAttribute:value:range:",
         |m: &mut Machine, this: Id, name: Id, value: Id, range: NSRange| {
@@ -134,30 +134,29 @@ fn edit_attributes(
         })
 }
 
-fn owner(proxy: Id) -> Ptr<Id> {
-    Ptr::new(proxy.0.wrapping_add(8))
-}
+objc::state!(
+    struct Proxy {
+        #[strong]
+        owner: Id,
+    }
+);
 
 fn describe_proxy(c: &mut ClassBuilder) {
-    c.storage::<Id>();
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        objc::store_strong(m, owner(this), Id::NIL)?;
-        objc::dispose(m, this)
-    });
+    c.state::<Proxy>();
     c.method("length", |m: &mut Machine, this: Id| {
-        length(m, owner(this).read(m)?)
+        length(m, Proxy::owner.get(m, this)?)
     });
     c.method(
         "characterAtIndex:",
         |m: &mut Machine, this: Id, index: u64| {
-            let text = text(m, owner(this).read(m)?)?;
+            let text = text(m, Proxy::owner.get(m, this)?)?;
             objc::send::<u16>(m, text, "characterAtIndex:", (index,))
         },
     );
     c.method(
         REPLACE,
         |m: &mut Machine, this: Id, range: NSRange, text: Id| {
-            objc::send::<()>(m, owner(this).read(m)?, REPLACE, (range, text))
+            objc::send::<()>(m, Proxy::owner.get(m, this)?, REPLACE, (range, text))
         },
     );
 }

@@ -17,12 +17,13 @@ const IMMUTABLE: &str = "NSConcreteAttributedString";
 const MUTABLE: &str = "NSConcreteMutableAttributedString";
 const RUN_SIZE: u64 = size_of::<Run>() as u64;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Storage {
-    string: Id,
-    runs: Buffer,
-}
+objc::state!(
+    struct Storage {
+        #[strong]
+        string: Id,
+        runs: Buffer,
+    }
+);
 
 /// A run begins where the one before it ends.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -30,10 +31,6 @@ struct Storage {
 struct Run {
     end: u64,
     attributes: Id,
-}
-
-fn storage(this: Id) -> Ptr<Storage> {
-    Ptr::new(this.0.wrapping_add(8))
 }
 
 pub fn exports(e: &mut Exports) {
@@ -68,7 +65,7 @@ pub fn allocate(m: &mut Machine, class: Class, _zone: Ptr<()>) -> Result<Id> {
                 cluster::instantiate(m, concrete)?,
                 owned_string(m, &[], true)?,
             );
-            return storage(this)
+            return Storage::of(this)
                 .update(m, |fields| fields.string = string)
                 .map(|()| this);
         }
@@ -77,7 +74,7 @@ pub fn allocate(m: &mut Machine, class: Class, _zone: Ptr<()>) -> Result<Id> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Storage>();
+    c.state::<Storage>();
     c.method("initWithString:", |m: &mut Machine, this: Id, text: Id| {
         init_with_string(m, this, text, Id::NIL)
     });
@@ -93,23 +90,19 @@ fn describe(c: &mut ClassBuilder) {
             Ok(this)
         },
     );
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        let fields = storage(this).read(m)?;
-        for run in runs_from(m, fields.runs, 0)? {
+    c.on_dealloc(|m, this| {
+        let runs = Storage::runs.get(m, this)?;
+        for run in runs_from(m, runs, 0)? {
             objc::release(m, run.attributes)?;
         }
-        fields.runs.free(m)?;
-        objc::release(m, fields.string)?;
-        objc::dispose(m, this)
+        runs.free(m)
     });
-    c.method("string", |m: &mut Machine, this: Id| {
-        Ok(storage(this).read(m)?.string)
-    });
+    c.property("string", Storage::string);
     c.method(
         ATTRIBUTES_AT,
         |m: &mut Machine, this: Id, index: u64, out: Ptr<NSRange>| {
             check_range(m, this, ATTRIBUTES_AT, NSRange::new(index, 1))?;
-            let (_, range, attributes) = run_at(m, storage(this).read(m)?.runs, index)?;
+            let (_, range, attributes) = run_at(m, Storage::runs.get(m, this)?, index)?;
             out.write_unless_null(m, range)?;
             // An edit may drop the run while the caller still uses its dictionary.
             objc::retain(m, attributes)?;
@@ -125,10 +118,10 @@ fn init_with_string(m: &mut Machine, this: Id, text: Id, attributes: Id) -> Resu
         cluster::is_kind_of(m, this, MUTABLE)?,
     );
     let (old, string) = (
-        storage(this).read(m)?.string,
+        Storage::string.get(m, this)?,
         owned_string(m, &units, is_mutable)?,
     );
-    storage(this).update(m, |fields| fields.string = string)?;
+    Storage::of(this).update(m, |fields| fields.string = string)?;
     objc::release(m, old)?;
     replace_runs(m, this, NSRange::default(), units.len() as u64, attributes).map(|()| this)
 }
@@ -172,7 +165,7 @@ fn read_runs(m: &Machine, runs: Buffer, first: u64, end: u64) -> Result<Vec<Run>
 /// New characters take the attributes of the first that they replace, or else of the one before.
 fn replace_characters(m: &mut Machine, this: Id, range: NSRange, text: Id) -> Result<()> {
     check_range(m, this, REPLACE, range)?;
-    let Storage { string, runs } = storage(this).read(m)?;
+    let Storage { string, runs } = Storage::of(this).read(m)?;
     let model = if range.length > 0 {
         range.location
     } else {
@@ -197,7 +190,7 @@ fn replace_runs(
         attributes
     };
     let attributes: Id = objc::send(m, attributes, "copy", ())?;
-    let mut runs = storage(this).read(m)?.runs;
+    let mut runs = Storage::runs.get(m, this)?;
     let (first, first_range, _) = run_at(m, runs, range.location.saturating_sub(1))?;
     let count = runs.len / RUN_SIZE;
     // When the length stays, so do the runs past the edit.
@@ -235,7 +228,7 @@ fn replace_runs(
             }),
         }
     }
-    runs = storage(this).read(m)?.runs;
+    runs = Storage::runs.get(m, this)?;
     if runs.len != count * RUN_SIZE {
         return Err(Stop::abort(
             "an attributed string was edited during an edit",
@@ -247,7 +240,7 @@ fn replace_runs(
         old.len() as u64 * RUN_SIZE,
         bytemuck::cast_slice(&new),
     )?;
-    storage(this).update(m, |fields| fields.runs = runs)?;
+    Storage::of(this).update(m, |fields| fields.runs = runs)?;
     old.iter()
         .try_for_each(|run| objc::release(m, run.attributes))?;
     objc::release(m, attributes)

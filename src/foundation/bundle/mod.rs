@@ -10,8 +10,8 @@ use super::cluster::misuse;
 use super::dictionary::{dictionary_entries, new_dictionary, new_mutable_dictionary};
 use super::failure::{Action, cocoa_error, reporting};
 use super::fields::{
-    Field, describe_factory, describe_fields, new_instance, optional_string, optional_text,
-    record_get, record_set, singleton,
+    describe_factory, new_instance, optional_string, optional_text, record_get, record_set,
+    singleton,
 };
 use super::files::{is_folder, kind_at, location};
 use super::property_list::{Mutability, parse, to_object};
@@ -24,10 +24,17 @@ use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 use crate::vfs::{Kind, Links};
 
-const PATH: Field = Field(0);
-const INFO: Field = Field(1);
-/// The strings tables that have been read, by name.
-const TABLES: Field = Field(2);
+objc::state!(
+    struct Bundle {
+        #[strong]
+        path: Id,
+        #[strong]
+        info: Id,
+        /// The strings tables that have been read, by name.
+        #[strong]
+        tables: Id,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSBundle", Some("NSObject"), |c| {
@@ -55,7 +62,7 @@ fn bundle_at(m: &mut Machine, path: &str) -> Result<Id> {
     let mut bundle = record_get(m, registry, path)?;
     if bundle.is_nil() {
         bundle = new_instance(m, "NSBundle")?;
-        PATH.set_text(m, bundle, Some(path))?;
+        Bundle::path.set_text(m, bundle, Some(path))?;
         record_set(m, registry, path, bundle)?;
     }
     Ok(bundle)
@@ -120,7 +127,7 @@ fn with_identifier(m: &mut Machine, identifier: Id) -> Result<Id> {
 }
 
 fn path_of(m: &mut Machine, this: Id) -> Result<String> {
-    Ok(PATH.text(m, this)?.unwrap_or_default())
+    Ok(Bundle::path.text(m, this)?.unwrap_or_default())
 }
 
 /// The folder with the executable or `MacOS`, and with the other standard folders.
@@ -160,7 +167,7 @@ fn dictionary_from(m: &mut Machine, bytes: &[u8]) -> Result<Id> {
 }
 
 fn info(m: &mut Machine, this: Id) -> Result<Id> {
-    if INFO.get(m, this)?.is_nil() {
+    if Bundle::info.get(m, this)?.is_nil() {
         let folders = [contents_path(m, this)?, resource_path(m, this)?];
         let mut bytes = folders
             .iter()
@@ -177,9 +184,9 @@ fn info(m: &mut Machine, this: Id) -> Result<Id> {
             Id::NIL => new_dictionary(m, &[])?,
             info => info,
         };
-        INFO.set(m, this, info)?;
+        Bundle::info.set(m, this, info)?;
     }
-    INFO.get(m, this)
+    Bundle::info.get(m, this)
 }
 
 fn info_value(m: &mut Machine, this: Id, key: &str) -> Result<Id> {
@@ -212,7 +219,7 @@ fn executable_path(m: &mut Machine, this: Id) -> Result<Option<String>> {
 }
 
 fn describe_finding(c: &mut ClassBuilder) {
-    describe_fields::<[Id; 3]>(c, 3);
+    c.state::<Bundle>();
     c.class_method("mainBundle", |m: &mut Machine, _: Class| main_bundle(m));
     c.class_method(
         "bundleWithIdentifier:",
@@ -295,7 +302,9 @@ fn describe_places(c: &mut ClassBuilder) {
         Ok(Some(join(&contents_path(m, this)?, name)))
     }
     let places: [([&str; 2], Locate); 7] = [
-        (["bundlePath", "bundleURL"], |m, this| PATH.text(m, this)),
+        (["bundlePath", "bundleURL"], |m, this| {
+            Bundle::path.text(m, this)
+        }),
         (["resourcePath", "resourceURL"], |m, this| {
             resource_path(m, this).map(Some)
         }),
@@ -359,7 +368,13 @@ fn load(m: &mut Machine, this: Id, out: Ptr<Id>) -> Result<bool> {
             return Ok(true);
         }
         let code = executable_path(m, this)?.map_or(NO_SUCH_FILE, |_| LOAD_ERROR);
-        Err(cocoa_error(m, code, &[], &[("NSBundlePath", PATH.get(m, this)?)]).into())
+        Err(cocoa_error(
+            m,
+            code,
+            &[],
+            &[("NSBundlePath", Bundle::path.get(m, this)?)],
+        )
+        .into())
     })
 }
 

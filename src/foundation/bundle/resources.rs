@@ -1,6 +1,6 @@
 //! A bundle's resources and localized strings. The user's language is English.
 
-use super::{TABLES, dictionary_from, info_text, info_value, place, resource_path};
+use super::{Bundle, dictionary_from, info_text, info_value, place, resource_path};
 use crate::foundation::array::new_array;
 use crate::foundation::dictionary::{dictionary_get, new_dictionary, new_mutable_dictionary};
 use crate::foundation::fields::{new_strings, optional_text, record_get, record_set};
@@ -102,11 +102,11 @@ pub fn resource(
 
 /// Empty when there is no such table.
 fn table(m: &mut Machine, this: Id, name: &str) -> Result<Id> {
-    if TABLES.get(m, this)?.is_nil() {
+    if Bundle::tables.get(m, this)?.is_nil() {
         let tables = new_mutable_dictionary(m, &[])?;
-        TABLES.set(m, this, tables)?;
+        Bundle::tables.set(m, this, tables)?;
     }
-    let tables = TABLES.get(m, this)?;
+    let tables = Bundle::tables.get(m, this)?;
     let mut table = record_get(m, tables, name)?;
     if table.is_nil() {
         let folders = search_folders(m, this, Id::NIL, Id::NIL)?;

@@ -3,7 +3,6 @@
 mod core_foundation;
 mod members;
 
-use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
 use super::buffer::Buffer;
@@ -16,21 +15,18 @@ use crate::dyld::Exports;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id};
 use members::CODE_POINT_COUNT;
+
 pub use members::{Members, STANDARD_SETS};
 
 const CONCRETE: &str = "__NSCFCharacterSet";
 const MUTABLE: &str = "NSMutableCharacterSet";
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Storage {
-    edges: Buffer,
-    is_mutable: u64,
-}
-
-fn storage(set: Id) -> Ptr<Storage> {
-    Ptr::new(set.0.wrapping_add(8))
-}
+objc::state!(
+    struct Storage {
+        edges: Buffer,
+        is_mutable: u64,
+    }
+);
 
 /// The standard sets made so far, by their pattern.
 #[derive(Clone, Default)]
@@ -44,11 +40,8 @@ pub fn exports(e: &mut Exports) {
     });
     objc::define_class(e, MUTABLE, Some("NSCharacterSet"), |_| {});
     objc::define_class(e, CONCRETE, Some(MUTABLE), |c| {
-        c.storage::<Storage>();
-        c.method("dealloc", |m: &mut Machine, this: Id| {
-            storage(this).read(m)?.edges.free(m)?;
-            objc::dispose(m, this)
-        });
+        c.state::<Storage>();
+        c.on_dealloc(|m, this| Storage::edges.get(m, this)?.free(m));
         c.method(
             "characterIsMember:",
             |m: &mut Machine, this: Id, unit: u16| Ok(members(m, this)?.contains(unit.into())),
@@ -63,7 +56,7 @@ pub fn members(m: &mut Machine, set: Id) -> Result<Members> {
         return Ok(Members::default());
     }
     if cluster::is_kind_of(m, set, CONCRETE)? {
-        let edges = storage(set).read(m)?.edges;
+        let edges = Storage::edges.get(m, set)?;
         return Ok(Members(if edges.len == 0 {
             Vec::new()
         } else {
@@ -82,7 +75,7 @@ pub fn members(m: &mut Machine, set: Id) -> Result<Members> {
 fn owned_set(m: &mut Machine, members: &Members, is_mutable: bool) -> Result<Id> {
     let set = cluster::instantiate(m, CONCRETE)?;
     let edges = Buffer::copy_of(m, bytemuck::cast_slice(&members.0))?;
-    storage(set)
+    Storage::of(set)
         .write(
             m,
             Storage {
@@ -193,12 +186,7 @@ fn describe_creation(c: &mut ClassBuilder) {
 }
 
 fn describe_queries(c: &mut ClassBuilder) {
-    c.adopts("NSCopying");
-    c.adopts("NSMutableCopying");
-    c.method(
-        "characterIsMember:",
-        cluster::primitive::<bool>("characterIsMember:"),
-    );
+    cluster::describe_primitive(c, "characterIsMember:");
     c.method(
         "longCharacterIsMember:",
         |m: &mut Machine, this: Id, code: u32| Ok(members(m, this)?.contains(code)),
@@ -282,7 +270,7 @@ fn edit(
     selector: &str,
     change: impl FnOnce(&Members) -> Members,
 ) -> Result<()> {
-    let mut fields = storage(this).read(m)?;
+    let mut fields = Storage::of(this).read(m)?;
     if fields.is_mutable == 0 {
         return Err(raise(
             m,
@@ -294,5 +282,5 @@ fn edit(
     fields
         .edges
         .splice(m, 0, fields.edges.len, bytemuck::cast_slice(&changed.0))?;
-    storage(this).write(m, fields)
+    Storage::of(this).write(m, fields)
 }

@@ -1,18 +1,23 @@
 //! Class clusters: an abstract class whose `alloc` gives a placeholder, which `init` replaces with an
 //! instance of a concrete class.
 
-use bytemuck::Pod;
 use rustc_hash::FxHashMap;
 
-use super::{invalid_argument, method_label, read_objects, release_all, storage, with_buffer};
+use super::{invalid_argument, method_label, read_objects, release_all, with_buffer};
 use crate::dyld::{self, Exports};
 use crate::machine::{Machine, Ptr, Result, Variadic};
-use crate::objc::{self, Class, ClassBuilder, Id, send};
+use crate::objc::{self, Class, ClassBuilder, Flag, Id, send};
 
 #[derive(Clone, Default)]
 struct Known {
     placeholders: FxHashMap<(&'static str, bool), Id>,
 }
+
+objc::state!(
+    struct Placeholder {
+        is_mutable: Flag,
+    }
+);
 
 /// The name of the object's class if objemu defines it; otherwise empty.
 pub fn concrete_name(m: &Machine, object: Id) -> Result<&[u8]> {
@@ -30,9 +35,9 @@ fn host_name(m: &Machine, class: Class) -> Result<&[u8]> {
 }
 
 /// A new, owned instance that holds `value`.
-pub fn instantiate<T: Pod>(m: &mut Machine, name: &'static str, value: T) -> Result<Id> {
+pub fn instantiate<S: objc::State>(m: &mut Machine, name: &'static str, value: S) -> Result<Id> {
     let object = crate::foundation::cluster::instantiate(m, name)?;
-    storage(object).write(m, value).map(|()| object)
+    S::within(object).write(m, value).map(|()| object)
 }
 
 /// An object that is never freed, with one word of storage.
@@ -52,10 +57,7 @@ pub fn pointer_constant(e: &mut Exports, name: &'static str, target: &'static st
 /// Primitive methods, which raise unless a subclass overrides them.
 pub fn describe_abstract(c: &mut ClassBuilder, class: &'static str, selectors: &[&'static str]) {
     for &selector in selectors {
-        c.method(selector, move |m: &mut Machine, this: Id| -> Result<()> {
-            let label = method_label(m, this, selector);
-            Err(invalid_argument(m, format!("*** -[{class} {selector}]: method only defined for abstract class.  Define {label}!")))
-        });
+        c.failing_method(selector, move |m, this| { let label = method_label(m, this, selector); invalid_argument(m, format!("*** -[{class} {selector}]: method only defined for abstract class.  Define {label}!")) });
     }
 }
 
@@ -114,7 +116,7 @@ pub fn init<C: Cluster>(m: &mut Machine, this: Id, items: &[C::Item]) -> Result<
     if concrete_name(m, this)? != C::PLACEHOLDER.as_bytes() {
         return C::init_subclass(m, this, items);
     }
-    let is_mutable = storage::<u64>(this).read(m)? != 0;
+    let is_mutable = Placeholder::is_mutable.is_on(m, this)?;
     C::make(m, items, is_mutable)
 }
 
@@ -132,15 +134,6 @@ pub fn create<C: Cluster>(m: &mut Machine, class: Class, items: &[C::Item]) -> R
 
 /// Allocation, copying and the factory that gives an empty collection.
 pub fn describe_cluster<C: Cluster>(c: &mut ClassBuilder, empty: &'static str) {
-    for protocol in [
-        "NSCopying",
-        "NSMutableCopying",
-        "NSFastEnumeration",
-        "NSSecureCoding",
-        "NSCoding",
-    ] {
-        c.adopts(protocol);
-    }
     c.class_method("allocWithZone:", alloc::<C>);
     c.class_method(empty, |m: &mut Machine, class: Class| {
         match mutability::<C>(m, class)? {
@@ -178,7 +171,7 @@ pub fn describe_capacity(c: &mut ClassBuilder, factory: &'static str) {
 }
 
 pub fn describe_placeholder<C: Cluster>(c: &mut ClassBuilder) {
-    c.storage::<u64>();
+    c.state::<Placeholder>();
     objc::describe_immortal(c);
     c.method("init", |m: &mut Machine, this: Id| init::<C>(m, this, &[]));
 }

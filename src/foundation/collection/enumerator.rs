@@ -5,8 +5,8 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 
 use super::cluster::{describe_abstract, instantiate};
+use super::count;
 use super::table::{Table, TableData};
-use super::{count, storage};
 use crate::dyld::Exports;
 use crate::foundation::array::new_array;
 use crate::foundation::raise;
@@ -77,12 +77,9 @@ pub fn describe_enumeration_through(c: &mut ClassBuilder, selector: &'static str
 
 /// Storage, counting and enumeration for a class that is a [`Table`].
 pub fn describe_table(c: &mut ClassBuilder, key_enumerator: &'static str) {
-    c.storage::<TableData>();
+    c.state::<TableData>();
     c.method("count", |m: &mut Machine, this: Id| Table::of(this).len(m));
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        Table::of(this).free(m)?;
-        objc::dispose(m, this)
-    });
+    c.on_dealloc(|m, this| Table::of(this).free(m));
     c.method(key_enumerator, |m: &mut Machine, this: Id| {
         new_enumerator(m, this, Walk::TableKeys, Table::of(this).mutations())
     });
@@ -145,15 +142,16 @@ pub enum Walk {
     TableValues,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Cursor {
-    collection: Id,
-    position: u64,
-    /// Null if the collection has no counter.
-    mutations: Ptr<u64>,
-    mutations_at_start: u64,
-}
+objc::state!(
+    struct Cursor {
+        #[strong]
+        collection: Id,
+        position: u64,
+        /// Null if the collection has no counter.
+        mutations: Ptr<u64>,
+        mutations_at_start: u64,
+    }
+);
 
 pub fn new_enumerator(
     m: &mut Machine,
@@ -187,7 +185,7 @@ pub fn new_enumerator(
 }
 
 fn next_object(m: &mut Machine, this: Id, walk: Walk) -> Result<Id> {
-    let cursor: Cursor = storage(this).read(m)?;
+    let cursor = Cursor::of(this).read(m)?;
     let Cursor {
         collection,
         position,
@@ -220,7 +218,7 @@ fn next_object(m: &mut Machine, this: Id, walk: Walk) -> Result<Id> {
     let Some((object, position)) = next else {
         return Ok(Id::NIL);
     };
-    storage(this)
+    Cursor::of(this)
         .write(m, Cursor { position, ..cursor })
         .map(|()| object)
 }
@@ -235,19 +233,14 @@ pub fn install(m: &mut Machine) -> Result<()> {
 }
 
 fn describe_cursor(c: &mut ClassBuilder, walk: Walk) {
-    c.storage::<Cursor>();
+    c.state::<Cursor>();
     c.method("nextObject", move |m: &mut Machine, this: Id| {
         next_object(m, this, walk)
-    });
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        objc::release(m, storage::<Cursor>(this).read(m)?.collection)?;
-        objc::dispose(m, this)
     });
 }
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSEnumerator", Some("NSObject"), |c| {
-        c.adopts("NSFastEnumeration");
         describe_abstract(c, "NSEnumerator", &["nextObject"]);
         describe_enumeration_through(c, "self");
         c.method("allObjects", |m: &mut Machine, this: Id| {

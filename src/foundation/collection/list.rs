@@ -2,24 +2,22 @@
 
 use std::mem::offset_of;
 
-use bytemuck::{Pod, Zeroable};
-
 use super::policy::Policy;
-use super::{read_objects, storage, write_objects};
+use super::{read_objects, write_objects};
 use crate::machine::{Machine, Ptr, Result};
-use crate::objc::Id;
+use crate::objc::{self, Id};
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct ListData {
-    /// These two are where a constant array has them.
-    count: u64,
-    items: Ptr<Id>,
-    block: u64,
-    capacity: u64,
-    mutations: u64,
-    policy: Policy,
-}
+objc::state!(
+    pub struct ListData {
+        /// These two are where a constant array has them.
+        count: u64,
+        items: Ptr<Id>,
+        block: u64,
+        capacity: u64,
+        mutations: u64,
+        policy: Policy,
+    }
+);
 
 impl ListData {
     pub fn new(policy: Policy) -> Self {
@@ -36,7 +34,7 @@ pub struct List(pub Ptr<ListData>);
 
 impl List {
     pub fn of(object: Id) -> Self {
-        Self(storage(object))
+        Self(ListData::of(object))
     }
 
     pub fn len(self, m: &Machine) -> Result<u64> {

@@ -14,15 +14,10 @@ use super::raise;
 use super::range::NSRange;
 use crate::dyld::Exports;
 use crate::machine::{Machine, Ptr, Result, Stop};
-use crate::objc::{self, Class, ClassBuilder, Id, Sel};
+use crate::objc::{self, ClassBuilder, Id, Sel};
 
 pub fn exports(e: &mut Exports) {
     enumerator::exports(e);
-}
-
-/// The storage of an object whose superclasses have none.
-pub fn storage<T>(object: Id) -> Ptr<T> {
-    Ptr::new(object.0.wrapping_add(8))
 }
 
 pub fn count(m: &mut Machine, collection: Id) -> Result<u64> {
@@ -248,16 +243,4 @@ pub fn describe_performing(c: &mut ClassBuilder, read: cluster::ReadItems) {
         move |m: &mut Machine, this: Id, selector: Sel| perform(m, this, selector, Id::NIL),
     );
     c.method("makeObjectsPerformSelector:withObject:", perform);
-}
-
-/// Storage that starts as `initial` whichever initializer a subclass calls.
-pub fn describe_storage<T: bytemuck::Pod>(c: &mut ClassBuilder, initial: T) {
-    c.storage::<T>();
-    c.class_method(
-        "allocWithZone:",
-        move |m: &mut Machine, class: Class, _: Ptr<()>| {
-            let object = objc::root_alloc(m, class)?;
-            storage(object).write(m, initial).map(|()| object)
-        },
-    );
 }

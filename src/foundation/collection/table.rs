@@ -8,9 +8,8 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 
 use super::policy::Policy;
-use super::storage;
 use crate::machine::{Machine, Ptr, Result};
-use crate::objc::Id;
+use crate::objc::{self, Id};
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -21,21 +20,21 @@ struct Entry {
     hash: u64,
 }
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct TableData {
-    entries: Ptr<Entry>,
-    mutations: u64,
-    /// Zero or a power of two.
-    capacity: u32,
-    /// How many entries have been filled, removed ones included.
-    used: u32,
-    count: u32,
-    /// No live entry comes before this one.
-    first: u32,
-    pub keys: Policy,
-    pub values: Policy,
-}
+objc::state!(
+    pub struct TableData {
+        entries: Ptr<Entry>,
+        mutations: u64,
+        /// Zero or a power of two.
+        capacity: u32,
+        /// How many entries have been filled, removed ones included.
+        used: u32,
+        count: u32,
+        /// No live entry comes before this one.
+        first: u32,
+        pub keys: Policy,
+        pub values: Policy,
+    }
+);
 
 impl TableData {
     pub fn new(keys: Policy, values: Policy) -> Self {
@@ -108,7 +107,7 @@ pub struct Found {
 
 impl Table {
     pub fn of(object: Id) -> Self {
-        Self(storage(object))
+        Self(TableData::of(object))
     }
 
     /// Includes entries whose weak key or value has gone.

@@ -141,13 +141,13 @@ fn describe_creation(c: &mut ClassBuilder) {
 fn init_without_copy(m: &mut Machine, this: Id, buffer: Buffer, deallocator: Id) -> Result<Id> {
     match storage::is_concrete(m, this)? {
         true => storage::adopt(m, this, buffer, deallocator),
-        false => cluster::primitive(NO_COPY)(m, this),
+        false => Err(cluster::abstract_method(m, this, NO_COPY)),
     }
 }
 
 fn describe_reading(c: &mut ClassBuilder) {
-    c.method("length", cluster::primitive::<u64>("length"));
-    c.method("bytes", cluster::primitive::<Ptr<u8>>("bytes"));
+    cluster::describe_primitive(c, "length");
+    cluster::describe_primitive(c, "bytes");
     c.method("getBytes:range:", get_bytes);
     c.method("getBytes:length:", get_first_bytes);
     c.method("getBytes:", |m: &mut Machine, this: Id, out: Ptr<u8>| {
@@ -220,14 +220,6 @@ fn range_of_data(
 }
 
 fn describe_identity(c: &mut ClassBuilder) {
-    for protocol in [
-        "NSCopying",
-        "NSMutableCopying",
-        "NSSecureCoding",
-        "NSCoding",
-    ] {
-        c.adopts(protocol);
-    }
     c.class_method("supportsSecureCoding", |_: &mut Machine, _: Class| Ok(true));
     for (selector, is_mutable) in [("copyWithZone:", false), ("mutableCopyWithZone:", true)] {
         c.method(

@@ -7,11 +7,8 @@ use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id};
 
 pub fn describe(c: &mut ClassBuilder) {
-    c.method(
-        "mutableBytes",
-        cluster::primitive::<Ptr<u8>>("mutableBytes"),
-    );
-    c.method("setLength:", cluster::primitive::<()>("setLength:"));
+    cluster::describe_primitive(c, "mutableBytes");
+    cluster::describe_primitive(c, "setLength:");
     for (factory, initializer) in [
         ("dataWithCapacity:", "initWithCapacity:"),
         ("dataWithLength:", "initWithLength:"),

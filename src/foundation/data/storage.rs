@@ -1,7 +1,5 @@
 //! The concrete data classes, and reading any data's bytes.
 
-use bytemuck::{Pod, Zeroable};
-
 use crate::dyld::Exports;
 use crate::foundation::buffer::Buffer;
 use crate::foundation::cluster;
@@ -12,17 +10,14 @@ use crate::objc::{self, Class, ClassBuilder, Id};
 const IMMUTABLE: &str = "NSConcreteData";
 const MUTABLE: &str = "NSConcreteMutableData";
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Storage {
-    buffer: Buffer,
-    /// A block that disposes of bytes that the buffer does not own.
-    deallocator: Id,
-}
-
-fn storage(data: Id) -> Ptr<Storage> {
-    Ptr::new(data.0.wrapping_add(8))
-}
+objc::state!(
+    struct Storage {
+        buffer: Buffer,
+        /// A block that disposes of bytes that the buffer does not own.
+        #[strong]
+        deallocator: Id,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, IMMUTABLE, Some("NSData"), |c| {
@@ -51,24 +46,22 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Storage>();
+    c.state::<Storage>();
     c.method("bytes", address);
     c.method("length", |m: &mut Machine, this: Id| {
-        Ok(storage(this).read(m)?.buffer.len)
+        Ok(Storage::buffer.get(m, this)?.len)
     });
-    c.method("dealloc", |m: &mut Machine, this: Id| {
+    c.on_dealloc(|m, this| {
         let Storage {
             buffer,
             deallocator,
-        } = storage(this).read(m)?;
-        give_back(m, buffer, deallocator)?;
-        objc::release(m, deallocator)?;
-        objc::dispose(m, this)
+        } = Storage::of(this).read(m)?;
+        give_back(m, buffer, deallocator)
     });
 }
 
 fn address(m: &mut Machine, this: Id) -> Result<Ptr<u8>> {
-    Ok(Ptr::new(storage(this).read(m)?.buffer.address))
+    Ok(Ptr::new(Storage::buffer.get(m, this)?.address))
 }
 
 fn give_back(m: &mut Machine, buffer: Buffer, deallocator: Id) -> Result<()> {
@@ -90,7 +83,7 @@ pub fn is_concrete(m: &mut Machine, data: Id) -> Result<bool> {
 pub fn contents(m: &mut Machine, data: Id) -> Result<Buffer> {
     m.note_read(data.0)?;
     if is_concrete(m, data)? {
-        return Ok(storage(data).read(m)?.buffer);
+        return Storage::buffer.get(m, data);
     }
     Ok(Buffer {
         len: objc::send(m, data, "length", ())?,
@@ -105,9 +98,9 @@ pub fn edit(
     this: Id,
     change: impl FnOnce(&mut Machine, &mut Buffer) -> Result<()>,
 ) -> Result<()> {
-    let mut fields = storage(this).read(m)?;
+    let mut fields = Storage::of(this).read(m)?;
     change(m, &mut fields.buffer)?;
-    storage(this).write(m, fields)
+    Storage::of(this).write(m, fields)
 }
 
 /// Data that the caller must release.
@@ -137,7 +130,7 @@ pub fn initialize(m: &mut Machine, this: Id, bytes: &[u8]) -> Result<Id> {
             (buffer.address, buffer.len, true),
         );
     }
-    storage(this)
+    Storage::of(this)
         .write(
             m,
             Storage {
@@ -156,7 +149,7 @@ pub fn adopt(m: &mut Machine, this: Id, buffer: Buffer, deallocator: Id) -> Resu
         return initialize(m, this, &bytes);
     }
     let deallocator = objc::send(m, deallocator, "copy", ())?;
-    storage(this)
+    Storage::of(this)
         .write(
             m,
             Storage {

@@ -2,8 +2,6 @@
 
 mod methods;
 
-use bytemuck::{Pod, Zeroable};
-
 use super::array::{array_items, new_array};
 use super::collection::cluster::{
     self, Cluster, concrete_name, create, describe_abstract, init, instantiate,
@@ -14,8 +12,7 @@ use super::collection::enumerator::{
 use super::collection::policy::Policy;
 use super::collection::table::{Table, TableData};
 use super::collection::{
-    are_equal, invalid_argument, method_label, read_objects, release_all, require, storage,
-    with_buffer,
+    are_equal, invalid_argument, method_label, read_objects, release_all, require, with_buffer,
 };
 use super::string::string_value;
 use crate::dyld::{self, Exports};
@@ -374,26 +371,27 @@ pub fn describe_mutable(c: &mut ClassBuilder) {
     });
 }
 
-/// A dictionary literal as the compiler lays it out.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Constant {
-    options: u64,
-    count: u64,
-    keys: Ptr<Id>,
-    values: Ptr<Id>,
-}
+objc::state!(
+    /// A dictionary literal as the compiler lays it out.
+    struct Constant {
+        options: u64,
+        count: u64,
+        keys: Ptr<Id>,
+        values: Ptr<Id>,
+    }
+);
 
 fn constant_entries(m: &Machine, this: Id) -> Result<Vec<(Id, Id)>> {
-    let constant: Constant = storage(this).read(m)?;
+    let constant = Constant::of(this).read(m)?;
     read_entries(m, constant.values, constant.keys, constant.count)
 }
 
 fn describe_constant(c: &mut ClassBuilder) {
+    c.state::<Constant>();
     objc::describe_immortal(c);
     cluster::describe_copy_as_retain(c);
     c.method("count", |m: &mut Machine, this: Id| {
-        Ok(storage::<Constant>(this).read(m)?.count)
+        Constant::count.get(m, this)
     });
     c.method("keyEnumerator", |m: &mut Machine, this: Id| {
         let keys: Vec<Id> = constant_entries(m, this)?

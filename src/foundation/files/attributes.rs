@@ -316,10 +316,11 @@ fn describe_url(c: &mut ClassBuilder) {
         },
     );
     // Values are never cached.
-    for selector in [
-        "removeAllCachedResourceValues",
+    c.method("removeAllCachedResourceValues", |_: &mut Machine, _: Id| {
+        Ok(())
+    });
+    c.method(
         "removeCachedResourceValueForKey:",
-    ] {
-        c.method(selector, |_: &mut Machine, _: Id| Ok(()));
-    }
+        |_: &mut Machine, _: Id, _: Id| Ok(()),
+    );
 }

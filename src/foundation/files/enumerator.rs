@@ -1,7 +1,5 @@
 //! NSDirectoryEnumerator, which walks a folder depth first and in order of name.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::attributes::{attributes, is_package};
 use super::{kind_at, location};
 use crate::dyld::Exports;
@@ -9,22 +7,30 @@ use crate::foundation::array::new_mutable_array;
 use crate::foundation::collection::enumerator::{
     FAST_ENUMERATION, State, fill_batch, no_mutations,
 };
-use crate::foundation::collection::storage;
 use crate::foundation::failure::{Action, Attempt, Failure, on_file, reporting};
-use crate::foundation::fields::{Field, describe_fields, new_instance};
+use crate::foundation::fields::new_instance;
 use crate::foundation::string::{new_string, string_value};
 use crate::foundation::url::{file_url, join};
 use crate::libsystem::block;
 use crate::machine::{Machine, Ptr, Result, Stop};
-use crate::objc::{ClassBuilder, Id, define_class, extend_class, send};
+use crate::objc::{self, ClassBuilder, Id, define_class, extend_class, send};
 use crate::vfs::{Kind, Links};
 
-const ROOT: Field = Field(0);
-/// Paths below the root, the next one last.
-const PENDING: Field = Field(1);
-/// The latest path below the root; empty at the start.
-const CURRENT: Field = Field(2);
-const ERROR_HANDLER: Field = Field(3);
+objc::state!(
+    struct Walk {
+        #[strong]
+        root: Id,
+        /// Paths below the root, the next one last.
+        #[strong]
+        pending: Id,
+        /// The latest path below the root, or nil at the start.
+        #[strong]
+        current: Id,
+        #[strong]
+        error_handler: Id,
+        flags: u64,
+    }
+);
 
 const SKIPS_SUBFOLDERS: u64 = 1;
 const SKIPS_PACKAGES: u64 = 2;
@@ -32,13 +38,6 @@ const SKIPS_HIDDEN: u64 = 4;
 /// Ours, above `NSDirectoryEnumerationOptions`.
 const GIVES_URLS: u64 = 1 << 32;
 const WILL_DESCEND: u64 = 1 << 33;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Walk {
-    objects: [Id; 4],
-    flags: u64,
-}
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSDirectoryEnumerator", Some("NSEnumerator"), describe);
@@ -50,9 +49,9 @@ fn new_walk(m: &mut Machine, root: &str, flags: u64) -> Result<Id> {
         new_instance(m, "NSDirectoryEnumerator")?,
         new_mutable_array(m, &[])?,
     );
-    ROOT.set_text(m, this, Some(root))?;
-    PENDING.set(m, this, pending)?;
-    storage::<Walk>(this)
+    Walk::root.set_text(m, this, Some(root))?;
+    Walk::pending.set(m, this, pending)?;
+    Walk::of(this)
         .update(m, |walk| walk.flags = flags | WILL_DESCEND)
         .map(|()| this)
 }
@@ -67,24 +66,24 @@ fn url_flags(options: u64) -> Result<u64> {
 }
 
 fn current_path(m: &mut Machine, this: Id) -> Result<String> {
-    let root = ROOT.text(m, this)?.unwrap_or_default();
-    Ok(CURRENT
+    let root = Walk::root.text(m, this)?.unwrap_or_default();
+    Ok(Walk::current
         .text(m, this)?
         .map(|current| join(&root, &current))
         .unwrap_or(root))
 }
 
 fn skip_descendants(m: &mut Machine, this: Id) -> Result<()> {
-    storage::<Walk>(this).update(m, |walk| walk.flags &= !WILL_DESCEND)
+    Walk::of(this).update(m, |walk| walk.flags &= !WILL_DESCEND)
 }
 
 fn descend(m: &mut Machine, this: Id) -> Attempt<()> {
-    let flags = storage::<Walk>(this).read(m)?.flags;
+    let flags = Walk::flags.get(m, this)?;
     if flags & WILL_DESCEND == 0 {
         return Ok(());
     }
     skip_descendants(m, this)?;
-    let (path, current) = (current_path(m, this)?, CURRENT.text(m, this)?);
+    let (path, current) = (current_path(m, this)?, Walk::current.text(m, this)?);
     let names = on_file(m, Action::Read, &path, |files| files.list(&path))?;
     let shown = names
         .into_iter()
@@ -97,13 +96,16 @@ fn descend(m: &mut Machine, this: Id) -> Attempt<()> {
                 .map(|folder| join(folder, &name))
                 .unwrap_or(name),
         )?;
-        send::<()>(m, PENDING.get(m, this)?, "addObject:", (name,))?;
+        send::<()>(m, Walk::pending.get(m, this)?, "addObject:", (name,))?;
     }
     Ok(())
 }
 
 fn next_object(m: &mut Machine, this: Id) -> Result<Id> {
-    let (pending, handler) = (PENDING.get(m, this)?, ERROR_HANDLER.get(m, this)?);
+    let (pending, handler) = (
+        Walk::pending.get(m, this)?,
+        Walk::error_handler.get(m, this)?,
+    );
     match descend(m, this) {
         Err(Failure::Stop(stop)) => return Err(stop),
         Err(Failure::Error(error)) if !handler.is_nil() => {
@@ -118,13 +120,13 @@ fn next_object(m: &mut Machine, this: Id) -> Result<Id> {
     if next.is_nil() {
         return Ok(Id::NIL);
     }
-    CURRENT.set(m, this, next)?;
+    Walk::current.set(m, this, next)?;
     send::<()>(m, pending, "removeLastObject", ())?;
-    let (path, flags) = (current_path(m, this)?, storage::<Walk>(this).read(m)?.flags);
+    let (path, flags) = (current_path(m, this)?, Walk::flags.get(m, this)?);
     let is_skipped =
         flags & SKIPS_SUBFOLDERS != 0 || flags & SKIPS_PACKAGES != 0 && is_package(&path);
     if !is_skipped && kind_at(m, &path, Links::Keep) == Some(Kind::Folder) {
-        storage::<Walk>(this).update(m, |walk| walk.flags |= WILL_DESCEND)?;
+        Walk::of(this).update(m, |walk| walk.flags |= WILL_DESCEND)?;
     }
     match flags & GIVES_URLS {
         0 => Ok(next),
@@ -133,7 +135,7 @@ fn next_object(m: &mut Machine, this: Id) -> Result<Id> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    describe_fields::<Walk>(c, 4);
+    c.state::<Walk>();
     c.method("nextObject", next_object);
     // One at a time, so that the loop's body can ask about the latest.
     c.method(
@@ -153,7 +155,7 @@ fn describe(c: &mut ClassBuilder) {
     c.method("skipDescendants", skip_descendants);
     c.method("skipDescendents", skip_descendants);
     c.method("level", |m: &mut Machine, this: Id| {
-        Ok(CURRENT
+        Ok(Walk::current
             .text(m, this)?
             .map_or(0, |path| path.split('/').count() as u64))
     });
@@ -162,7 +164,7 @@ fn describe(c: &mut ClassBuilder) {
         reporting(m, Ptr::NULL, |m| attributes(m, &path))
     });
     c.method("directoryAttributes", |m: &mut Machine, this: Id| {
-        let path = ROOT.text(m, this)?.unwrap_or_default();
+        let path = Walk::root.text(m, this)?.unwrap_or_default();
         reporting(m, Ptr::NULL, |m| attributes(m, &path))
     });
 }
@@ -186,7 +188,9 @@ fn describe_manager(c: &mut ClassBuilder) {
         |m: &mut Machine, _: Id, url: Id, _keys: Id, options: u64, handler: Id| {
             let root = reporting(m, Ptr::NULL, |m| location(m, Action::Read, url))?;
             let walk = new_walk(m, &root, url_flags(options)?)?;
-            ERROR_HANDLER.set_copy(m, walk, handler).map(|()| walk)
+            Walk::error_handler
+                .set_copy(m, walk, handler)
+                .map(|()| walk)
         },
     );
     c.method("subpathsAtPath:", |m: &mut Machine, _: Id, path: Id| {

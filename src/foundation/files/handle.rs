@@ -1,14 +1,11 @@
 //! NSFileHandle and NSPipe, on the guest's file descriptors.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::location;
 use crate::dyld::Exports;
 use crate::foundation::cluster::{self, construct, discard, misuse};
-use crate::foundation::collection::storage;
 use crate::foundation::data::{data_bytes, new_data};
 use crate::foundation::failure::{Action, from_errno, reporting};
-use crate::foundation::fields::{Field, describe_fields, singleton};
+use crate::foundation::fields::singleton;
 use crate::foundation::string::string_constant;
 use crate::libsystem::descriptors::{
     self, CHUNK_SIZE, Channel, O_RDONLY, O_RDWR, O_WRONLY, SEEK_CUR, SEEK_END, SEEK_SET,
@@ -23,12 +20,12 @@ const EXCEPTION: &str = "NSFileHandleOperationException";
 const INIT: &str = "initWithFileDescriptor:closeOnDealloc:";
 const CLOSED: i32 = -1;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Handle {
-    descriptor: i32,
-    is_owned: u32,
-}
+objc::state!(
+    struct Handle {
+        descriptor: i32,
+        is_owned: u32,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     string_constant(e, EXCEPTION, EXCEPTION);
@@ -60,9 +57,9 @@ fn open(m: &mut Machine, place: Id, flags: i32, out: Ptr<Id>) -> Result<Id> {
 }
 
 fn describe_creation(c: &mut ClassBuilder) {
-    c.storage::<Handle>();
+    c.state::<Handle>();
     fn init(m: &mut Machine, this: Id, descriptor: i32, is_owned: bool) -> Result<Id> {
-        storage(this)
+        Handle::of(this)
             .write(
                 m,
                 Handle {
@@ -78,17 +75,15 @@ fn describe_creation(c: &mut ClassBuilder) {
         "initWithFileDescriptor:",
         |m: &mut Machine, this, descriptor| init(m, this, descriptor, false),
     );
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        let handle: Handle = storage(this).read(m)?;
+    c.on_dealloc(|m, this| {
+        let handle = Handle::of(this).read(m)?;
         if handle.is_owned != 0 {
             // It may be closed already.
             descriptors::close(m, handle.descriptor).ok();
         }
-        objc::dispose(m, this)
+        Ok(())
     });
-    c.method("fileDescriptor", |m: &mut Machine, this: Id| {
-        Ok(storage::<Handle>(this).read(m)?.descriptor)
-    });
+    c.property("fileDescriptor", Handle::descriptor);
     for (by_path, by_url, flags) in [
         (
             "fileHandleForReadingAtPath:",
@@ -135,7 +130,7 @@ fn raising<T>(
     selector: &str,
     body: impl FnOnce(&mut Machine, i32) -> Fallible<T>,
 ) -> Result<T> {
-    let descriptor = storage::<Handle>(this).read(m)?.descriptor;
+    let descriptor = Handle::descriptor.get(m, this)?;
     body(m, descriptor).map_err(|failure| match failure {
         Failure::Errno(number) => misuse(m, EXCEPTION, this, selector, error_text(number)),
         Failure::Stop(stop) => stop,
@@ -149,7 +144,7 @@ fn with_error<T: Default>(
     out: Ptr<Id>,
     body: impl FnOnce(&mut Machine, i32) -> Fallible<T>,
 ) -> Result<T> {
-    let descriptor = storage::<Handle>(this).read(m)?.descriptor;
+    let descriptor = Handle::descriptor.get(m, this)?;
     reporting(m, out, |m| {
         body(m, descriptor).map_err(|failure| from_errno(m, action, "", failure))
     })
@@ -281,7 +276,7 @@ fn describe_writing(c: &mut ClassBuilder) {
         move |m: &mut Machine, this, out| with_error(m, this, Action::Write, out, synchronize),
     );
     fn close(m: &mut Machine, this: Id, descriptor: i32) -> Fallible<bool> {
-        storage::<Handle>(this).update(m, |handle| handle.descriptor = CLOSED)?;
+        Handle::of(this).update(m, |handle| handle.descriptor = CLOSED)?;
         Ok(descriptor == CLOSED || descriptors::close(m, descriptor).map(|()| true)?)
     }
     c.method("closeFile", |m: &mut Machine, this| {
@@ -292,10 +287,19 @@ fn describe_writing(c: &mut ClassBuilder) {
     });
 }
 
+objc::state!(
+    struct Pipe {
+        #[strong]
+        reader: Id,
+        #[strong]
+        writer: Id,
+    }
+);
+
 fn describe_pipe(c: &mut ClassBuilder) {
-    describe_fields::<[Id; 2]>(c, 2);
-    Field(0).describe_getter(c, "fileHandleForReading");
-    Field(1).describe_getter(c, "fileHandleForWriting");
+    c.state::<Pipe>();
+    c.property("fileHandleForReading", Pipe::reader);
+    c.property("fileHandleForWriting", Pipe::writer);
     c.class_method("pipe", |m: &mut Machine, class: Class| {
         construct(m, class, "init", ())
     });
@@ -303,9 +307,9 @@ fn describe_pipe(c: &mut ClassBuilder) {
         let Ok(ends) = new_pipe(m) else {
             return discard(m, this);
         };
-        for (index, descriptor) in (0..).zip(ends) {
+        for (end, descriptor) in [Pipe::reader, Pipe::writer].into_iter().zip(ends) {
             let handle = new_handle(m, descriptor, true)?;
-            Field(index).set(m, this, handle)?;
+            end.set(m, this, handle)?;
         }
         Ok(this)
     });

@@ -1,14 +1,11 @@
 //! NSInputStream and NSOutputStream, on data and on files. They deliver no run loop events.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::location;
 use crate::dyld::Exports;
 use crate::foundation::cluster::{construct, discard};
-use crate::foundation::collection::storage;
 use crate::foundation::data::{data_bytes, guest_bytes, new_data};
 use crate::foundation::failure::{Action, posix_error, reporting};
-use crate::foundation::fields::{Field, describe_factory, dispose_fields};
+use crate::foundation::fields::describe_factory;
 use crate::foundation::number::{Number, new_number, number_value};
 use crate::foundation::string::{string_constant, string_value};
 use crate::libsystem::descriptors::{
@@ -18,10 +15,26 @@ use crate::libsystem::errno::{Failure, Fallible};
 use crate::machine::{Machine, Ptr, Result, Stop};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 
-/// One of these two is nil.
-const PATH: Field = Field(0);
-const DATA: Field = Field(1);
-const ERROR: Field = Field(2);
+objc::state!(
+    struct Stream {
+        /// One of these two is nil.
+        #[strong]
+        path: Id,
+        #[strong]
+        data: Id,
+        #[strong]
+        error: Id,
+        /// Not retained.
+        delegate: Id,
+        status: u64,
+        /// In the data, or where the file will be opened.
+        offset: u64,
+        is_scheduled: u32,
+        has_descriptor: u32,
+        descriptor: i32,
+        open_flags: i32,
+    }
+);
 
 const NOT_OPEN: u64 = 0;
 const OPEN: u64 = 2;
@@ -32,21 +45,6 @@ const FAILED: u64 = 7;
 const WRITTEN_DATA_KEY: &str = "kCFStreamPropertyDataWritten";
 const OFFSET_KEY: &str = "kCFStreamPropertyFileCurrentOffset";
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Stream {
-    objects: [Id; 3],
-    /// Not retained.
-    delegate: Id,
-    status: u64,
-    /// In the data, or where the file will be opened.
-    offset: u64,
-    is_scheduled: u32,
-    has_descriptor: u32,
-    descriptor: i32,
-    open_flags: i32,
-}
-
 pub fn exports(e: &mut Exports) {
     string_constant(e, "NSStreamDataWrittenToMemoryStreamKey", WRITTEN_DATA_KEY);
     string_constant(e, "NSStreamFileCurrentOffsetKey", OFFSET_KEY);
@@ -56,11 +54,11 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn state(m: &Machine, this: Id) -> Result<Stream> {
-    storage(this).read(m)
+    Stream::of(this).read(m)
 }
 
 fn change(m: &mut Machine, this: Id, edit: impl FnOnce(&mut Stream)) -> Result<()> {
-    storage(this).update(m, edit)?;
+    Stream::of(this).update(m, edit)?;
     let stream = state(m, this)?;
     match stream.is_scheduled != 0 && ![Id::NIL, this].contains(&stream.delegate) {
         true => Err(Stop::unimplemented(
@@ -81,7 +79,7 @@ fn transfer(
         Err(Failure::Stop(stop)) => Err(stop),
         Err(Failure::Errno(number)) => {
             let error = posix_error(m, number)?;
-            ERROR.set(m, this, error)?;
+            Stream::error.set(m, this, error)?;
             change(m, this, |stream| stream.status = FAILED).map(|()| -1)
         }
     }
@@ -93,7 +91,7 @@ fn open(m: &mut Machine, this: Id) -> Result<()> {
         return Ok(());
     }
     change(m, this, |stream| stream.status = OPEN)?;
-    let Some(path) = PATH.text(m, this)? else {
+    let Some(path) = Stream::path.text(m, this)? else {
         return Ok(());
     };
     transfer(m, this, |m| {
@@ -117,7 +115,7 @@ fn close(m: &mut Machine, this: Id) -> Result<()> {
     } else {
         stream.status
     };
-    storage(this).write(
+    Stream::of(this).write(
         m,
         Stream {
             status,
@@ -128,19 +126,13 @@ fn close(m: &mut Machine, this: Id) -> Result<()> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Stream>();
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        close(m, this).and_then(|()| dispose_fields(m, this, 3))
-    });
+    c.state::<Stream>();
+    c.on_dealloc(close);
     c.method("open", open);
     c.method("close", close);
-    ERROR.describe_getter(c, "streamError");
-    c.method("streamStatus", |m: &mut Machine, this: Id| {
-        Ok(state(m, this)?.status)
-    });
-    c.method("delegate", |m: &mut Machine, this: Id| {
-        Ok(state(m, this)?.delegate)
-    });
+    c.property("streamError", Stream::error);
+    c.property("streamStatus", Stream::status);
+    c.property("delegate", Stream::delegate);
     c.method("setDelegate:", |m: &mut Machine, this: Id, delegate: Id| {
         change(m, this, |stream| stream.delegate = delegate)
     });
@@ -153,7 +145,7 @@ fn describe(c: &mut ClassBuilder) {
         });
     }
     c.method("propertyForKey:", |m: &mut Machine, this: Id, key: Id| {
-        let (stream, data) = (state(m, this)?, DATA.get(m, this)?);
+        let (stream, data) = (state(m, this)?, Stream::data.get(m, this)?);
         match string_value(m, key)?.as_str() {
             WRITTEN_DATA_KEY if stream.open_flags != O_RDONLY && !data.is_nil() => {
                 data_bytes(m, data).and_then(|bytes| new_data(m, &bytes))
@@ -172,7 +164,7 @@ fn describe(c: &mut ClassBuilder) {
     c.method(
         "setProperty:forKey:",
         |m: &mut Machine, this: Id, value: Id, key: Id| {
-            if string_value(m, key)? != OFFSET_KEY || PATH.get(m, this)?.is_nil() {
+            if string_value(m, key)? != OFFSET_KEY || Stream::path.get(m, this)?.is_nil() {
                 return Ok(false);
             }
             let (stream, offset) = (state(m, this)?, number_value(m, value)?.as_i64());
@@ -188,18 +180,18 @@ fn init_with_file(m: &mut Machine, this: Id, place: Id, open_flags: i32) -> Resu
     else {
         return discard(m, this);
     };
-    PATH.set_text(m, this, Some(&path))?;
+    Stream::path.set_text(m, this, Some(&path))?;
     change(m, this, |stream| stream.open_flags = open_flags).map(|()| this)
 }
 
 /// How much of the data is yet to be read.
 fn remaining(m: &mut Machine, this: Id) -> Result<u64> {
-    let length: u64 = send(m, DATA.get(m, this)?, "length", ())?;
+    let length: u64 = send(m, Stream::data.get(m, this)?, "length", ())?;
     Ok(length.saturating_sub(state(m, this)?.offset))
 }
 
 fn read(m: &mut Machine, this: Id, buffer: Ptr<u8>, room: u64) -> Result<i64> {
-    let (stream, data) = (state(m, this)?, DATA.get(m, this)?);
+    let (stream, data) = (state(m, this)?, Stream::data.get(m, this)?);
     if stream.status != OPEN || room == 0 {
         return Ok(if matches!(stream.status, OPEN | AT_END) {
             0
@@ -224,7 +216,7 @@ fn read(m: &mut Machine, this: Id, buffer: Ptr<u8>, room: u64) -> Result<i64> {
             if is_last { AT_END } else { OPEN },
             stream.offset.wrapping_add(bytes.len() as u64),
         );
-        storage(this).write(
+        Stream::of(this).write(
             m,
             Stream {
                 status,
@@ -239,7 +231,7 @@ fn read(m: &mut Machine, this: Id, buffer: Ptr<u8>, room: u64) -> Result<i64> {
 fn describe_input(c: &mut ClassBuilder) {
     describe_factory(c, "inputStreamWithData:", "initWithData:");
     c.method("initWithData:", |m: &mut Machine, this: Id, data: Id| {
-        DATA.set_copy(m, this, data).map(|()| this)
+        Stream::data.set_copy(m, this, data).map(|()| this)
     });
     for (factory, initializer) in [
         ("inputStreamWithFileAtPath:", "initWithFileAtPath:"),
@@ -269,7 +261,7 @@ fn describe_output(c: &mut ClassBuilder) {
     c.method("initToMemory", |m: &mut Machine, this: Id| {
         let class = objc::host_class(m, "NSMutableData")?;
         let data = construct(m, class, "init", ())?;
-        DATA.set(m, this, data)?;
+        Stream::data.set(m, this, data)?;
         change(m, this, |stream| stream.open_flags = O_WRONLY).map(|()| this)
     });
     for (factory, initializer) in [
@@ -311,7 +303,7 @@ fn describe_output(c: &mut ClassBuilder) {
                 match stream.has_descriptor {
                     0 => send(
                         m,
-                        DATA.get(m, this)?,
+                        Stream::data.get(m, this)?,
                         "appendBytes:length:",
                         (bytes, length),
                     )?,

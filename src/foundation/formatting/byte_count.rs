@@ -1,38 +1,45 @@
 //! NSByteCountFormatter.
 
 use super::digits::{Digits, grouped, rounding};
-use super::property::{NO, Property, YES, ZERO, describe_properties};
 use crate::dyld::Exports;
 use crate::foundation::cluster::{construct, is_kind_of};
 use crate::foundation::number::{Number, number_value};
 use crate::foundation::string::new_string;
 use crate::machine::{Machine, Result};
-use crate::objc::{Class, Id, define_class};
+use crate::objc::{self, Class, Defaulted, Flag, Id, Optional, define_class};
 
 const UNITS: [&str; 9] = ["bytes", "KB", "MB", "GB", "TB", "PB", "EB", "ZB", "YB"];
 const STYLE_MEMORY: i64 = 1;
 const STYLE_BINARY: i64 = 3;
 
-const STYLE: Property = Property(0, "countStyle", "setCountStyle:", ZERO);
-const ALLOWED: Property = Property(1, "allowedUnits", "setAllowedUnits:", ZERO);
-const IN_WORDS: Property = Property(
-    2,
-    "allowsNonnumericFormatting",
-    "setAllowsNonnumericFormatting:",
-    YES,
+objc::state!(
+    struct Formatter {
+        count_style: i64,
+        allowed_units: i64,
+        allows_nonnumeric_formatting: Optional,
+        includes_unit: Optional,
+        includes_count: Optional,
+        zero_pads_fraction_digits: Flag,
+    }
 );
-const WITH_UNIT: Property = Property(3, "includesUnit", "setIncludesUnit:", YES);
-const WITH_COUNT: Property = Property(4, "includesCount", "setIncludesCount:", YES);
-const PADS: Property = Property(
-    5,
-    "zeroPadsFractionDigits",
-    "setZeroPadsFractionDigits:",
-    NO,
-);
+
+const IN_WORDS: Defaulted<bool> = Formatter::allows_nonnumeric_formatting.or(|_, _| Ok(true));
+const WITH_UNIT: Defaulted<bool> = Formatter::includes_unit.or(|_, _| Ok(true));
+const WITH_COUNT: Defaulted<bool> = Formatter::includes_count.or(|_, _| Ok(true));
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSByteCountFormatter", Some("NSFormatter"), |c| {
-        describe_properties(c, &[STYLE, ALLOWED, IN_WORDS, WITH_UNIT, WITH_COUNT, PADS]);
+        c.state::<Formatter>();
+        c.copies_state::<Formatter>();
+        c.property("countStyle", Formatter::count_style);
+        c.property("allowedUnits", Formatter::allowed_units);
+        c.property("allowsNonnumericFormatting", IN_WORDS);
+        c.property("includesUnit", WITH_UNIT);
+        c.property("includesCount", WITH_COUNT);
+        c.property(
+            "zeroPadsFractionDigits",
+            Formatter::zero_pads_fraction_digits,
+        );
         c.method("stringFromByteCount:", format);
         c.method(
             "stringForObjectValue:",
@@ -45,7 +52,7 @@ pub fn exports(e: &mut Exports) {
             "stringFromByteCount:countStyle:",
             |m: &mut Machine, class: Class, count, style| {
                 let formatter = construct(m, class, "init", ())?;
-                STYLE.set_integer(m, formatter, style)?;
+                Formatter::count_style.set(m, formatter, style)?;
                 format(m, formatter, count)
             },
         );
@@ -53,12 +60,15 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn format(m: &mut Machine, this: Id, count: i64) -> Result<Id> {
-    let base: f64 = if matches!(STYLE.integer(m, this)?, STYLE_MEMORY | STYLE_BINARY) {
+    let base: f64 = if matches!(
+        Formatter::count_style.get(m, this)?,
+        STYLE_MEMORY | STYLE_BINARY
+    ) {
         1024.0
     } else {
         1000.0
     };
-    let mask = ALLOWED.integer(m, this)?;
+    let mask = Formatter::allowed_units.get(m, this)?;
     let allowed: Vec<usize> = (0..UNITS.len())
         .filter(|power| mask == 0 || mask >> power & 1 != 0)
         .collect();
@@ -68,10 +78,10 @@ fn format(m: &mut Machine, this: Id, count: i64) -> Result<Id> {
         .find(|&&power| scaled(power).abs().round() < base);
     let power = fitting.or(allowed.last()).copied().unwrap_or(0);
     let (number, unit) = match count {
-        0 if IN_WORDS.flag(m, this)? && (power == 1 || allowed.contains(&1)) => {
+        0 if IN_WORDS.get(m, this)? && (power == 1 || allowed.contains(&1)) => {
             ("Zero".to_owned(), "KB")
         }
-        0 if IN_WORDS.flag(m, this)? && power == 0 => ("Zero".to_owned(), "bytes"),
+        0 if IN_WORDS.get(m, this)? && power == 0 => ("Zero".to_owned(), "bytes"),
         1 | -1 if power == 0 => (count.to_string(), "byte"),
         _ => {
             let places = power.saturating_sub(1).min(2);
@@ -85,7 +95,11 @@ fn format(m: &mut Machine, this: Id, count: i64) -> Result<Id> {
             );
             digits.round(places, rounding::HALF_UP);
             let (whole, fraction) = digits.parts();
-            let width = if PADS.flag(m, this)? { places } else { 0 };
+            let width = if Formatter::zero_pads_fraction_digits.is_on(m, this)? {
+                places
+            } else {
+                0
+            };
             let sign = if digits.is_negative { "-" } else { "" };
             let number = format!(
                 "{sign}{}.{fraction:0<width$}",
@@ -95,8 +109,8 @@ fn format(m: &mut Machine, this: Id, count: i64) -> Result<Id> {
         }
     };
     let parts = [
-        WITH_COUNT.flag(m, this)?.then_some(&*number),
-        WITH_UNIT.flag(m, this)?.then_some(unit),
+        WITH_COUNT.get(m, this)?.then_some(&*number),
+        WITH_UNIT.get(m, this)?.then_some(unit),
     ];
     new_string(
         m,

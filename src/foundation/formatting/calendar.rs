@@ -1,18 +1,21 @@
 //! NSCalendar: the Gregorian calendar, with the weeks of the United States or of ISO 8601.
 
 use super::civil::{self, Weeks, in_range, local};
-use super::components::{self as unit, Components, is_among, unit_with_mask};
-use super::locale::{CURRENT_LOCALE, english};
-use super::property::{Kind, Property, describe_properties};
+use super::components as unit;
+use super::components::{Components, DateComponents, unit_with_mask};
+use super::locale::{current_locale, english};
 use super::reckoning::Reckoning;
-use super::time_zone::{DEFAULT_ZONE, zone_value};
+use super::time_zone::{default_zone, zone_value};
 use crate::dyld::Exports;
 use crate::foundation::cluster::{self, construct, is_kind_of, require_argument};
 use crate::foundation::date::{date_value, new_date, now};
+use crate::foundation::fields::DefaultedText;
 use crate::foundation::range::NSRange;
 use crate::foundation::string::{string_constant, string_value};
 use crate::machine::{Machine, Result, Stop};
-use crate::objc::{Class, ClassBuilder, Id, define_class};
+use crate::objc::{
+    self, Class, ClassBuilder, Defaulted, DefaultedObject, Id, Optional, define_class,
+};
 
 const CLASS: &str = "NSCalendar";
 const INIT: &str = "initWithCalendarIdentifier:";
@@ -20,27 +23,32 @@ const GREGORIAN: &str = "gregorian";
 const ISO: &str = "iso8601";
 const WRAP: u64 = 1;
 
-const IDENTIFIER: Property = Property(0, "calendarIdentifier", "", Kind::Text(GREGORIAN));
-const LOCALE: Property = Property(1, "locale", "setLocale:", CURRENT_LOCALE);
-const TIME_ZONE: Property = Property(2, "timeZone", "setTimeZone:", DEFAULT_ZONE);
-const FIRST_WEEKDAY: Property = Property(
-    3,
-    "firstWeekday",
-    "setFirstWeekday:",
-    Kind::Integer(|m, this| Ok(usual_weeks(m, this)?.first_weekday)),
+objc::state!(
+    struct Calendar {
+        #[strong]
+        calendar_identifier: Id,
+        #[strong]
+        locale: Id,
+        #[strong]
+        time_zone: Id,
+        first_weekday: Optional,
+        minimum_days_in_first_week: Optional,
+    }
 );
-const MINIMUM_DAYS: Property = Property(
-    4,
-    "minimumDaysInFirstWeek",
-    "setMinimumDaysInFirstWeek:",
-    Kind::Integer(|m, this| Ok(usual_weeks(m, this)?.minimum_days)),
-);
+
+const IDENTIFIER: DefaultedText = Calendar::calendar_identifier.or_text(GREGORIAN);
+const LOCALE: DefaultedObject = Calendar::locale.or(current_locale);
+const TIME_ZONE: DefaultedObject = Calendar::time_zone.or(|m, _| default_zone(m));
+const FIRST_WEEKDAY: Defaulted<i64> =
+    Calendar::first_weekday.or(|m, this| Ok(usual_weeks(m, this)?.first_weekday));
+const MINIMUM_DAYS: Defaulted<i64> =
+    Calendar::minimum_days_in_first_week.or(|m, this| Ok(usual_weeks(m, this)?.minimum_days));
 
 fn usual_weeks(m: &mut Machine, this: Id) -> Result<Weeks> {
     if IDENTIFIER.text(m, this)? == ISO {
         return Ok(Weeks::ISO);
     }
-    let locale = LOCALE.object(m, this)?;
+    let locale = LOCALE.get(m, this)?;
     english(m, locale).map(|_| Weeks::UNITED_STATES)
 }
 
@@ -51,15 +59,15 @@ pub fn current_calendar(m: &mut Machine, _: Id) -> Result<Id> {
 
 pub fn weeks(m: &mut Machine, calendar: Id) -> Result<Weeks> {
     Ok(Weeks {
-        first_weekday: FIRST_WEEKDAY.integer(m, calendar)?,
-        minimum_days: MINIMUM_DAYS.integer(m, calendar)?,
+        first_weekday: FIRST_WEEKDAY.get(m, calendar)?,
+        minimum_days: MINIMUM_DAYS.get(m, calendar)?,
     })
 }
 
 /// In the calendar's own zone if `zone` is nil.
 fn reckoning(m: &mut Machine, this: Id, zone: Id) -> Result<Reckoning> {
     let zone = if zone.is_nil() {
-        TIME_ZONE.object(m, this)?
+        TIME_ZONE.get(m, this)?
     } else {
         zone
     };
@@ -83,10 +91,13 @@ fn unimplemented(selector: &str, case: impl std::fmt::Display) -> Stop {
 
 pub fn exports(e: &mut Exports) {
     define_class(e, CLASS, Some("NSObject"), |c| {
-        describe_properties(
-            c,
-            &[IDENTIFIER, LOCALE, TIME_ZONE, FIRST_WEEKDAY, MINIMUM_DAYS],
-        );
+        c.state::<Calendar>();
+        c.copies_state::<Calendar>();
+        c.property("calendarIdentifier", IDENTIFIER);
+        c.property("locale", LOCALE);
+        c.property("timeZone", TIME_ZONE);
+        c.property("firstWeekday", FIRST_WEEKDAY);
+        c.property("minimumDaysInFirstWeek", MINIMUM_DAYS);
         describe_creation(c);
         describe_conversion(c);
         describe_arithmetic(c);
@@ -108,7 +119,10 @@ fn describe_creation(c: &mut ClassBuilder) {
     c.method(
         INIT,
         |m: &mut Machine, this: Id, identifier: Id| match string_value(m, identifier)?.as_str() {
-            GREGORIAN | ISO => IDENTIFIER.set_object(m, this, identifier).map(|()| this),
+            GREGORIAN | ISO => IDENTIFIER
+                .field
+                .set_copy(m, this, identifier)
+                .map(|()| this),
             other => Err(Stop::unimplemented(format!("the calendar {other:?}"))),
         },
     );
@@ -121,7 +135,7 @@ fn describe_creation(c: &mut ClassBuilder) {
 }
 
 fn identity(m: &mut Machine, this: Id) -> Result<(String, String, i64, i64)> {
-    let (zone, weeks) = (TIME_ZONE.object(m, this)?, weeks(m, this)?);
+    let (zone, weeks) = (TIME_ZONE.get(m, this)?, weeks(m, this)?);
     Ok((
         IDENTIFIER.text(m, this)?,
         zone_value(m, zone)?.0,
@@ -132,22 +146,25 @@ fn identity(m: &mut Machine, this: Id) -> Result<(String, String, i64, i64)> {
 
 fn components_in(m: &mut Machine, this: Id, zone: Id, units: u64, date: Id) -> Result<Id> {
     let zone = if zone.is_nil() {
-        TIME_ZONE.object(m, this)?
+        TIME_ZONE.get(m, this)?
     } else {
         zone
     };
     let components = reckoning(m, this, zone)?.components(date_value(m, date)?);
     let object = in_range(components)?.to_object(m, units)?;
-    for (property, value) in [(unit::CALENDAR, this), (unit::TIME_ZONE, zone)] {
-        if is_among(property, units) {
-            property.set_object(m, object, value)?;
+    for (mask, field, value) in [
+        (unit::CALENDAR, DateComponents::calendar, this),
+        (unit::TIME_ZONE, DateComponents::time_zone, zone),
+    ] {
+        if units & mask != 0 {
+            field.set_copy(m, object, value)?;
         }
     }
     Ok(object)
 }
 
 fn rules_and_components(m: &mut Machine, this: Id, object: Id) -> Result<(Reckoning, Components)> {
-    let zone = unit::TIME_ZONE.object(m, object)?;
+    let zone = DateComponents::time_zone.get(m, object)?;
     Ok((reckoning(m, this, zone)?, Components::read(m, object)?))
 }
 

@@ -1,35 +1,55 @@
 //! NSDateComponents.
 
-use super::property::{Kind, NIL, Property, describe_properties};
 use crate::dyld::Exports;
 use crate::foundation::cluster::{instantiate, is_kind_of};
 use crate::foundation::collection::are_equal;
 use crate::machine::{Machine, Result};
-use crate::objc::{self, Id, define_class, send};
+use crate::objc::{self, Defaulted, Id, Optional, define_class, send};
 
 const CLASS: &str = "NSDateComponents";
 pub const UNDEFINED: i64 = i64::MAX;
-const NUMBER: Kind = Kind::Integer(|_, _| Ok(UNDEFINED));
+objc::state!(
+    pub struct DateComponents {
+        /// By unit.
+        numbers: [Optional; 16],
+        #[strong]
+        pub calendar: Id,
+        #[strong]
+        pub time_zone: Id,
+    }
+);
 
-// Each slot is the number of its NSCalendarUnit's bit.
-pub const ERA: Property = Property(1, "era", "setEra:", NUMBER);
-pub const YEAR: Property = Property(2, "year", "setYear:", NUMBER);
-pub const MONTH: Property = Property(3, "month", "setMonth:", NUMBER);
-pub const DAY: Property = Property(4, "day", "setDay:", NUMBER);
-pub const HOUR: Property = Property(5, "hour", "setHour:", NUMBER);
-pub const MINUTE: Property = Property(6, "minute", "setMinute:", NUMBER);
-pub const SECOND: Property = Property(7, "second", "setSecond:", NUMBER);
-pub const WEEKDAY: Property = Property(9, "weekday", "setWeekday:", NUMBER);
-pub const ORDINAL: Property = Property(10, "weekdayOrdinal", "setWeekdayOrdinal:", NUMBER);
-pub const QUARTER: Property = Property(11, "quarter", "setQuarter:", NUMBER);
-pub const WEEK_OF_MONTH: Property = Property(12, "weekOfMonth", "setWeekOfMonth:", NUMBER);
-pub const WEEK_OF_YEAR: Property = Property(13, "weekOfYear", "setWeekOfYear:", NUMBER);
-pub const WEEK_YEAR: Property = Property(14, "yearForWeekOfYear", "setYearForWeekOfYear:", NUMBER);
-pub const NANOSECOND: Property = Property(15, "nanosecond", "setNanosecond:", NUMBER);
-pub const CALENDAR: Property = Property(20, "calendar", "setCalendar:", NIL);
-pub const TIME_ZONE: Property = Property(21, "timeZone", "setTimeZone:", NIL);
+/// The number of an NSCalendarUnit's bit, and the name of its property.
+#[derive(Clone, Copy)]
+pub struct Unit(u64, pub &'static str);
 
-const ALL: [Property; 16] = [
+impl Unit {
+    fn field(self) -> Defaulted<i64> {
+        DateComponents::numbers
+            .element(self.0)
+            .or(|_, _| Ok(UNDEFINED))
+    }
+}
+
+pub const ERA: Unit = Unit(1, "era");
+pub const YEAR: Unit = Unit(2, "year");
+pub const MONTH: Unit = Unit(3, "month");
+pub const DAY: Unit = Unit(4, "day");
+pub const HOUR: Unit = Unit(5, "hour");
+pub const MINUTE: Unit = Unit(6, "minute");
+pub const SECOND: Unit = Unit(7, "second");
+pub const WEEKDAY: Unit = Unit(9, "weekday");
+pub const ORDINAL: Unit = Unit(10, "weekdayOrdinal");
+pub const QUARTER: Unit = Unit(11, "quarter");
+pub const WEEK_OF_MONTH: Unit = Unit(12, "weekOfMonth");
+pub const WEEK_OF_YEAR: Unit = Unit(13, "weekOfYear");
+pub const WEEK_YEAR: Unit = Unit(14, "yearForWeekOfYear");
+pub const NANOSECOND: Unit = Unit(15, "nanosecond");
+/// The NSCalendarUnits that are not numbers.
+pub const CALENDAR: u64 = 1 << 20;
+pub const TIME_ZONE: u64 = 1 << 21;
+
+const NUMBERS: [Unit; 14] = [
     ERA,
     YEAR,
     MONTH,
@@ -44,12 +64,9 @@ const ALL: [Property; 16] = [
     WEEK_OF_YEAR,
     WEEK_YEAR,
     NANOSECOND,
-    CALENDAR,
-    TIME_ZONE,
 ];
-const NUMBERS: &[Property] = ALL.split_at(14).0;
 
-pub fn is_among(unit: Property, units: u64) -> bool {
+pub fn is_among(unit: Unit, units: u64) -> bool {
     units >> unit.0 & 1 != 0
 }
 
@@ -58,7 +75,7 @@ pub fn is_among(unit: Property, units: u64) -> bool {
 pub struct Components([Option<i64>; 16]);
 
 impl Components {
-    pub fn of(values: impl IntoIterator<Item = (Property, i64)>) -> Self {
+    pub fn of(values: impl IntoIterator<Item = (Unit, i64)>) -> Self {
         let mut components = Self::default();
         for (unit, value) in values {
             components.0[unit.0 as usize] = (value != UNDEFINED).then_some(value);
@@ -69,11 +86,11 @@ impl Components {
     pub fn read(m: &mut Machine, object: Id) -> Result<Self> {
         let values = NUMBERS
             .iter()
-            .map(|&unit| Ok((unit, unit.integer(m, object)?)));
+            .map(|&unit| Ok((unit, unit.field().get(m, object)?)));
         values.collect::<Result<Vec<_>>>().map(Self::of)
     }
 
-    pub fn get(self, unit: Property) -> Option<i64> {
+    pub fn get(self, unit: Unit) -> Option<i64> {
         self.0[unit.0 as usize]
     }
 
@@ -88,37 +105,44 @@ impl Components {
     pub fn to_object(self, m: &mut Machine, units: u64) -> Result<Id> {
         let object = instantiate(m, CLASS)?;
         for &unit in NUMBERS.iter().filter(|&&unit| is_among(unit, units)) {
-            unit.set_integer(m, object, self.get(unit).unwrap_or(UNDEFINED))?;
+            unit.field()
+                .set(m, object, self.get(unit).unwrap_or(UNDEFINED))?;
         }
         objc::autorelease(m, object)
     }
 }
 
-pub fn unit_with_mask(mask: u64) -> Option<Property> {
+pub fn unit_with_mask(mask: u64) -> Option<Unit> {
     NUMBERS.iter().copied().find(|unit| mask == 1 << unit.0)
 }
 
 pub fn exports(e: &mut Exports) {
     define_class(e, CLASS, Some("NSObject"), |c| {
-        describe_properties(c, &ALL);
+        c.state::<DateComponents>();
+        c.copies_state::<DateComponents>();
+        for unit in NUMBERS {
+            c.property(unit.1, unit.field());
+        }
+        c.property("calendar", DateComponents::calendar);
+        c.property("timeZone", DateComponents::time_zone);
         c.method(
             "valueForComponent:",
             |m: &mut Machine, this: Id, mask: u64| {
-                unit_with_mask(mask).map_or(Ok(UNDEFINED), |unit| unit.integer(m, this))
+                unit_with_mask(mask).map_or(Ok(UNDEFINED), |unit| unit.field().get(m, this))
             },
         );
         c.method(
             "setValue:forComponent:",
             |m: &mut Machine, this: Id, value: i64, mask: u64| {
-                unit_with_mask(mask).map_or(Ok(()), |unit| unit.set_integer(m, this, value))
+                unit_with_mask(mask).map_or(Ok(()), |unit| unit.field().set(m, this, value))
             },
         );
         c.method("date", |m: &mut Machine, this: Id| {
-            let calendar = CALENDAR.object(m, this)?;
+            let calendar = DateComponents::calendar.get(m, this)?;
             send::<Id>(m, calendar, "dateFromComponents:", (this,))
         });
         c.method("isValidDate", |m: &mut Machine, this: Id| {
-            let calendar = CALENDAR.object(m, this)?;
+            let calendar = DateComponents::calendar.get(m, this)?;
             super::calendar::is_valid(m, this, calendar)
         });
         c.method("isValidDateInCalendar:", super::calendar::is_valid);
@@ -136,8 +160,8 @@ fn is_equal(m: &mut Machine, this: Id, other: Id) -> Result<bool> {
     if !is_kind_of(m, other, CLASS)? {
         return Ok(false);
     }
-    for property in [CALENDAR, TIME_ZONE] {
-        let (mine, theirs) = (property.object(m, this)?, property.object(m, other)?);
+    for property in [DateComponents::calendar, DateComponents::time_zone] {
+        let (mine, theirs) = (property.get(m, this)?, property.get(m, other)?);
         if !are_equal(m, mine, theirs)? {
             return Ok(false);
         }

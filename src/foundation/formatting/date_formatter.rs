@@ -3,16 +3,18 @@
 use super::calendar::{current_calendar, date_or_nil, weeks};
 use super::civil::Weeks;
 use super::date_pattern::{Pattern, tokens, words};
-use super::locale::{CURRENT_LOCALE, english};
-use super::property::{Kind, NIL, NO, Property, ZERO, describe_properties, string_array};
+use super::locale::{current_locale, english};
 use super::reckoning::Reckoning;
-use super::time_zone::{DEFAULT_ZONE, zone_value};
+use super::time_zone::{default_zone, zone_value};
 use crate::dyld::Exports;
 use crate::foundation::cluster::{construct, is_kind_of};
 use crate::foundation::date::date_value;
+use crate::foundation::fields::{DefaultedText, new_strings};
 use crate::foundation::string::{new_string, string_value};
 use crate::machine::{Machine, Result, Stop};
-use crate::objc::{Class, ClassBuilder, Id, define_class, send};
+use crate::objc::{
+    self, Class, ClassBuilder, Defaulted, DefaultedObject, Flag, Id, Optional, define_class, send,
+};
 
 const DATE_STYLES: [&str; 5] = ["", "M/d/yy", "MMM d, y", "MMMM d, y", "EEEE, MMMM d, y"];
 const TIME_STYLES: [&str; 5] = [
@@ -23,44 +25,43 @@ const TIME_STYLES: [&str; 5] = [
     "h:mm:ss\u{202f}a zzzz",
 ];
 
-const FORMAT: Property = Property(
-    0,
-    "dateFormat",
-    "setDateFormat:",
-    Kind::Object(styled_format),
+objc::state!(
+    struct Formatter {
+        #[strong]
+        date_format: Id,
+        date_style: i64,
+        time_style: i64,
+        #[strong]
+        locale: Id,
+        #[strong]
+        time_zone: Id,
+        #[strong]
+        calendar: Id,
+        is_lenient: Flag,
+        #[strong]
+        default_date: Id,
+        #[strong]
+        am_symbol: Id,
+        #[strong]
+        pm_symbol: Id,
+        does_relative_date_formatting: Flag,
+        formatter_behavior: Optional,
+    }
 );
-const DATE_STYLE: Property = Property(1, "dateStyle", "", ZERO);
-const TIME_STYLE: Property = Property(2, "timeStyle", "", ZERO);
-const LOCALE: Property = Property(3, "locale", "setLocale:", CURRENT_LOCALE);
-const TIME_ZONE: Property = Property(4, "timeZone", "setTimeZone:", DEFAULT_ZONE);
-const CALENDAR: Property = Property(
-    5,
-    "calendar",
-    "setCalendar:",
-    Kind::Object(current_calendar),
-);
-const LENIENT: Property = Property(6, "isLenient", "setLenient:", NO);
-const DEFAULT_DATE: Property = Property(7, "defaultDate", "setDefaultDate:", NIL);
-const AM: Property = Property(8, "AMSymbol", "setAMSymbol:", Kind::Text("AM"));
-const PM: Property = Property(9, "PMSymbol", "setPMSymbol:", Kind::Text("PM"));
-const RELATIVE: Property = Property(
-    10,
-    "doesRelativeDateFormatting",
-    "setDoesRelativeDateFormatting:",
-    NO,
-);
-const BEHAVIOR: Property = Property(
-    11,
-    "formatterBehavior",
-    "setFormatterBehavior:",
-    Kind::Integer(|_, _| Ok(1040)),
-);
+
+const FORMAT: DefaultedObject = Formatter::date_format.or(styled_format);
+const LOCALE: DefaultedObject = Formatter::locale.or(current_locale);
+const TIME_ZONE: DefaultedObject = Formatter::time_zone.or(|m, _| default_zone(m));
+const CALENDAR: DefaultedObject = Formatter::calendar.or(current_calendar);
+const AM: DefaultedText = Formatter::am_symbol.or_text("AM");
+const PM: DefaultedText = Formatter::pm_symbol.or_text("PM");
+const BEHAVIOR: Defaulted<i64> = Formatter::formatter_behavior.or(|_, _| Ok(1040));
 
 fn styled_format(m: &mut Machine, this: Id) -> Result<Id> {
     require_english(m, this)?;
     let (date, time) = (
-        DATE_STYLE.integer(m, this)? as usize,
-        TIME_STYLE.integer(m, this)? as usize,
+        Formatter::date_style.get(m, this)? as usize,
+        Formatter::time_style.get(m, this)? as usize,
     );
     let joint = match (date, time) {
         (0, _) | (_, 0) => "",
@@ -76,23 +77,27 @@ fn styled_format(m: &mut Machine, this: Id) -> Result<Id> {
 }
 
 fn require_english(m: &mut Machine, this: Id) -> Result<()> {
-    let locale = LOCALE.object(m, this)?;
+    let locale = LOCALE.get(m, this)?;
     english(m, locale).map(drop)
 }
 
 fn pattern(m: &mut Machine, this: Id) -> Result<Pattern> {
     require_english(m, this)?;
-    if RELATIVE.flag(m, this)? {
+    if Formatter::does_relative_date_formatting.is_on(m, this)? {
         return Err(Stop::unimplemented("NSDateFormatter's relative dates"));
     }
-    let zone = TIME_ZONE.object(m, this)?;
+    let zone = TIME_ZONE.get(m, this)?;
     let (zone_name, zone) = zone_value(m, zone)?;
-    let weeks = match CALENDAR.stored(m, this)? {
-        Some(calendar) => weeks(m, Id(calendar))?,
-        None => Weeks::UNITED_STATES,
+    let weeks = match CALENDAR.field.get(m, this)? {
+        Id::NIL => Weeks::UNITED_STATES,
+        calendar => weeks(m, calendar)?,
     };
     Ok(Pattern {
-        tokens: tokens(&FORMAT.text(m, this)?),
+        tokens: tokens(
+            &FORMAT
+                .get(m, this)
+                .and_then(|format| string_value(m, format))?,
+        ),
         rules: Reckoning { zone, weeks },
         zone_name,
         periods: [AM.text(m, this)?, PM.text(m, this)?],
@@ -114,28 +119,31 @@ pub fn describe_writing(c: &mut ClassBuilder, pattern: fn(&mut Machine, Id) -> R
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSDateFormatter", Some("NSFormatter"), |c| {
-        describe_properties(
-            c,
-            &[
-                FORMAT,
-                DATE_STYLE,
-                TIME_STYLE,
-                LOCALE,
-                TIME_ZONE,
-                CALENDAR,
-                LENIENT,
-                DEFAULT_DATE,
-                AM,
-                PM,
-                RELATIVE,
-                BEHAVIOR,
-            ],
+        c.state::<Formatter>();
+        c.copies_state::<Formatter>();
+        c.property("dateFormat", FORMAT);
+        c.property("dateStyle", Formatter::date_style);
+        c.property("timeStyle", Formatter::time_style);
+        c.property("locale", LOCALE);
+        c.property("timeZone", TIME_ZONE);
+        c.property("calendar", CALENDAR);
+        c.property("lenient", Formatter::is_lenient);
+        c.property("defaultDate", Formatter::default_date);
+        c.property("AMSymbol", AM);
+        c.property("PMSymbol", PM);
+        c.property(
+            "doesRelativeDateFormatting",
+            Formatter::does_relative_date_formatting,
         );
+        c.property("formatterBehavior", BEHAVIOR);
         describe_writing(c, pattern);
-        for (selector, property) in [("setDateStyle:", DATE_STYLE), ("setTimeStyle:", TIME_STYLE)] {
+        for (selector, property) in [
+            ("setDateStyle:", Formatter::date_style),
+            ("setTimeStyle:", Formatter::time_style),
+        ] {
             c.method(selector, move |m: &mut Machine, this: Id, style: i64| {
-                FORMAT.set_object(m, this, Id::NIL)?;
-                property.set_integer(m, this, style)
+                FORMAT.field.set(m, this, Id::NIL)?;
+                property.set(m, this, style)
             });
         }
         c.method("dateFromString:", parse);
@@ -143,8 +151,8 @@ pub fn exports(e: &mut Exports) {
             "localizedStringFromDate:dateStyle:timeStyle:",
             |m: &mut Machine, class: Class, date: Id, date_style, time_style| {
                 let formatter = construct(m, class, "init", ())?;
-                DATE_STYLE.set_integer(m, formatter, date_style)?;
-                TIME_STYLE.set_integer(m, formatter, time_style)?;
+                Formatter::date_style.set(m, formatter, date_style)?;
+                Formatter::time_style.set(m, formatter, time_style)?;
                 send::<Id>(m, formatter, "stringFromDate:", (date,))
             },
         );
@@ -156,11 +164,15 @@ fn parse(m: &mut Machine, this: Id, text: Id) -> Result<Id> {
     if text.is_nil() {
         return Ok(Id::NIL);
     }
-    let default = DEFAULT_DATE
-        .stored(m, this)?
-        .map(|date| date_value(m, Id(date)))
+    let default = Formatter::default_date.get(m, this)?;
+    let default = (!default.is_nil())
+        .then(|| date_value(m, default))
         .transpose()?;
-    let time = pattern(m, this)?.parse(&string_value(m, text)?, LENIENT.flag(m, this)?, default)?;
+    let time = pattern(m, this)?.parse(
+        &string_value(m, text)?,
+        Formatter::is_lenient.is_on(m, this)?,
+        default,
+    )?;
     date_or_nil(m, time)
 }
 
@@ -177,7 +189,7 @@ fn describe_symbols(c: &mut ClassBuilder) {
     for (selector, letter, count) in lists {
         c.method(selector, move |m: &mut Machine, this: Id| {
             require_english(m, this)?;
-            string_array(m, words(letter, count).unwrap_or_default())
+            new_strings(m, words(letter, count).unwrap_or_default())
         });
     }
 }

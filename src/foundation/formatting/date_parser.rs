@@ -1,8 +1,8 @@
 //! Reading a date by a Unicode date pattern.
 
+use super::components::Unit;
 use super::components::{self as unit, Components};
 use super::date_pattern::{Pattern, Token, first_value, unimplemented_field, unit_of, words};
-use super::property::Property;
 use super::reckoning::Reckoning;
 use super::time_zone::{ENGLISH_NAMES, fixed, take_offset};
 use crate::machine::Result;
@@ -13,7 +13,7 @@ const FIRST_TWO_DIGIT_YEAR: i64 = 1950;
 /// What has been read so far.
 #[derive(Default)]
 struct Reading {
-    values: Vec<(Property, i64)>,
+    values: Vec<(Unit, i64)>,
     day_of_year: Option<i64>,
     is_afternoon: bool,
     is_twelve_hour: bool,

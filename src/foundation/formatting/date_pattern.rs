@@ -2,7 +2,7 @@
 
 use super::civil::{in_range, local, seconds_of_day};
 use super::components as unit;
-use super::property::Property;
+use super::components::Unit;
 use super::reckoning::Reckoning;
 use super::time_zone::{Observance, observance, offset_parts, short_gmt};
 use crate::libsystem::{MONTHS, WEEKDAYS};
@@ -40,7 +40,7 @@ pub fn tokens(pattern: &str) -> Vec<Token> {
 }
 
 /// The component that a letter shows unchanged.
-pub fn unit_of(letter: char) -> Option<Property> {
+pub fn unit_of(letter: char) -> Option<Unit> {
     Some(match letter {
         'G' => unit::ERA,
         'y' | 'u' => unit::YEAR,

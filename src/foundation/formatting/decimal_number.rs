@@ -3,7 +3,6 @@
 use super::decimal::{Decimal, Failure, Outcome};
 use crate::dyld::Exports;
 use crate::foundation::cluster::{self, construct, instantiate, is_kind_of, require_argument};
-use crate::foundation::collection::storage;
 use crate::foundation::number::{Number, number_value};
 use crate::foundation::raise;
 use crate::foundation::string::{new_string, string_constant, string_value};
@@ -25,24 +24,24 @@ const EXCEPTIONS: [(&str, &str); 4] = [
     ("NSDecimalNumberDivideByZeroException", "divide by zero"),
 ];
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Stored {
-    mantissa: [u8; 16],
-    exponent: i8,
-    is_negative: u8,
-    is_number: u8,
-}
+objc::state!(
+    struct Stored {
+        mantissa: [u8; 16],
+        exponent: i8,
+        is_negative: u8,
+        is_number: u8,
+    }
+);
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Handler {
-    mode: u64,
-    scale: i16,
-    /// For each of the exceptions.
-    raises: [u8; 4],
-    padding: u16,
-}
+objc::state!(
+    struct Handler {
+        mode: u64,
+        scale: i16,
+        /// For each of the exceptions.
+        raises: [u8; 4],
+        padding: u16,
+    }
+);
 
 fn store(m: &mut Machine, this: Id, value: Option<Decimal>) -> Result<Id> {
     let Decimal {
@@ -56,7 +55,7 @@ fn store(m: &mut Machine, this: Id, value: Option<Decimal>) -> Result<Id> {
         is_negative: is_negative.into(),
         is_number: value.is_some().into(),
     };
-    storage(this).write(m, stored).map(|()| this)
+    Stored::of(this).write(m, stored).map(|()| this)
 }
 
 fn new_decimal(m: &mut Machine, value: Option<Decimal>) -> Result<Id> {
@@ -78,7 +77,7 @@ fn value(m: &mut Machine, number: Id) -> Result<Option<Decimal>> {
     if !is_kind_of(m, number, CLASS)? {
         return number_value(m, number).map(from_number);
     }
-    let stored: Stored = storage(number).read(m)?;
+    let stored = Stored::of(number).read(m)?;
     let value = Decimal::new(
         stored.is_negative != 0,
         u128::from_le_bytes(stored.mantissa),
@@ -97,7 +96,7 @@ fn double(m: &mut Machine, this: Id) -> Result<f64> {
 
 pub fn exports(e: &mut Exports) {
     define_class(e, CLASS, Some("NSNumber"), |c| {
-        c.storage::<Stored>();
+        c.state::<Stored>();
         describe_creation(c);
         describe_reading(c);
         describe_arithmetic(c);
@@ -366,7 +365,7 @@ fn default_handler(m: &mut Machine, _: Id) -> Result<Id> {
 }
 
 fn describe_handler(c: &mut ClassBuilder) {
-    c.storage::<Handler>();
+    c.state::<Handler>();
     c.class_method("defaultDecimalNumberHandler", default_handler);
     c.method(
         HANDLER_INIT,
@@ -384,7 +383,7 @@ fn describe_handler(c: &mut ClassBuilder) {
                 ));
             }
             let raises = [inexact, underflow, overflow, by_zero].map(u8::from);
-            storage(this)
+            Handler::of(this)
                 .write(
                     m,
                     Handler {
@@ -402,15 +401,15 @@ fn describe_handler(c: &mut ClassBuilder) {
         construct(m, class, HANDLER_INIT, (mode, scale, inexact, overflow, underflow, by_zero))
     });
     c.method("roundingMode", |m: &mut Machine, this: Id| {
-        Ok(storage::<Handler>(this).read(m)?.mode)
+        Handler::mode.get(m, this)
     });
     c.method("scale", |m: &mut Machine, this: Id| {
-        Ok(storage::<Handler>(this).read(m)?.scale)
+        Handler::scale.get(m, this)
     });
     c.method(
         ON_FAILURE,
         |m: &mut Machine, this: Id, _: Sel, failure: u64, _: Id, _: Id| {
-            let raises = storage::<Handler>(this).read(m)?.raises;
+            let raises = Handler::raises.get(m, this)?;
             match EXCEPTIONS
                 .iter()
                 .zip(raises)

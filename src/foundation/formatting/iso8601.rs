@@ -4,14 +4,13 @@ use super::calendar::date_or_nil;
 use super::civil::Weeks;
 use super::date_formatter::describe_writing;
 use super::date_pattern::{Pattern, tokens};
-use super::property::{Kind, Property, describe_properties};
 use super::reckoning::Reckoning;
 use super::time_zone::{gmt, zone_value};
 use crate::dyld::Exports;
 use crate::foundation::cluster::construct;
 use crate::foundation::string::string_value;
 use crate::machine::{Machine, Result};
-use crate::objc::{Class, Id, define_class, send};
+use crate::objc::{self, Class, Defaulted, DefaultedObject, Id, Optional, define_class, send};
 
 const YEAR: i64 = 1;
 const MONTH: i64 = 1 << 1;
@@ -26,13 +25,16 @@ const ZONE_COLON: i64 = 1 << 10;
 const FRACTION: i64 = 1 << 11;
 const INTERNET: i64 = YEAR | MONTH | DAY | TIME | ZONE | DASHES | TIME_COLONS | ZONE_COLON;
 
-const OPTIONS: Property = Property(
-    0,
-    "formatOptions",
-    "setFormatOptions:",
-    Kind::Integer(|_, _| Ok(INTERNET)),
+objc::state!(
+    struct Formatter {
+        format_options: Optional,
+        #[strong]
+        time_zone: Id,
+    }
 );
-const TIME_ZONE: Property = Property(1, "timeZone", "setTimeZone:", Kind::Object(|m, _| gmt(m)));
+
+const OPTIONS: Defaulted<i64> = Formatter::format_options.or(|_, _| Ok(INTERNET));
+const TIME_ZONE: DefaultedObject = Formatter::time_zone.or(|m, _| gmt(m));
 
 fn format_for(options: i64) -> String {
     let either = |option, with, without| if options & option != 0 { with } else { without };
@@ -62,10 +64,10 @@ fn format_for(options: i64) -> String {
 }
 
 fn pattern(m: &mut Machine, this: Id) -> Result<Pattern> {
-    let zone = TIME_ZONE.object(m, this)?;
+    let zone = TIME_ZONE.get(m, this)?;
     let (zone_name, zone) = zone_value(m, zone)?;
     Ok(Pattern {
-        tokens: tokens(&format_for(OPTIONS.integer(m, this)?)),
+        tokens: tokens(&format_for(OPTIONS.get(m, this)?)),
         rules: Reckoning {
             zone,
             weeks: Weeks::ISO,
@@ -77,7 +79,10 @@ fn pattern(m: &mut Machine, this: Id) -> Result<Pattern> {
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSISO8601DateFormatter", Some("NSFormatter"), |c| {
-        describe_properties(c, &[OPTIONS, TIME_ZONE]);
+        c.state::<Formatter>();
+        c.copies_state::<Formatter>();
+        c.property("formatOptions", OPTIONS);
+        c.property("timeZone", TIME_ZONE);
         describe_writing(c, pattern);
         c.method("dateFromString:", |m: &mut Machine, this: Id, text: Id| {
             let time = pattern(m, this)?.parse(&string_value(m, text)?, false, None)?;
@@ -87,8 +92,8 @@ pub fn exports(e: &mut Exports) {
             "stringFromDate:timeZone:formatOptions:",
             |m: &mut Machine, class: Class, date: Id, zone, options| {
                 let formatter = construct(m, class, "init", ())?;
-                TIME_ZONE.set_object(m, formatter, zone)?;
-                OPTIONS.set_integer(m, formatter, options)?;
+                TIME_ZONE.field.set_copy(m, formatter, zone)?;
+                OPTIONS.set(m, formatter, options)?;
                 send::<Id>(m, formatter, "stringFromDate:", (date,))
             },
         );

@@ -1,19 +1,26 @@
 //! NSLocale. Any identifier can be taken apart, but only US English has data.
 
-use super::property::{
-    Kind, Property, describe_identity, describe_properties, shared, string_array, string_or_nil,
-};
+use super::identity::{describe_identity, shared};
 use crate::dyld::Exports;
 use crate::foundation::cluster::{construct, discard};
 use crate::foundation::dictionary::{dictionary_get, new_dictionary};
+use crate::foundation::fields::{DefaultedText, new_strings, optional_string};
 use crate::foundation::number::{Number, new_number};
 use crate::foundation::string::{new_string, string_constant, string_value};
 use crate::machine::{Machine, Result, Stop};
-use crate::objc::{Class, ClassBuilder, Id, define_class};
+use crate::objc::{self, Class, ClassBuilder, Id, define_class};
 
 const CLASS: &str = "NSLocale";
 const INIT: &str = "initWithLocaleIdentifier:";
-const IDENTIFIER: Property = Property(0, "localeIdentifier", "", Kind::Text(""));
+
+objc::state!(
+    struct Locale {
+        #[strong]
+        locale_identifier: Id,
+    }
+);
+
+const IDENTIFIER: DefaultedText = Locale::locale_identifier.or_text("");
 const METRIC_KEY: &str = "kCFLocaleUsesMetricSystemKey";
 const IDENTIFIER_KEY: &str = "kCFLocaleIdentifierKey";
 
@@ -61,7 +68,9 @@ const CONVENTIONS: [(&str, &str, &str, &str); 4] = [
 ];
 
 /// The default of a property that holds a locale.
-pub const CURRENT_LOCALE: Kind = Kind::Object(|m, _| shared(m, CLASS, IDENTIFIER, "en_US"));
+pub fn current_locale(m: &mut Machine, _: Id) -> Result<Id> {
+    shared(m, CLASS, IDENTIFIER, "en_US")
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum English {
@@ -105,7 +114,8 @@ fn join(parts: &[Option<String>]) -> String {
 
 pub fn exports(e: &mut Exports) {
     define_class(e, CLASS, Some("NSObject"), |c| {
-        describe_properties(c, &[IDENTIFIER]);
+        c.state::<Locale>();
+        c.property("localeIdentifier", IDENTIFIER);
         describe_identity(c, CLASS, IDENTIFIER, &["isEqual:"]);
         describe_class(c);
         describe_values(c);
@@ -136,7 +146,7 @@ fn describe_class(c: &mut ClassBuilder) {
         });
     }
     c.class_method("preferredLanguages", |m: &mut Machine, _: Class| {
-        string_array(m, ["en-US"])
+        new_strings(m, ["en-US"])
     });
     c.class_method(
         "localeWithLocaleIdentifier:",
@@ -146,7 +156,10 @@ fn describe_class(c: &mut ClassBuilder) {
         INIT,
         |m: &mut Machine, this: Id, identifier: Id| match identifier {
             Id::NIL => discard(m, this),
-            _ => IDENTIFIER.set_object(m, this, identifier).map(|()| this),
+            _ => IDENTIFIER
+                .field
+                .set_copy(m, this, identifier)
+                .map(|()| this),
         },
     );
     c.class_method(
@@ -219,13 +232,13 @@ fn describe_values(c: &mut ClassBuilder) {
 fn value_for(m: &mut Machine, this: Id, key: &str) -> Result<Id> {
     if let Some(index) = PARTS.iter().position(|part| part.1 == key) {
         let parts = split(&IDENTIFIER.text(m, this)?);
-        return string_or_nil(m, parts[index].as_ref());
+        return optional_string(m, parts[index].as_deref());
     }
     match (
         key,
         CONVENTIONS.iter().find(|convention| convention.1 == key),
     ) {
-        (IDENTIFIER_KEY, _) => IDENTIFIER.object(m, this),
+        (IDENTIFIER_KEY, _) => IDENTIFIER.get(m, this),
         (METRIC_KEY, _) => english(m, this).and_then(|_| new_number(m, Number::Bool(false))),
         (_, Some(convention)) => english(m, this).and_then(|_| new_string(m, convention.3)),
         _ => Err(Stop::unimplemented(format!("the locale key {key:?}"))),

@@ -10,24 +10,20 @@ mod date_pattern;
 mod decimal;
 mod decimal_number;
 mod digits;
+mod identity;
 mod iso8601;
 mod locale;
 mod number_formatter;
-mod property;
 mod reckoning;
 mod time_zone;
 
-use super::cluster::primitive;
+use super::cluster::describe_primitive;
 use crate::dyld::Exports;
-use crate::objc::{Id, define_class};
+use crate::objc::define_class;
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSFormatter", Some("NSObject"), |c| {
-        c.adopts("NSCopying");
-        c.method(
-            "stringForObjectValue:",
-            primitive::<Id>("stringForObjectValue:"),
-        );
+        describe_primitive(c, "stringForObjectValue:");
     });
     byte_count::exports(e);
     calendar::exports(e);

@@ -1,82 +1,59 @@
 //! NSNumberFormatter, in the plain, decimal, currency and percent styles.
 
 use super::digits::{Digits, grouped, rounding};
-use super::locale::{CURRENT_LOCALE, English, english};
-use super::property::{Kind, NO, Property, YES, ZERO, describe_properties};
+use super::locale::{English, current_locale, english};
 use crate::dyld::Exports;
 use crate::foundation::cluster::{construct, is_kind_of};
+use crate::foundation::fields::DefaultedText;
 use crate::foundation::number::{Number, new_number, number_value};
 use crate::foundation::string::{new_string, string_value};
 use crate::machine::{Machine, Result, Stop};
-use crate::objc::{Class, Id, define_class, send};
+use crate::objc::{
+    self, Class, Defaulted, DefaultedObject, Flag, Id, Optional, define_class, send,
+};
 
 /// ICU's limit on the digits to either side of the point.
 const MAX_DIGITS: i64 = 999;
 
-const STYLE: Property = Property(0, "numberStyle", "setNumberStyle:", ZERO);
-const LOCALE: Property = Property(1, "locale", "setLocale:", CURRENT_LOCALE);
-const MIN_FRACTION: Property = Property(
-    2,
-    "minimumFractionDigits",
-    "",
-    Kind::Integer(|m, this| Ok(style(m, this)?.fraction[0])),
+objc::state!(
+    struct Formatter {
+        number_style: i64,
+        #[strong]
+        locale: Id,
+        minimum_fraction_digits: Optional,
+        maximum_fraction_digits: Optional,
+        minimum_integer_digits: Optional,
+        uses_grouping_separator: Optional,
+        grouping_size: Optional,
+        #[strong]
+        grouping_separator: Id,
+        #[strong]
+        decimal_separator: Id,
+        rounding_mode: Optional,
+        allows_floats: Optional,
+        always_shows_decimal_separator: Flag,
+        #[strong]
+        currency_symbol: Id,
+        formatter_behavior: Optional,
+    }
 );
-const MAX_FRACTION: Property = Property(
-    3,
-    "maximumFractionDigits",
-    "",
-    Kind::Integer(|m, this| Ok(style(m, this)?.fraction[1])),
-);
-const MIN_INTEGER: Property = Property(
-    4,
-    "minimumIntegerDigits",
-    "setMinimumIntegerDigits:",
-    Kind::Integer(|_, _| Ok(1)),
-);
-const GROUPS: Property = Property(
-    5,
-    "usesGroupingSeparator",
-    "setUsesGroupingSeparator:",
-    Kind::Flag(|m, this| Ok(style(m, this)?.groups)),
-);
-const GROUP_SIZE: Property = Property(
-    6,
-    "groupingSize",
-    "setGroupingSize:",
-    Kind::Integer(|m, this| Ok(if style(m, this)?.groups { 3 } else { 0 })),
-);
-const COMMA: Property = Property(
-    7,
-    "groupingSeparator",
-    "setGroupingSeparator:",
-    Kind::Text(","),
-);
-const POINT: Property = Property(
-    8,
-    "decimalSeparator",
-    "setDecimalSeparator:",
-    Kind::Text("."),
-);
-const ROUNDING: Property = Property(
-    9,
-    "roundingMode",
-    "setRoundingMode:",
-    Kind::Integer(|_, _| Ok(rounding::HALF_EVEN)),
-);
-const ALLOWS_FLOATS: Property = Property(10, "allowsFloats", "setAllowsFloats:", YES);
-const SHOWS_POINT: Property = Property(
-    11,
-    "alwaysShowsDecimalSeparator",
-    "setAlwaysShowsDecimalSeparator:",
-    NO,
-);
-const CURRENCY: Property = Property(12, "currencySymbol", "setCurrencySymbol:", Kind::Text("$"));
-const BEHAVIOR: Property = Property(
-    13,
-    "formatterBehavior",
-    "setFormatterBehavior:",
-    Kind::Integer(|_, _| Ok(1040)),
-);
+
+const LOCALE: DefaultedObject = Formatter::locale.or(current_locale);
+const MIN_FRACTION: Defaulted<i64> =
+    Formatter::minimum_fraction_digits.or(|m, this| Ok(style(m, this)?.fraction[0]));
+const MAX_FRACTION: Defaulted<i64> =
+    Formatter::maximum_fraction_digits.or(|m, this| Ok(style(m, this)?.fraction[1]));
+const MIN_INTEGER: Defaulted<i64> = Formatter::minimum_integer_digits.or(|_, _| Ok(1));
+const GROUPS: Defaulted<bool> =
+    Formatter::uses_grouping_separator.or(|m, this| Ok(style(m, this)?.groups));
+const GROUP_SIZE: Defaulted<i64> =
+    Formatter::grouping_size.or(|m, this| Ok(if style(m, this)?.groups { 3 } else { 0 }));
+const COMMA: DefaultedText = Formatter::grouping_separator.or_text(",");
+const POINT: DefaultedText = Formatter::decimal_separator.or_text(".");
+const ROUNDING: Defaulted<i64> = Formatter::rounding_mode.or(|_, _| Ok(rounding::HALF_EVEN));
+const ALLOWS_FLOATS: Defaulted<bool> = Formatter::allows_floats.or(|_, _| Ok(true));
+const CURRENCY: DefaultedText = Formatter::currency_symbol.or_text("$");
+const BEHAVIOR: Defaulted<i64> = Formatter::formatter_behavior.or(|_, _| Ok(1040));
 
 struct Style {
     /// The least and the most digits after the point.
@@ -89,7 +66,7 @@ struct Style {
 }
 
 fn style(m: &mut Machine, this: Id) -> Result<Style> {
-    let locale = LOCALE.object(m, this)?;
+    let locale = LOCALE.get(m, this)?;
     let groups = english(m, locale)? == English::UnitedStates;
     let plain = Style {
         fraction: [0, 0],
@@ -98,7 +75,7 @@ fn style(m: &mut Machine, this: Id) -> Result<Style> {
         suffix: "",
         shift: 0,
     };
-    Ok(match STYLE.integer(m, this)? {
+    Ok(match Formatter::number_style.get(m, this)? {
         0 => Style {
             groups: false,
             ..plain
@@ -128,49 +105,49 @@ fn style(m: &mut Machine, this: Id) -> Result<Style> {
     })
 }
 
-fn digit_count(m: &mut Machine, this: Id, property: Property) -> Result<usize> {
-    Ok(property.integer(m, this)?.clamp(0, MAX_DIGITS) as usize)
+fn digit_count(m: &mut Machine, this: Id, property: Defaulted<i64>) -> Result<usize> {
+    Ok(property.get(m, this)?.clamp(0, MAX_DIGITS) as usize)
 }
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSNumberFormatter", Some("NSFormatter"), |c| {
-        describe_properties(
-            c,
-            &[
-                STYLE,
-                LOCALE,
-                MIN_FRACTION,
-                MAX_FRACTION,
-                MIN_INTEGER,
-                GROUPS,
-                GROUP_SIZE,
-                COMMA,
-                POINT,
-                ROUNDING,
-                ALLOWS_FLOATS,
-                SHOWS_POINT,
-                CURRENCY,
-                BEHAVIOR,
-            ],
+        c.state::<Formatter>();
+        c.copies_state::<Formatter>();
+        c.property("numberStyle", Formatter::number_style);
+        c.property("locale", LOCALE);
+        c.property("minimumFractionDigits", MIN_FRACTION);
+        c.property("maximumFractionDigits", MAX_FRACTION);
+        c.property("minimumIntegerDigits", MIN_INTEGER);
+        c.property("usesGroupingSeparator", GROUPS);
+        c.property("groupingSize", GROUP_SIZE);
+        c.property("groupingSeparator", COMMA);
+        c.property("decimalSeparator", POINT);
+        c.property("roundingMode", ROUNDING);
+        c.property("allowsFloats", ALLOWS_FLOATS);
+        c.property(
+            "alwaysShowsDecimalSeparator",
+            Formatter::always_shows_decimal_separator,
         );
+        c.property("currencySymbol", CURRENCY);
+        c.property("formatterBehavior", BEHAVIOR);
         // Each bound pushes the other along.
         c.method(
             "setMinimumFractionDigits:",
             |m: &mut Machine, this: Id, count: i64| {
-                if count > MAX_FRACTION.integer(m, this)? {
-                    MAX_FRACTION.set_integer(m, this, count)?;
+                if count > MAX_FRACTION.get(m, this)? {
+                    MAX_FRACTION.set(m, this, count)?;
                 }
-                MIN_FRACTION.set_integer(m, this, count)
+                MIN_FRACTION.set(m, this, count)
             },
         );
         c.method(
             "setMaximumFractionDigits:",
             |m: &mut Machine, this: Id, count: u64| {
                 let count = count.min(MAX_DIGITS as u64) as i64;
-                if count < MIN_FRACTION.integer(m, this)? {
-                    MIN_FRACTION.set_integer(m, this, count)?;
+                if count < MIN_FRACTION.get(m, this)? {
+                    MIN_FRACTION.set(m, this, count)?;
                 }
-                MAX_FRACTION.set_integer(m, this, count)
+                MAX_FRACTION.set(m, this, count)
             },
         );
         for selector in ["stringFromNumber:", "stringForObjectValue:"] {
@@ -193,7 +170,7 @@ pub fn exports(e: &mut Exports) {
             "localizedStringFromNumber:numberStyle:",
             |m: &mut Machine, class: Class, number: Id, style| {
                 let formatter = construct(m, class, "init", ())?;
-                STYLE.set_integer(m, formatter, style)?;
+                Formatter::number_style.set(m, formatter, style)?;
                 send::<Id>(m, formatter, "stringFromNumber:", (number,))
             },
         );
@@ -217,18 +194,18 @@ fn format(m: &mut Machine, this: Id, number: Number) -> Result<String> {
     let mut digits = Digits::new(number, shift);
     digits.round(
         digit_count(m, this, MAX_FRACTION)?.max(least),
-        ROUNDING.integer(m, this)?,
+        ROUNDING.get(m, this)?,
     );
     let (whole, fraction) = digits.parts();
     let fraction = format!("{fraction:0<least$}");
     let width = digit_count(m, this, MIN_INTEGER)?.max(fraction.is_empty().into());
     let mut whole = format!("{whole:0>width$}");
-    if GROUPS.flag(m, this)?
+    if GROUPS.get(m, this)?
         && let size @ 1.. = digit_count(m, this, GROUP_SIZE)?
     {
         whole = grouped(&whole, size, &COMMA.text(m, this)?);
     }
-    if !fraction.is_empty() || SHOWS_POINT.flag(m, this)? {
+    if !fraction.is_empty() || Formatter::always_shows_decimal_separator.is_on(m, this)? {
         whole += &POINT.text(m, this)?;
     }
     let sign = if digits.is_negative { "-" } else { "" };
@@ -249,7 +226,7 @@ fn parse(m: &mut Machine, this: Id, text: &str) -> Result<Option<Number>> {
     let (text, exponent) = text.split_once(['E', 'e']).unwrap_or((text, "0"));
     let (whole, fraction) = text.split_once(&POINT.text(m, this)?).unwrap_or((text, ""));
     let mut digits = whole.to_owned();
-    if GROUPS.flag(m, this)?
+    if GROUPS.get(m, this)?
         && let size @ 1.. = digit_count(m, this, GROUP_SIZE)?
     {
         let comma = COMMA.text(m, this)?;
@@ -272,7 +249,7 @@ fn parse(m: &mut Machine, this: Id, text: &str) -> Result<Option<Number>> {
     {
         return Ok(Some(Number::Int(whole)));
     }
-    let allows_floats = ALLOWS_FLOATS.flag(m, this)?;
+    let allows_floats = ALLOWS_FLOATS.get(m, this)?;
     let value = format!("{sign}{digits}.{fraction}e{exponent}")
         .parse::<f64>()
         .ok();

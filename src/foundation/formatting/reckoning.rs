@@ -3,14 +3,14 @@
 use jiff::tz::TimeZone;
 
 use super::civil::{self, Weeks, absolute, compose, era_and_year, fraction, local, weekday};
+use super::components::Unit;
 use super::components::{
     Components, DAY, ERA, HOUR, MINUTE, MONTH, NANOSECOND, ORDINAL, QUARTER, SECOND, WEEK_OF_MONTH,
     WEEK_OF_YEAR, WEEK_YEAR, WEEKDAY, YEAR, is_among,
 };
-use super::property::Property;
 
 /// Largest first, with their months and days.
-const DATE_UNITS: [(Property, i64, i64); 6] = [
+const DATE_UNITS: [(Unit, i64, i64); 6] = [
     (YEAR, 12, 0),
     (QUARTER, 3, 0),
     (MONTH, 1, 0),
@@ -18,7 +18,7 @@ const DATE_UNITS: [(Property, i64, i64); 6] = [
     (WEEK_OF_MONTH, 0, 7),
     (DAY, 0, 1),
 ];
-const CLOCK_UNITS: [(Property, i64); 3] = [(HOUR, 3600), (MINUTE, 60), (SECOND, 1)];
+const CLOCK_UNITS: [(Unit, i64); 3] = [(HOUR, 3600), (MINUTE, 60), (SECOND, 1)];
 const MEAN_MONTH: i64 = 2_629_746;
 
 pub struct Reckoning {
@@ -26,7 +26,7 @@ pub struct Reckoning {
     pub weeks: Weeks,
 }
 
-fn weighted_sum(components: Components, weights: &[(Property, i64)]) -> Option<i64> {
+fn weighted_sum(components: Components, weights: &[(Unit, i64)]) -> Option<i64> {
     weights.iter().try_fold(0i64, |sum, &(unit, weight)| {
         sum.checked_add(components.get(unit).unwrap_or(0).checked_mul(weight)?)
     })

@@ -17,15 +17,16 @@ const SELECTOR: i64 = 1;
 /// Where a block keeps its function.
 const BLOCK_FUNCTION: u64 = 16;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Storage {
-    signature: Id,
-    /// The result and the arguments, at the offsets that the signature gives.
-    values: u64,
-    retains: u64,
-    kept: Ptr<Kept>,
-}
+objc::state!(
+    struct Storage {
+        #[strong]
+        signature: Id,
+        /// The result and the arguments, at the offsets that the signature gives.
+        values: u64,
+        retains: u64,
+        kept: Ptr<Kept>,
+    }
+);
 
 /// An object or a copied string. It outlives its place among the arguments, as on a device.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,10 +43,6 @@ impl Storage {
     }
 }
 
-fn storage(this: Id) -> Ptr<Storage> {
-    Ptr::new(this.0.wrapping_add(8))
-}
-
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, CLASS, Some("NSObject"), describe);
 }
@@ -56,7 +53,7 @@ pub fn capture(m: &mut Machine, signature: Id) -> Result<Id> {
         let class = objc::host_class(m, CLASS)?;
         objc::send(m, class, "invocationWithMethodSignature:", (signature,))
     })?;
-    let (state, mut places) = (storage(this).read(m)?, Places::default());
+    let (state, mut places) = (Storage::of(this).read(m)?, Places::default());
     for &slot in signature::slots(m, signature)?.iter().skip(1) {
         let shape = slot.shape(m)?;
         let mut value = m.mem.bytes(state.address(slot), shape.size())?.to_vec();
@@ -68,7 +65,7 @@ pub fn capture(m: &mut Machine, signature: Id) -> Result<Id> {
 
 /// Makes the invocation's return value that of the running host function.
 pub fn deliver_result(m: &mut Machine, this: Id) -> Result<()> {
-    let state = storage(this).read(m)?;
+    let state = Storage::of(this).read(m)?;
     let slot = signature::slot(m, state.signature, 0)?;
     let shape = slot.shape(m)?;
     let value = m.mem.bytes(state.address(slot), shape.size())?.to_vec();
@@ -86,7 +83,7 @@ fn with_signature(m: &mut Machine, class: Class, signature: Id) -> Result<Id> {
     m.mem.fill(values, size, 0)?;
     let this = objc::create_instance(m, class, 0)?;
     objc::retain(m, signature)?;
-    storage(this).write(
+    Storage::of(this).write(
         m,
         Storage {
             signature,
@@ -99,7 +96,7 @@ fn with_signature(m: &mut Machine, class: Class, signature: Id) -> Result<Id> {
 
 /// The slot at `index` and the address of its value.
 fn locate(m: &mut Machine, this: Id, index: i64, method: &str) -> Result<(Slot, u64)> {
-    let state = storage(this).read(m)?;
+    let state = Storage::of(this).read(m)?;
     let count = signature::argument_count(m, state.signature)? as i64;
     if !(RESULT..count).contains(&index) {
         let last = count.wrapping_sub(1);
@@ -144,7 +141,7 @@ fn set_word(m: &mut Machine, this: Id, index: i64, word: u64) -> Result<()> {
 
 /// After `retainArguments`, retains an object and copies a block or a C string.
 fn keep(m: &mut Machine, this: Id, slot: Slot) -> Result<()> {
-    let state = storage(this).read(m)?;
+    let state = Storage::of(this).read(m)?;
     if state.retains == 0 || slot.size != 8 {
         return Ok(());
     }
@@ -165,24 +162,24 @@ fn keep(m: &mut Machine, this: Id, slot: Slot) -> Result<()> {
     }
     m.mem
         .write(state.address(slot), kept.object.0 | kept.string.0)?;
-    kept.next = storage(this).read(m)?.kept;
+    kept.next = Storage::kept.get(m, this)?;
     let entry = Ptr::new(m.alloc_bytes(bytemuck::bytes_of(&kept))?);
-    storage(this).update(m, |state| state.kept = entry)
+    Storage::of(this).update(m, |state| state.kept = entry)
 }
 
 fn retain_arguments(m: &mut Machine, this: Id) -> Result<()> {
-    let state = storage(this).read(m)?;
+    let state = Storage::of(this).read(m)?;
     if state.retains != 0 {
         return Ok(());
     }
-    storage(this).update(m, |state| state.retains = 1)?;
+    Storage::of(this).update(m, |state| state.retains = 1)?;
     signature::slots(m, state.signature)?
         .into_iter()
         .try_for_each(|slot| keep(m, this, slot))
 }
 
 fn invoke_using(m: &mut Machine, this: Id, function: Imp) -> Result<()> {
-    let state = storage(this).read(m)?;
+    let state = Storage::of(this).read(m)?;
     let mut values = Vec::new();
     for slot in signature::slots(m, state.signature)? {
         let shape = slot.shape(m)?;
@@ -216,8 +213,8 @@ fn invoke(m: &mut Machine, this: Id) -> Result<()> {
     invoke_using(m, this, function)
 }
 
-fn dealloc(m: &mut Machine, this: Id) -> Result<()> {
-    let state = storage(this).read(m)?;
+fn free_values(m: &mut Machine, this: Id) -> Result<()> {
+    let state = Storage::of(this).read(m)?;
     let mut entry = state.kept;
     while !entry.is_null() {
         let kept = entry.read(m)?;
@@ -226,17 +223,13 @@ fn dealloc(m: &mut Machine, this: Id) -> Result<()> {
         objc::release(m, kept.object)?;
         entry = kept.next;
     }
-    m.free(state.values)?;
-    objc::release(m, state.signature)?;
-    objc::dispose(m, this)
+    m.free(state.values)
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Storage>();
+    c.state::<Storage>();
     c.class_method("invocationWithMethodSignature:", with_signature);
-    c.method("methodSignature", |m: &mut Machine, this: Id| {
-        Ok(storage(this).read(m)?.signature)
-    });
+    c.property("methodSignature", Storage::signature);
     c.method("getArgument:atIndex:", get_argument);
     c.method("setArgument:atIndex:", set_argument);
     c.method(
@@ -262,7 +255,7 @@ fn describe(c: &mut ClassBuilder) {
     );
     c.method("retainArguments", retain_arguments);
     c.method("argumentsRetained", |m: &mut Machine, this: Id| {
-        Ok(storage(this).read(m)?.retains != 0)
+        Ok(Storage::retains.get(m, this)? != 0)
     });
     c.method("invoke", invoke);
     c.method("invokeUsingIMP:", invoke_using);
@@ -273,5 +266,5 @@ fn describe(c: &mut ClassBuilder) {
             objc::send::<()>(m, this, "invoke", ())
         },
     );
-    c.method("dealloc", dealloc);
+    c.on_dealloc(free_values);
 }

@@ -38,7 +38,6 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.adopts("NSObject");
     c.borrow_methods("NSObject", |is_meta, selector| match is_meta {
         true => !["load", "new", "init"].contains(&selector),
         false => INSTANCE_METHODS.contains(&selector),

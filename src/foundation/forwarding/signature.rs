@@ -15,13 +15,13 @@ const CLASS: &str = "NSMethodSignature";
 /// What a frame sets aside for the argument and result registers.
 const REGISTERS_LENGTH: u64 = 224;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Storage {
-    /// One block: the slots, the result's first, and then their texts.
-    slots: Ptr<Slot>,
-    count: u64,
-}
+objc::state!(
+    struct Storage {
+        /// One block: the slots, the result's first, and then their texts.
+        slots: Ptr<Slot>,
+        count: u64,
+    }
+);
 
 /// The result or one argument.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -55,21 +55,17 @@ impl Slot {
     }
 }
 
-fn storage(this: Id) -> Ptr<Storage> {
-    Ptr::new(this.0.wrapping_add(8))
-}
-
 pub fn argument_count(m: &mut Machine, this: Id) -> Result<u64> {
-    Ok(storage(this).read(m)?.count.saturating_sub(1))
+    Ok(Storage::count.get(m, this)?.saturating_sub(1))
 }
 
 /// Slot 0 is the result.
 pub fn slot(m: &Machine, this: Id, index: u64) -> Result<Slot> {
-    storage(this).read(m)?.slots.at(index).read(m)
+    Storage::slots.get(m, this)?.at(index).read(m)
 }
 
 pub fn slots(m: &Machine, this: Id) -> Result<Vec<Slot>> {
-    let Storage { slots, count } = storage(this).read(m)?;
+    let Storage { slots, count } = Storage::of(this).read(m)?;
     m.mem.read_array(slots.0, count)
 }
 
@@ -123,7 +119,7 @@ fn with_types(m: &mut Machine, class: Class, types: CStr) -> Result<Id> {
         offset = slot.end();
     }
     let this = objc::create_instance(m, class, 0)?;
-    storage(this).write(m, Storage { slots, count })?;
+    Storage::of(this).write(m, Storage { slots, count })?;
     objc::autorelease(m, this)
 }
 
@@ -135,7 +131,7 @@ fn texts(m: &Machine, this: Id) -> Result<Vec<&[u8]>> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Storage>();
+    c.state::<Storage>();
     c.class_method("signatureWithObjCTypes:", with_types);
     c.method("numberOfArguments", argument_count);
     c.method("methodReturnType", |m: &mut Machine, this: Id| {
@@ -178,10 +174,7 @@ fn describe(c: &mut ClassBuilder) {
     c.method("hash", |m: &mut Machine, this: Id| {
         Ok(rustc_hash::FxBuildHasher.hash_one(texts(m, this)?))
     });
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        m.free(storage(this).read(m)?.slots.0)?;
-        objc::dispose(m, this)
-    });
+    c.on_dealloc(|m, this| m.free(Storage::slots.get(m, this)?.0));
 }
 
 fn size_and_alignment(

@@ -2,11 +2,9 @@
 
 mod scalar;
 
-use bytemuck::{Pod, Zeroable};
-
 use super::cluster::is_kind_of;
 use super::collection::cluster::{self, concrete_name, instantiate, static_instance};
-use super::collection::{invalid_argument, method_label, storage};
+use super::collection::{invalid_argument, method_label};
 use super::string::new_string;
 use crate::dyld::{self, Exports};
 use crate::machine::{CStr, Machine, Passed, Ptr, Result, Value};
@@ -14,13 +12,39 @@ use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 
 pub use scalar::Number;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Stored {
-    bits: u64,
-    /// A type encoding, as a C string.
-    encoding: [u8; 8],
-}
+objc::state!(
+    struct Stored {
+        bits: u64,
+        /// A type encoding, as a C string.
+        encoding: [u8; 8],
+    }
+);
+
+objc::state!(
+    struct Boolean {
+        value: u64,
+    }
+);
+
+// The literals, as the compiler lays them out.
+objc::state!(
+    struct ConstantDouble {
+        bits: u64,
+    }
+);
+
+objc::state!(
+    struct ConstantFloat {
+        bits: u32,
+    }
+);
+
+objc::state!(
+    struct ConstantInteger {
+        encoding: CStr,
+        bits: u64,
+    }
+);
 
 pub fn new_number(m: &mut Machine, number: Number) -> Result<Id> {
     new_typed_number(m, number.encoding(), number.to_bits(number.encoding()))
@@ -76,15 +100,15 @@ pub fn number_value(m: &mut Machine, number: Id) -> Result<Number> {
     let (encoding, bits) = match concrete_name(m, number)? {
         _ if number.is_nil() => (b'q', 0),
         b"__NSCFNumber" => {
-            let stored: Stored = storage(number).read(m)?;
+            let stored = Stored::of(number).read(m)?;
             (stored.encoding[0], stored.bits)
         }
-        b"__NSCFBoolean" => (b'B', storage(number).read(m)?),
-        b"NSConstantDoubleNumber" => (b'd', storage(number).read(m)?),
-        b"NSConstantFloatNumber" => (b'f', storage::<u32>(number).read(m)?.into()),
+        b"__NSCFBoolean" => (b'B', Boolean::value.get(m, number)?),
+        b"NSConstantDoubleNumber" => (b'd', ConstantDouble::bits.get(m, number)?),
+        b"NSConstantFloatNumber" => (b'f', ConstantFloat::bits.get(m, number)?.into()),
         b"NSConstantIntegerNumber" => {
-            let [encoding, bits]: [u64; 2] = storage(number).read(m)?;
-            (m.mem.read(encoding)?, bits)
+            let ConstantInteger { encoding, bits } = ConstantInteger::of(number).read(m)?;
+            (m.mem.read(encoding.0)?, bits)
         }
         _ => {
             let encoding: CStr = send(m, number, "objCType", ())?;
@@ -101,25 +125,25 @@ pub fn number_value(m: &mut Machine, number: Id) -> Result<Number> {
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSNumber", Some("NSValue"), describe_number);
     define_class(e, "__NSCFNumber", Some("NSNumber"), |c| {
-        c.storage::<Stored>();
+        c.state::<Stored>();
         describe_concrete(c);
         c.method("objCType", |_: &mut Machine, this: Id| {
-            Ok(CStr(storage::<u64>(this).at(1).0))
+            Ok(CStr(Stored::encoding.within(this).0))
         });
     });
     define_class(e, "__NSCFBoolean", Some("NSNumber"), |c| {
-        describe_constant(c, b'c')
+        describe_constant::<Boolean>(c, b'c')
     });
     define_class(e, "NSConstantDoubleNumber", Some("NSNumber"), |c| {
-        describe_constant(c, b'd')
+        describe_constant::<ConstantDouble>(c, b'd')
     });
     define_class(e, "NSConstantFloatNumber", Some("NSNumber"), |c| {
-        describe_constant(c, b'f')
+        describe_constant::<ConstantFloat>(c, b'f')
     });
     define_class(e, "NSConstantIntegerNumber", Some("NSNumber"), |c| {
-        describe_constant(c, b'q');
+        describe_constant::<ConstantInteger>(c, b'q');
         c.method("objCType", |m: &mut Machine, this: Id| {
-            storage::<CStr>(this).read(m)
+            ConstantInteger::encoding.get(m, this)
         });
     });
     e.symbol("__kCFBooleanTrue", |m| {
@@ -144,7 +168,8 @@ fn describe_concrete(c: &mut ClassBuilder) {
     });
 }
 
-fn describe_constant(c: &mut ClassBuilder, encoding: u8) {
+fn describe_constant<S: objc::State>(c: &mut ClassBuilder, encoding: u8) {
+    c.state::<S>();
     objc::describe_immortal(c);
     describe_concrete(c);
     // A selector's name is a C string that lasts.

@@ -1,6 +1,6 @@
 //! NSBlockOperation and NSInvocationOperation.
 
-use super::{EXCEPTION, INVALID_ARGUMENT, WORK, init, state};
+use super::{INVALID_ARGUMENT, Operation, init};
 use crate::dyld::Exports;
 use crate::foundation::array::{array_items, new_array, new_mutable_array};
 use crate::foundation::cluster::{self, construct, discard, misuse};
@@ -11,6 +11,24 @@ use crate::objc::{self, Class, ClassBuilder, Id, Sel, define_class, send};
 
 const VOID_RESULT: &str = "NSInvocationOperationVoidResultException";
 const CANCELLED: &str = "NSInvocationOperationCancelledException";
+
+objc::state!(
+    #[extends(Operation)]
+    struct BlockOperation {
+        #[strong]
+        blocks: Id,
+    }
+);
+
+objc::state!(
+    #[extends(Operation)]
+    struct InvocationOperation {
+        #[strong]
+        invocation: Id,
+        #[strong]
+        exception: Id,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     define_class(
@@ -36,7 +54,7 @@ pub fn with_block(m: &mut Machine, class: Class, block: Id) -> Result<Id> {
 }
 
 fn add_block(m: &mut Machine, this: Id, block: Id) -> Result<()> {
-    let now = state(this).read(m)?;
+    let now = Operation::of(this).read(m)?;
     if block.is_nil() || now.is_executing != 0 || now.is_finished != 0 {
         let problem = if block.is_nil() {
             "block is nil"
@@ -52,29 +70,38 @@ fn add_block(m: &mut Machine, this: Id, block: Id) -> Result<()> {
         ));
     }
     objc::with_pool(m, |m| {
-        if WORK.get(m, this)?.is_nil() {
-            new_mutable_array(m, &[]).and_then(|blocks| WORK.set(m, this, blocks))?;
+        if BlockOperation::blocks.get(m, this)?.is_nil() {
+            new_mutable_array(m, &[])
+                .and_then(|blocks| BlockOperation::blocks.set(m, this, blocks))?;
         }
         let copy = block::copy(m, block.0)?;
-        send::<()>(m, WORK.get(m, this)?, "addObject:", (copy,))?;
+        send::<()>(
+            m,
+            BlockOperation::blocks.get(m, this)?,
+            "addObject:",
+            (copy,),
+        )?;
         block::release(m, copy)
     })
 }
 
 fn describe_block_operation(c: &mut ClassBuilder) {
+    c.state::<BlockOperation>();
     c.class_method("blockOperationWithBlock:", with_block);
     c.method("addExecutionBlock:", add_block);
     c.method("executionBlocks", |m: &mut Machine, this: Id| {
-        array_items(m, WORK.get(m, this)?).and_then(|blocks| new_array(m, &blocks))
+        array_items(m, BlockOperation::blocks.get(m, this)?)
+            .and_then(|blocks| new_array(m, &blocks))
     });
     c.method("main", |m: &mut Machine, this: Id| {
-        array_items(m, WORK.get(m, this)?)?
+        array_items(m, BlockOperation::blocks.get(m, this)?)?
             .into_iter()
             .try_for_each(|block| block::invoke::<()>(m, block.0, ()))
     });
 }
 
 fn describe_invocation_operation(c: &mut ClassBuilder) {
+    c.state::<InvocationOperation>();
     c.method("initWithInvocation:", init_with_invocation);
     c.method(
         "initWithTarget:selector:object:",
@@ -96,26 +123,26 @@ fn describe_invocation_operation(c: &mut ClassBuilder) {
             init_with_invocation(m, this, invocation)
         },
     );
-    WORK.describe_getter(c, "invocation");
+    c.property("invocation", InvocationOperation::invocation);
     c.method("main", |m: &mut Machine, this: Id| {
-        let invocation = WORK.get(m, this)?;
+        let invocation = InvocationOperation::invocation.get(m, this)?;
         let thrown = objc::catch_exception(m, |m| send::<()>(m, invocation, "invoke", ()))?;
-        EXCEPTION.set(m, this, thrown.err().unwrap_or_default())
+        InvocationOperation::exception.set(m, this, thrown.err().unwrap_or_default())
     });
     c.method("result", result);
 }
 
 fn init_with_invocation(m: &mut Machine, this: Id, invocation: Id) -> Result<Id> {
     send::<()>(m, invocation, "retainArguments", ())?;
-    WORK.set(m, this, invocation)?;
+    InvocationOperation::invocation.set(m, this, invocation)?;
     init(m, this)
 }
 
 fn result(m: &mut Machine, this: Id) -> Result<Id> {
     let (now, invocation, exception) = (
-        state(this).read(m)?,
-        WORK.get(m, this)?,
-        EXCEPTION.get(m, this)?,
+        Operation::of(this).read(m)?,
+        InvocationOperation::invocation.get(m, this)?,
+        InvocationOperation::exception.get(m, this)?,
     );
     if now.is_cancelled != 0 {
         return Err(misuse(

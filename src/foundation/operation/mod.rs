@@ -3,60 +3,55 @@
 mod concrete;
 mod queue;
 
-use bytemuck::{Pod, Zeroable};
 use imbl::OrdMap;
 
 use super::array::{array_items, new_array, new_mutable_array};
 use super::cluster::{self, misuse};
-use super::collection::{holding, storage};
-use super::fields::{Field, dispose_fields, new_instance, singleton};
+use super::collection::holding;
+use super::fields::{new_instance, singleton};
 use super::string::{new_string, string_value};
 use super::thread::DEFAULT_QUALITY;
 use crate::dyld::Exports;
 use crate::libsystem::{block, dispatch};
 use crate::machine::{Machine, Ptr, Result, Wait};
-use crate::objc::{self, ClassBuilder, Id, define_class, send};
+use crate::objc::{self, ClassBuilder, Id, Strong, define_class, send};
 
 pub use queue::current as current_queue;
 
-const NAME: Field = Field(0);
-const COMPLETION: Field = Field(1);
-const DEPENDENCIES: Field = Field(2);
-/// The queue that it is in.
-const QUEUE: Field = Field(3);
-/// An NSBlockOperation's blocks, or an NSInvocationOperation's invocation.
-const WORK: Field = Field(4);
-const EXCEPTION: Field = Field(5);
+objc::state!(
+    struct Operation {
+        #[strong]
+        name: Id,
+        #[strong]
+        completion: Id,
+        #[strong]
+        dependencies: Id,
+        /// The queue that it is in.
+        #[strong]
+        queue: Id,
+        priority: i64,
+        quality: i64,
+        unfinished_dependencies: u64,
+        /// Its place in the order of arrival at its queue, or zero before.
+        number: u64,
+        is_cancelled: u8,
+        is_executing: u8,
+        is_finished: u8,
+        /// Whether those who wait for it have been told that it has finished.
+        is_concluded: u8,
+        is_dispatched: u8,
+        padding: [u8; 3],
+    }
+);
+
 const WATCHER_CLASS: &str = "__NSOperationWatcher";
 const INVALID_ARGUMENT: &str = "NSInvalidArgumentException";
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct State {
-    owned: [Id; 6],
-    priority: i64,
-    quality: i64,
-    unfinished_dependencies: u64,
-    /// Its place in the order of arrival at its queue; zero before.
-    number: u64,
-    is_cancelled: u8,
-    is_executing: u8,
-    is_finished: u8,
-    /// Whether those who wait for it have been told that it has finished.
-    is_concluded: u8,
-    is_dispatched: u8,
-    padding: [u8; 3],
-}
 
 /// From an operation and one that depends on it, to the order in which such pairs were made.
 #[derive(Clone, Default)]
 struct Dependents {
     made: u64,
     pairs: OrdMap<(Id, Id), u64>,
-}
-
-fn state(operation: Id) -> Ptr<State> {
-    storage(operation)
 }
 
 pub fn exports(e: &mut Exports) {
@@ -107,10 +102,10 @@ fn changing<T>(
 }
 
 fn init(m: &mut Machine, this: Id) -> Result<Id> {
-    state(this).update(m, |state| state.quality = DEFAULT_QUALITY)?;
+    Operation::of(this).update(m, |state| state.quality = DEFAULT_QUALITY)?;
     objc::with_pool(m, |m| {
         let dependencies = new_mutable_array(m, &[])?;
-        DEPENDENCIES.set(m, this, dependencies)?;
+        Operation::dependencies.set(m, this, dependencies)?;
         let base = cluster::class(m, "NSOperation")?;
         for keys in [["isFinished", "finished"], ["isReady", "ready"]] {
             let getter = objc::selector(m, keys[0])?;
@@ -135,30 +130,30 @@ fn init(m: &mut Machine, this: Id) -> Result<Id> {
 }
 
 fn describe_life(c: &mut ClassBuilder) {
-    c.storage::<State>();
+    c.state::<Operation>();
     c.method("init", init);
-    c.method("dealloc", |m: &mut Machine, this: Id| {
+    c.on_dealloc(|m, this| {
         m.check_host_stack()?;
-        for dependency in array_items(m, DEPENDENCIES.get(m, this)?)? {
+        for dependency in array_items(m, Operation::dependencies.get(m, this)?)? {
             m.state_mut::<Dependents>()
                 .pairs
                 .remove(&(dependency, this));
         }
-        dispose_fields(m, this, 6)
+        Ok(())
     });
     c.method("start", start);
     c.method("main", |_: &mut Machine, _: Id| Ok(()));
     c.method("cancel", |m: &mut Machine, this: Id| {
-        let now = state(this).read(m)?;
+        let now = Operation::of(this).read(m)?;
         if now.is_cancelled != 0 || now.is_finished != 0 {
             return Ok(());
         }
         changing(m, this, &["isCancelled", "isReady"], |m| {
-            state(this).update(m, |state| state.is_cancelled = 1)
+            Operation::of(this).update(m, |state| state.is_cancelled = 1)
         })?;
         queue::reconsider(m, this)
     });
-    type Test = fn(State) -> bool;
+    type Test = fn(Operation) -> bool;
     let tests: [(&str, Test); 6] = [
         ("isCancelled", |state| state.is_cancelled != 0),
         ("isExecuting", |state| state.is_executing != 0),
@@ -171,52 +166,36 @@ fn describe_life(c: &mut ClassBuilder) {
     ];
     for (selector, test) in tests {
         c.method(selector, move |m: &mut Machine, this: Id| {
-            state(this).read(m).map(test)
+            Operation::of(this).read(m).map(test)
         });
     }
     c.method("waitUntilFinished", wait_until_finished);
     c.method("addDependency:", add_dependency);
     c.method("removeDependency:", remove_dependency);
     c.method("dependencies", |m: &mut Machine, this: Id| {
-        array_items(m, DEPENDENCIES.get(m, this)?).and_then(|items| new_array(m, &items))
+        array_items(m, Operation::dependencies.get(m, this)?).and_then(|items| new_array(m, &items))
     });
 }
 
 fn describe_properties(c: &mut ClassBuilder) {
-    for (field, getter, setter) in [
-        (NAME, "name", "setName:"),
-        (COMPLETION, "completionBlock", "setCompletionBlock:"),
-    ] {
-        field.describe_getter(c, getter);
-        c.method(setter, move |m: &mut Machine, this: Id, value: Id| {
-            field.set_copy(m, this, value)
-        });
-    }
-    c.method("queuePriority", |m: &mut Machine, this: Id| {
-        Ok(state(this).read(m)?.priority)
-    });
+    c.property("name", Operation::name);
+    c.property("completionBlock", Operation::completion);
+    c.property("queuePriority", Operation::priority);
     c.method(
         "setQueuePriority:",
         |m: &mut Machine, this: Id, priority: i64| {
             queue::withdraw(m, this)?;
             // There are five priorities, and other values round toward the normal one.
-            state(this).update(m, |state| state.priority = priority.clamp(-8, 8) / 4 * 4)?;
+            Operation::of(this)
+                .update(m, |state| state.priority = priority.clamp(-8, 8) / 4 * 4)?;
             queue::reconsider(m, this)
         },
     );
-    c.method("qualityOfService", |m: &mut Machine, this: Id| {
-        Ok(state(this).read(m)?.quality)
-    });
-    c.method(
-        "setQualityOfService:",
-        |m: &mut Machine, this: Id, quality: i64| {
-            state(this).update(m, |state| state.quality = quality)
-        },
-    );
+    c.property("qualityOfService", Operation::quality);
 }
 
 fn start(m: &mut Machine, this: Id) -> Result<()> {
-    let before = state(this).read(m)?;
+    let before = Operation::of(this).read(m)?;
     if before.is_finished != 0 {
         return Ok(());
     }
@@ -241,22 +220,22 @@ fn start(m: &mut Machine, this: Id) -> Result<()> {
     holding(m, &[this], |m| {
         if !send::<bool>(m, this, "isCancelled", ())? {
             changing(m, this, &["isExecuting"], |m| {
-                state(this).update(m, |state| state.is_executing = 1)
+                Operation::of(this).update(m, |state| state.is_executing = 1)
             })?;
             objc::with_pool(m, |m| send::<()>(m, this, "main", ()))?;
         }
         changing(m, this, &["isFinished", "isExecuting"], |m| {
-            state(this).update(m, |state| (state.is_executing, state.is_finished) = (0, 1))
+            Operation::of(this).update(m, |state| (state.is_executing, state.is_finished) = (0, 1))
         })?;
         conclude_if_finished(m, this)
     })
 }
 
 fn conclude_if_finished(m: &mut Machine, this: Id) -> Result<()> {
-    if !send::<bool>(m, this, "isFinished", ())? || state(this).read(m)?.is_concluded != 0 {
+    if !send::<bool>(m, this, "isFinished", ())? || Operation::is_concluded.get(m, this)? != 0 {
         return Ok(());
     }
-    state(this).update(m, |state| state.is_concluded = 1)?;
+    Operation::of(this).update(m, |state| state.is_concluded = 1)?;
     let pairs = m
         .state_mut::<Dependents>()
         .pairs
@@ -272,7 +251,7 @@ fn conclude_if_finished(m: &mut Machine, this: Id) -> Result<()> {
         for &dependent in &dependents {
             count_dependency(m, dependent, -1)?;
         }
-        if !COMPLETION.get(m, this)?.is_nil() {
+        if !Operation::completion.get(m, this)?.is_nil() {
             let global = dispatch::default_global_queue(m)?;
             queue::dispatch_with(m, global, "__NSOperationComplete", complete, this)?;
         }
@@ -281,19 +260,19 @@ fn conclude_if_finished(m: &mut Machine, this: Id) -> Result<()> {
 }
 
 fn complete(m: &mut Machine, this: Id) -> Result<()> {
-    let completion = COMPLETION.get(m, this)?;
+    let completion = Operation::completion.get(m, this)?;
     if !completion.is_nil() {
         holding(m, &[completion], |m| {
             block::invoke::<()>(m, completion.0, ())
         })?;
     }
-    COMPLETION.set(m, this, Id::NIL)?;
+    Operation::completion.set(m, this, Id::NIL)?;
     objc::release(m, this)
 }
 
 fn count_dependency(m: &mut Machine, this: Id, change: i64) -> Result<()> {
     changing(m, this, &["isReady"], |m| {
-        state(this).update(m, |state| {
+        Operation::of(this).update(m, |state| {
             state.unfinished_dependencies =
                 state.unfinished_dependencies.wrapping_add_signed(change)
         })
@@ -305,13 +284,18 @@ fn add_dependency(m: &mut Machine, this: Id, dependency: Id) -> Result<()> {
     if dependency.is_nil() {
         return Ok(());
     }
-    let is_pending = state(dependency).read(m)?.is_concluded == 0;
+    let is_pending = Operation::is_concluded.get(m, dependency)? == 0;
     let Dependents { made, pairs } = m.state_mut();
     *made += 1;
     if *pairs.entry((dependency, this)).or_insert(*made) != *made {
         return Ok(());
     }
-    send::<()>(m, DEPENDENCIES.get(m, this)?, "addObject:", (dependency,))?;
+    send::<()>(
+        m,
+        Operation::dependencies.get(m, this)?,
+        "addObject:",
+        (dependency,),
+    )?;
     count_dependency(m, this, is_pending.into())
 }
 
@@ -324,8 +308,8 @@ fn remove_dependency(m: &mut Machine, this: Id, dependency: Id) -> Result<()> {
         return Ok(());
     }
     let (is_pending, all) = (
-        state(dependency).read(m)?.is_concluded == 0,
-        DEPENDENCIES.get(m, this)?,
+        Operation::is_concluded.get(m, dependency)? == 0,
+        Operation::dependencies.get(m, this)?,
     );
     if let Some(index) = array_items(m, all)?
         .iter()
@@ -337,22 +321,19 @@ fn remove_dependency(m: &mut Machine, this: Id, dependency: Id) -> Result<()> {
 }
 
 /// How a deadlock report names an operation or a queue.
-fn label(m: &mut Machine, object: Id) -> Result<String> {
+fn label(m: &mut Machine, object: Id, name: Strong) -> Result<String> {
     let class = send::<objc::Class>(m, object, "class", ())?.name(m)?;
-    Ok(match NAME.text(m, object)? {
+    Ok(match name.text(m, object)? {
         Some(name) => format!("the {class} {name:?}"),
         None => format!("the {class} at {:#x}", object.0),
     })
 }
 
 fn wait_until_finished(m: &mut Machine, this: Id) -> Result<()> {
-    let what = format!("{} to finish", label(m, this)?);
-    wait_while(
-        m,
-        this,
-        what,
-        |m| Ok(state(this).read(m)?.is_concluded == 0),
-    )
+    let what = format!("{} to finish", label(m, this, Operation::name)?);
+    wait_while(m, this, what, |m| {
+        Ok(Operation::is_concluded.get(m, this)? == 0)
+    })
 }
 
 /// `what` completes "waits for" in a deadlock report.

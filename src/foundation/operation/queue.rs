@@ -2,33 +2,36 @@
 
 use std::cmp::Reverse;
 
-use bytemuck::{Pod, Zeroable};
 use imbl::{OrdMap, OrdSet};
 
-use super::{INVALID_ARGUMENT, NAME, QUEUE, changing, concrete, label, state};
+use super::{INVALID_ARGUMENT, Operation, changing, concrete, label};
 use crate::dyld::Exports;
 use crate::foundation::array::{array_items, new_array};
 use crate::foundation::cluster::{self, misuse};
-use crate::foundation::collection::{holding, storage};
-use crate::foundation::fields::{Field, dispose_fields, new_instance, singleton};
+use crate::foundation::collection::holding;
+use crate::foundation::fields::{new_instance, singleton};
 use crate::foundation::string::new_string;
 use crate::foundation::thread::DEFAULT_QUALITY;
 use crate::libsystem::dispatch;
-use crate::machine::{Machine, Ptr, Result, Role, ThreadId, function_body};
-use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
+use crate::machine::{Machine, Result, Role, ThreadId, function_body};
+use crate::objc::{self, Class, ClassBuilder, Flag, Id, define_class, send};
 
-const UNDERLYING_QUEUE: Field = Field(1);
+objc::state!(
+    struct Queue {
+        #[strong]
+        name: Id,
+        #[strong]
+        underlying: Id,
+        limit: i64,
+        quality: i64,
+        is_suspended: Flag,
+        #[host]
+        contents: Contents,
+    }
+);
+
 const NO_LIMIT: i64 = -1;
 const CONTENT_KEYS: [&str; 2] = ["operations", "operationCount"];
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Settings {
-    owned: [Id; 2],
-    limit: i64,
-    quality: i64,
-    is_suspended: u64,
-}
 
 #[derive(Clone, Default)]
 struct Contents {
@@ -40,23 +43,16 @@ struct Contents {
     arrivals: u64,
 }
 
+/// The host functions that libdispatch calls.
 #[derive(Clone, Default)]
-struct Queues {
-    contents: OrdMap<Id, Contents>,
-    /// The host functions that libdispatch calls.
-    callbacks: OrdMap<&'static str, u64>,
-}
+struct Callbacks(OrdMap<&'static str, u64>);
 
 /// The queue whose operation the thread is starting.
 #[derive(Clone, Default)]
 struct Current(Id);
 
-fn settings(queue: Id) -> Ptr<Settings> {
-    storage(queue)
-}
-
 fn contents(m: &mut Machine, queue: Id) -> &mut Contents {
-    m.state_mut::<Queues>().contents.entry(queue).or_default()
+    Queue::contents.get_mut(m, queue)
 }
 
 pub fn exports(e: &mut Exports) {
@@ -80,39 +76,30 @@ fn main(m: &mut Machine) -> Result<Id> {
             new_instance(m, "NSOperationQueue")?,
             dispatch::main_queue(m)?,
         );
-        settings(queue).update(m, |settings| (settings.limit, settings.quality) = (1, 0x21))?;
-        NAME.set_text(m, queue, Some("NSOperationQueue Main Queue"))?;
-        UNDERLYING_QUEUE
+        Queue::of(queue).update(m, |settings| (settings.limit, settings.quality) = (1, 0x21))?;
+        Queue::name.set_text(m, queue, Some("NSOperationQueue Main Queue"))?;
+        Queue::underlying
             .set(m, queue, Id(underlying))
             .map(|()| queue)
     })
 }
 
 fn describe_settings(c: &mut ClassBuilder) {
-    c.storage::<Settings>();
+    c.state::<Queue>();
     c.class_method("mainQueue", |m: &mut Machine, _: Class| main(m));
     c.class_method("currentQueue", |m: &mut Machine, _: Class| current(m));
     c.method("init", |m: &mut Machine, this: Id| {
-        settings(this)
+        Queue::of(this)
             .update(m, |settings| {
                 (settings.limit, settings.quality) = (NO_LIMIT, DEFAULT_QUALITY)
             })
             .map(|()| this)
     });
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        m.state_mut::<Queues>().contents.remove(&this);
-        dispose_fields(m, this, 2)
-    });
-    c.method("name", |m: &mut Machine, this: Id| {
-        match NAME.get(m, this)? {
-            Id::NIL => new_string(m, &format!("NSOperationQueue {:#x}", this.0)),
-            name => Ok(name),
-        }
-    });
-    c.method("setName:", |m: &mut Machine, this: Id, name: Id| {
-        NAME.set_copy(m, this, name)
-    });
-    UNDERLYING_QUEUE.describe_getter(c, "underlyingQueue");
+    c.property(
+        "name",
+        Queue::name.or(|m, this| new_string(m, &format!("NSOperationQueue {:#x}", this.0))),
+    );
+    c.property("underlyingQueue", Queue::underlying);
     c.method(
         "setUnderlyingQueue:",
         |m: &mut Machine, this: Id, underlying: Id| {
@@ -125,13 +112,10 @@ fn describe_settings(c: &mut ClassBuilder) {
                     "operation queue must be empty in order to change underlying dispatch queue",
                 ));
             }
-            UNDERLYING_QUEUE.set(m, this, underlying)
+            Queue::underlying.set(m, this, underlying)
         },
     );
-    c.method(
-        "maxConcurrentOperationCount",
-        |m: &mut Machine, this: Id| Ok(settings(this).read(m)?.limit),
-    );
+    c.property("maxConcurrentOperationCount", Queue::limit);
     c.method(
         "setMaxConcurrentOperationCount:",
         |m: &mut Machine, this: Id, limit: i64| {
@@ -144,29 +128,19 @@ fn describe_settings(c: &mut ClassBuilder) {
                     "count cannot be negative",
                 ));
             }
-            settings(this).update(m, |settings| settings.limit = limit)?;
+            Queue::of(this).update(m, |settings| settings.limit = limit)?;
             start_ready(m, this)
         },
     );
-    c.method("isSuspended", |m: &mut Machine, this: Id| {
-        Ok(settings(this).read(m)?.is_suspended != 0)
-    });
+    c.property("suspended", Queue::is_suspended);
     c.method(
         "setSuspended:",
         |m: &mut Machine, this: Id, is_suspended: bool| {
-            settings(this).update(m, |settings| settings.is_suspended = is_suspended.into())?;
+            Queue::of(this).update(m, |settings| settings.is_suspended = is_suspended.into())?;
             start_ready(m, this)
         },
     );
-    c.method("qualityOfService", |m: &mut Machine, this: Id| {
-        Ok(settings(this).read(m)?.quality)
-    });
-    c.method(
-        "setQualityOfService:",
-        |m: &mut Machine, this: Id, quality: i64| {
-            settings(this).update(m, |settings| settings.quality = quality)
-        },
-    );
+    c.property("qualityOfService", Queue::quality);
 }
 
 fn operations(m: &mut Machine, queue: Id) -> Vec<Id> {
@@ -223,7 +197,10 @@ fn describe_contents(c: &mut ClassBuilder) {
     c.method(
         "waitUntilAllOperationsAreFinished",
         |m: &mut Machine, this: Id| {
-            let what = format!("the operations of {} to finish", label(m, this)?);
+            let what = format!(
+                "the operations of {} to finish",
+                label(m, this, Queue::name)?
+            );
             super::wait_while(m, this, what, |m| {
                 Ok(!contents(m, this).operations.is_empty())
             })
@@ -240,7 +217,7 @@ fn add(m: &mut Machine, queue: Id, operation: Id, is_barrier: bool) -> Result<()
     } else if send(m, operation, "isExecuting", ())? {
         Some("operation is executing and cannot be enqueued")
     } else {
-        (state(operation).read(m)?.number != 0)
+        (Operation::number.get(m, operation)? != 0)
             .then_some("operation is already enqueued on a queue")
     };
     if let Some(problem) = problem {
@@ -249,13 +226,13 @@ fn add(m: &mut Machine, queue: Id, operation: Id, is_barrier: bool) -> Result<()
     holding(m, &[operation], |m| {
         changing(m, queue, &CONTENT_KEYS, |m| {
             objc::retain(m, operation)?;
-            QUEUE.set(m, operation, queue)?;
+            Operation::queue.set(m, operation, queue)?;
             let contents = contents(m, queue);
             contents.arrivals += 1;
             let number = contents.arrivals;
             contents.operations.insert(number, operation);
             contents.barriers.extend(is_barrier.then_some(number));
-            state(operation).update(m, |state| state.number = number)
+            Operation::of(operation).update(m, |state| state.number = number)
         })?;
         reconsider(m, operation)
     })
@@ -263,7 +240,10 @@ fn add(m: &mut Machine, queue: Id, operation: Id, is_barrier: bool) -> Result<()
 
 /// Takes an operation out of the line of those that are ready, until it is reconsidered.
 pub fn withdraw(m: &mut Machine, operation: Id) -> Result<()> {
-    let (now, queue) = (state(operation).read(m)?, QUEUE.get(m, operation)?);
+    let (now, queue) = (
+        Operation::of(operation).read(m)?,
+        Operation::queue.get(m, operation)?,
+    );
     if !queue.is_nil() {
         contents(m, queue)
             .ready
@@ -274,12 +254,15 @@ pub fn withdraw(m: &mut Machine, operation: Id) -> Result<()> {
 
 /// Asks an operation whether it is ready, and starts what can be started.
 pub fn reconsider(m: &mut Machine, operation: Id) -> Result<()> {
-    if QUEUE.get(m, operation)?.is_nil() {
+    if Operation::queue.get(m, operation)?.is_nil() {
         return Ok(());
     }
     let is_ready: bool = send(m, operation, "isReady", ())?;
     withdraw(m, operation)?;
-    let (now, queue) = (state(operation).read(m)?, QUEUE.get(m, operation)?);
+    let (now, queue) = (
+        Operation::of(operation).read(m)?,
+        Operation::queue.get(m, operation)?,
+    );
     if !is_ready || queue.is_nil() || now.is_dispatched != 0 || now.is_concluded != 0 {
         return Ok(());
     }
@@ -303,16 +286,16 @@ pub fn reconsider(m: &mut Machine, operation: Id) -> Result<()> {
 
 fn start_ready(m: &mut Machine, queue: Id) -> Result<()> {
     loop {
-        let now = settings(queue).read(m)?;
+        let now = Queue::of(queue).read(m)?;
         let contents = contents(m, queue);
-        let has_room = now.is_suspended == 0 && contents.running < now.limit as u64;
+        let has_room = !now.is_suspended.is_on() && contents.running < now.limit as u64;
         let Some(&(place, operation)) = contents.ready.get_min().filter(|_| has_room) else {
             return Ok(());
         };
         contents.ready.remove(&place);
         contents.running += 1;
-        state(operation).update(m, |state| state.is_dispatched = 1)?;
-        let underlying = match UNDERLYING_QUEUE.get(m, queue)? {
+        Operation::of(operation).update(m, |state| state.is_dispatched = 1)?;
+        let underlying = match Queue::underlying.get(m, queue)? {
             Id::NIL => dispatch::default_global_queue(m)?,
             underlying => underlying.0,
         };
@@ -328,17 +311,17 @@ pub fn dispatch_with(
     callback: fn(&mut Machine, Id) -> Result<()>,
     operation: Id,
 ) -> Result<()> {
-    let function = match m.state_mut::<Queues>().callbacks.get(name) {
+    let function = match m.state_mut::<Callbacks>().0.get(name) {
         Some(&function) => function,
         None => m.add_stub(name, Role::Internal, function_body(callback))?,
     };
-    m.state_mut::<Queues>().callbacks.insert(name, function);
+    m.state_mut::<Callbacks>().0.insert(name, function);
     objc::retain(m, operation)?;
     dispatch::call_async(m, queue, function, operation.0)
 }
 
 fn start(m: &mut Machine, operation: Id) -> Result<()> {
-    let queue = QUEUE.get(m, operation)?;
+    let queue = Operation::queue.get(m, operation)?;
     if !queue.is_nil() {
         holding(m, &[queue], |m| {
             let outer = std::mem::replace(m.thread_state_mut(), Current(queue));
@@ -352,7 +335,10 @@ fn start(m: &mut Machine, operation: Id) -> Result<()> {
 
 /// Takes a finished operation out of its queue, if it has one.
 pub fn remove(m: &mut Machine, operation: Id) -> Result<()> {
-    let (now, queue) = (state(operation).read(m)?, QUEUE.get(m, operation)?);
+    let (now, queue) = (
+        Operation::of(operation).read(m)?,
+        Operation::queue.get(m, operation)?,
+    );
     if queue.is_nil() {
         return Ok(());
     }
@@ -387,6 +373,6 @@ pub fn remove(m: &mut Machine, operation: Id) -> Result<()> {
         })?;
         start_ready(m, queue)
     })?;
-    QUEUE.set(m, operation, Id::NIL)?;
+    Operation::queue.set(m, operation, Id::NIL)?;
     objc::release(m, operation)
 }

@@ -3,15 +3,12 @@
 mod evaluate;
 mod parse;
 
-use bytemuck::{Pod, Zeroable};
-use evaluate::Scope;
-
 use super::array::mutation::keep_if;
 use super::array::{array_items, new_array};
 use super::cluster::{construct, is_kind_of};
 use super::collection::cluster::{describe_abstract, describe_copy_as_retain, instantiate};
 use super::collection::description::text_of;
-use super::collection::{all, filtered, invalid_argument, release_all, storage};
+use super::collection::{all, filtered, invalid_argument};
 use super::dictionary::{dictionary_entries, new_dictionary};
 use super::null::null;
 use super::number::new_typed_number;
@@ -23,6 +20,7 @@ use crate::dyld::Exports;
 use crate::libsystem::block;
 use crate::machine::{Machine, Result, Stop, VaList, Variadic};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, extend_class, send};
+use evaluate::Scope;
 
 const EVALUATE: &str = "evaluateWithObject:substitutionVariables:";
 const SUBSTITUTE: &str = "predicateWithSubstitutionVariables:";
@@ -31,18 +29,21 @@ const NOT: u64 = 0;
 const AND: u64 = 1;
 const OR: u64 = 2;
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct Stored {
-    /// The format, the block or the subpredicates.
-    source: Id,
-    arguments: Id,
-    bindings: Id,
-    compound_type: u64,
-}
+objc::state!(
+    struct Stored {
+        /// The format, the block or the subpredicates.
+        #[strong]
+        source: Id,
+        #[strong]
+        arguments: Id,
+        #[strong]
+        bindings: Id,
+        compound_type: u64,
+    }
+);
 
 fn stored(m: &Machine, this: Id) -> Result<Stored> {
-    storage(this).read(m)
+    Stored::of(this).read(m)
 }
 
 fn new_predicate(
@@ -101,7 +102,6 @@ fn format_of(m: &mut Machine, predicate: Id) -> Result<String> {
 }
 
 fn describe_predicate(c: &mut ClassBuilder) {
-    c.adopts("NSCopying");
     describe_copy_as_retain(c);
     describe_abstract(c, "NSPredicate", &[EVALUATE, "predicateFormat"]);
     c.class_method(
@@ -151,27 +151,13 @@ fn describe_predicate(c: &mut ClassBuilder) {
     });
 }
 
-fn describe_stored(c: &mut ClassBuilder) {
-    c.storage::<Stored>();
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        let Stored {
-            source,
-            arguments,
-            bindings,
-            ..
-        } = stored(m, this)?;
-        release_all(m, &[source, arguments, bindings])?;
-        objc::dispose(m, this)
-    });
-}
-
 /// `test` is given the predicate's fields with all the bindings that apply.
 fn describe_leaf(
     c: &mut ClassBuilder,
     class: &'static str,
     test: fn(&mut Machine, Stored, Id) -> Result<bool>,
 ) {
-    describe_stored(c);
+    c.state::<Stored>();
     c.method(
         EVALUATE,
         move |m: &mut Machine, this: Id, object: Id, bindings: Id| {
@@ -254,12 +240,12 @@ fn describe_block(c: &mut ClassBuilder) {
 
 fn describe_compound(c: &mut ClassBuilder) {
     const INIT: &str = "initWithType:subpredicates:";
-    describe_stored(c);
+    c.state::<Stored>();
     c.method(
         INIT,
         |m: &mut Machine, this: Id, compound_type: u64, parts: Id| {
             let source = send(m, parts, "copy", ())?;
-            storage(this)
+            Stored::of(this)
                 .write(
                     m,
                     Stored {
@@ -285,12 +271,8 @@ fn describe_compound(c: &mut ClassBuilder) {
             new_array(m, &[part]).and_then(|parts| construct(m, class, INIT, (NOT, parts)))
         },
     );
-    c.method("compoundPredicateType", |m: &mut Machine, this: Id| {
-        Ok(stored(m, this)?.compound_type)
-    });
-    c.method("subpredicates", |m: &mut Machine, this: Id| {
-        Ok(stored(m, this)?.source)
-    });
+    c.property("compoundPredicateType", Stored::compound_type);
+    c.property("subpredicates", Stored::source);
     c.method(
         EVALUATE,
         |m: &mut Machine, this: Id, object: Id, bindings: Id| {

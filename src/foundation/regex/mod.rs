@@ -7,8 +7,6 @@ mod syntax;
 use std::ops::Range;
 use std::rc::Rc;
 
-use bytemuck::{Pod, Zeroable};
-
 use super::array::new_array;
 use super::cluster::{self, call_until_stop, construct, misuse, require_argument};
 use super::error::new_error;
@@ -30,16 +28,13 @@ const FORMATTING_ERROR: i64 = 2048;
 /// `NSMatchingCompleted` and `NSMatchingHitEnd`.
 const COMPLETED_AT_END: u64 = 2 | 4;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Storage {
-    pattern: Id,
-    options: u64,
-}
-
-fn storage(expression: Id) -> Ptr<Storage> {
-    Ptr::new(expression.0.wrapping_add(8))
-}
+objc::state!(
+    struct Storage {
+        #[strong]
+        pattern: Id,
+        options: u64,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, CLASS, Some("NSObject"), |c| {
@@ -97,7 +92,7 @@ fn first_range(m: &mut Machine, mut search: Search) -> Result<Option<Range<usize
 }
 
 fn pattern(m: &mut Machine, this: Id, has_open_bounds: bool) -> Result<Rc<Pattern>> {
-    let Storage { pattern, options } = storage(this).read(m)?;
+    let Storage { pattern, options } = Storage::of(this).read(m)?;
     compile(
         m,
         pattern,
@@ -131,7 +126,7 @@ fn init(m: &mut Machine, this: Id, pattern: Id, options: u64, error: Ptr<Id>) ->
     require_argument(m, this, "initWithPattern:options:error:", pattern)?;
     if compile(m, pattern, Flags::from_bits_truncate(options), false)?.is_some() {
         let pattern = objc::send(m, pattern, "copy", ())?;
-        return storage(this)
+        return Storage::of(this)
             .write(m, Storage { pattern, options })
             .map(|()| this);
     }
@@ -148,8 +143,7 @@ fn init(m: &mut Machine, this: Id, pattern: Id, options: u64, error: Ptr<Id>) ->
 }
 
 fn describe_value(c: &mut ClassBuilder) {
-    c.storage::<Storage>();
-    c.adopts("NSCopying");
+    c.state::<Storage>();
     c.class_method(
         "regularExpressionWithPattern:options:error:",
         |m: &mut Machine, class: Class, pattern: Id, options: u64, error: Ptr<Id>| {
@@ -162,35 +156,27 @@ fn describe_value(c: &mut ClassBuilder) {
         },
     );
     c.method("initWithPattern:options:error:", init);
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        objc::release(m, storage(this).read(m)?.pattern)?;
-        objc::dispose(m, this)
-    });
     c.method(
         "copyWithZone:",
         |m: &mut Machine, this: Id, _zone: Ptr<()>| objc::retain(m, this),
     );
-    c.method("pattern", |m: &mut Machine, this: Id| {
-        Ok(storage(this).read(m)?.pattern)
-    });
-    c.method("options", |m: &mut Machine, this: Id| {
-        Ok(storage(this).read(m)?.options)
-    });
+    c.property("pattern", Storage::pattern);
+    c.property("options", Storage::options);
     c.method("numberOfCaptureGroups", |m: &mut Machine, this: Id| {
         Ok(pattern(m, this, false)?.regex.captures_len() as u64 - 1)
     });
     c.method("hash", |m: &mut Machine, this: Id| {
-        string::hash(m, storage(this).read(m)?.pattern)
+        string::hash(m, Storage::pattern.get(m, this)?)
     });
     c.method("isEqual:", |m: &mut Machine, this: Id, other: Id| {
         if !cluster::is_kind_of(m, other, CLASS)? {
             return Ok(false);
         }
-        let (ours, theirs) = (storage(this).read(m)?, storage(other).read(m)?);
+        let (ours, theirs) = (Storage::of(this).read(m)?, Storage::of(other).read(m)?);
         Ok(ours.options == theirs.options && string::is_equal(m, ours.pattern, theirs.pattern)?)
     });
     c.method("description", |m: &mut Machine, this: Id| {
-        let Storage { pattern, options } = storage(this).read(m)?;
+        let Storage { pattern, options } = Storage::of(this).read(m)?;
         let text = format!(
             "<{}: {:#x}> {} {options:#x}",
             this.class(m)?.name(m)?,

@@ -1,7 +1,5 @@
 //! NSTextCheckingResult, for regular expressions.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::search::Groups;
 use crate::foundation::buffer::Buffer;
 use crate::foundation::cluster::{self, misuse};
@@ -13,16 +11,13 @@ use crate::objc::{self, Class, ClassBuilder, Id};
 pub const CLASS: &str = "NSTextCheckingResult";
 const REGULAR_EXPRESSION_TYPE: u64 = 1 << 10;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Storage {
-    expression: Id,
-    ranges: Buffer,
-}
-
-fn storage(result: Id) -> Ptr<Storage> {
-    Ptr::new(result.0.wrapping_add(8))
-}
+objc::state!(
+    struct Storage {
+        #[strong]
+        expression: Id,
+        ranges: Buffer,
+    }
+);
 
 pub fn new_result(m: &mut Machine, expression: Id, groups: Groups) -> Result<Id> {
     with_ranges(
@@ -38,12 +33,12 @@ fn with_ranges(m: &mut Machine, expression: Id, ranges: &[NSRange]) -> Result<Id
         expression: objc::retain(m, expression)?,
         ranges: Buffer::copy_of(m, bytemuck::cast_slice(ranges))?,
     };
-    storage(result).write(m, fields)?;
+    Storage::of(result).write(m, fields)?;
     objc::autorelease(m, result)
 }
 
 pub fn ranges(m: &Machine, result: Id) -> Result<Vec<NSRange>> {
-    let ranges = storage(result).read(m)?.ranges;
+    let ranges = Storage::ranges.get(m, result)?;
     Ok(ranges
         .slice(m, 0, ranges.len)?
         .chunks_exact(size_of::<NSRange>())
@@ -52,20 +47,14 @@ pub fn ranges(m: &Machine, result: Id) -> Result<Vec<NSRange>> {
 }
 
 pub fn describe(c: &mut ClassBuilder) {
-    c.storage::<Storage>();
-    c.adopts("NSCopying");
+    c.state::<Storage>();
     c.class_method(
         "regularExpressionCheckingResultWithRanges:count:regularExpression:",
         |m: &mut Machine, _: Class, ranges: Ptr<NSRange>, count: u64, expression: Id| {
             with_ranges(m, expression, &m.mem.read_array(ranges.0, count)?)
         },
     );
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        let fields = storage(this).read(m)?;
-        fields.ranges.free(m)?;
-        objc::release(m, fields.expression)?;
-        objc::dispose(m, this)
-    });
+    c.on_dealloc(|m, this| Storage::ranges.get(m, this)?.free(m));
     c.method(
         "copyWithZone:",
         |m: &mut Machine, this: Id, _zone: Ptr<()>| objc::retain(m, this),
@@ -73,9 +62,7 @@ pub fn describe(c: &mut ClassBuilder) {
     c.method("resultType", |_: &mut Machine, _: Id| {
         Ok(REGULAR_EXPRESSION_TYPE)
     });
-    c.method("regularExpression", |m: &mut Machine, this: Id| {
-        Ok(storage(this).read(m)?.expression)
-    });
+    c.property("regularExpression", Storage::expression);
     c.method("numberOfRanges", |m: &mut Machine, this: Id| {
         Ok(ranges(m, this)?.len() as u64)
     });
@@ -84,7 +71,7 @@ pub fn describe(c: &mut ClassBuilder) {
     c.method("rangeWithName:", |m: &mut Machine, this: Id, name: Id| {
         let (name, pattern) = (
             string_value(m, name)?,
-            super::pattern(m, storage(this).read(m)?.expression, false)?,
+            super::pattern(m, Storage::expression.get(m, this)?, false)?,
         );
         let index = pattern
             .regex
@@ -96,7 +83,7 @@ pub fn describe(c: &mut ClassBuilder) {
     });
     c.method("resultByAdjustingRangesWithOffset:", adjust);
     c.method("description", |m: &mut Machine, this: Id| {
-        let expression = objc::send(m, storage(this).read(m)?.expression, "description", ())?;
+        let expression = objc::send(m, Storage::expression.get(m, this)?, "description", ())?;
         let (range, expression) = (range_at(m, this, 0)?, string_value(m, expression)?);
         new_string(
             m,
@@ -135,5 +122,5 @@ fn adjust(m: &mut Machine, this: Id, offset: i64) -> Result<Id> {
             )
         })?;
     }
-    with_ranges(m, storage(this).read(m)?.expression, &ranges)
+    with_ranges(m, Storage::expression.get(m, this)?, &ranges)
 }

@@ -1,6 +1,6 @@
 //! The CFRunLoop functions.
 
-use super::item::{self, BLOCK, OBSERVER_CLASS, SOURCE_CLASS, state};
+use super::item::{self, Item, OBSERVER_CLASS, SOURCE_CLASS};
 use super::running::{self, Outcome};
 use super::schedule::{self, DEFAULT_MODE};
 use super::{perform, timer};
@@ -32,7 +32,7 @@ pub fn exports(e: &mut Exports) {
         e.function(format!("CFRunLoop{kind}IsValid"), item::is_valid);
         e.function(
             format!("CFRunLoop{kind}GetOrder"),
-            |m: &mut Machine, item: Id| Ok(state(item).read(m)?.order),
+            |m: &mut Machine, item: Id| Item::order.get(m, item),
         );
     }
 }
@@ -109,7 +109,7 @@ fn set_callout(m: &mut Machine, item: Id, callout: u64, context: Ptr<[u64; 4]>) 
     } else {
         m.call(retain, (info,))?
     };
-    state(item).update(m, |state| {
+    Item::of(item).update(m, |state| {
         (state.callout, state.info, state.release_info) = (callout, info, release)
     })?;
     Ok(item)
@@ -117,7 +117,7 @@ fn set_callout(m: &mut Machine, item: Id, callout: u64, context: Ptr<[u64; 4]>) 
 
 fn owned_timer(m: &mut Machine, time: f64, interval: f64, order: i64) -> Result<Id> {
     let timer = instantiate(m, "NSTimer")?;
-    state(timer).update(m, |state| {
+    Item::of(timer).update(m, |state| {
         (state.fire_time, state.interval, state.order) = (time, interval.max(0.0), order)
     })?;
     Ok(timer)
@@ -148,12 +148,12 @@ fn export_timers(e: &mut Exports) {
          order: i64,
          block: Id| {
             let timer = owned_timer(m, time, interval, order)?;
-            BLOCK.set_copy(m, timer, block).map(|()| timer)
+            Item::block.set_copy(m, timer, block).map(|()| timer)
         },
     );
     e.function(
         "CFRunLoopTimerGetNextFireDate",
-        |m: &mut Machine, timer: Id| Ok(state(timer).read(m)?.fire_time),
+        |m: &mut Machine, timer: Id| Item::fire_time.get(m, timer),
     );
     e.function("CFRunLoopTimerSetNextFireDate", timer::set_fire_time);
     e.function("CFRunLoopTimerGetInterval", timer::interval);
@@ -173,20 +173,20 @@ fn export_sources(e: &mut Exports) {
                 return Err(Stop::unimplemented("a CFRunLoopSource on a Mach port"));
             }
             let source = instantiate(m, SOURCE_CLASS)?;
-            state(source).update(m, |state| {
+            Item::of(source).update(m, |state| {
                 (state.order, state.on_schedule, state.on_cancel) = (order, on_schedule, on_cancel)
             })?;
             set_callout(m, source, perform, context.field(0))
         },
     );
     e.function("CFRunLoopSourceSignal", |m: &mut Machine, source: Id| {
-        state(source).update(m, |state| state.is_signalled = 1)
+        Item::of(source).update(m, |state| state.is_signalled = 1)
     });
 }
 
 fn owned_observer(m: &mut Machine, activities: u64, repeats: bool, order: i64) -> Result<Id> {
     let observer = instantiate(m, OBSERVER_CLASS)?;
-    state(observer).update(m, |state| {
+    Item::of(observer).update(m, |state| {
         (state.activities, state.observes_once, state.order) =
             (activities, (!repeats).into(), order)
     })?;
@@ -211,7 +211,7 @@ fn export_observers(e: &mut Exports) {
         "CFRunLoopObserverCreateWithHandler",
         |m: &mut Machine, _: Allocator, activities: u64, repeats: bool, order: i64, block: Id| {
             let observer = owned_observer(m, activities, repeats, order)?;
-            BLOCK.set_copy(m, observer, block).map(|()| observer)
+            Item::block.set_copy(m, observer, block).map(|()| observer)
         },
     );
 }

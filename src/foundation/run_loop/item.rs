@@ -1,52 +1,48 @@
 //! What timers, sources, ports and observers share.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::schedule::{self, Kind};
 use crate::dyld::Exports;
 use crate::foundation::cluster::is_kind_of;
-use crate::foundation::collection::{holding, storage};
+use crate::foundation::collection::holding;
 use crate::foundation::deadline::clock_time;
-use crate::foundation::fields::{Field, new_instance};
+use crate::foundation::fields::new_instance;
 use crate::foundation::string::{new_string, string_value};
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{Machine, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, Sel, define_class};
 
-pub const TARGET: Field = Field(0);
-pub const USER_INFO: Field = Field(1);
-pub const BLOCK: Field = Field(2);
 pub const SOURCE_CLASS: &str = "__NSCFRunLoopSource";
 pub const OBSERVER_CLASS: &str = "__NSCFRunLoopObserver";
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Item {
-    owned: [Id; 3],
-    pub selector: Sel,
-    /// The C functions of CoreFoundation's interface, and their argument.
-    pub callout: u64,
-    pub on_schedule: u64,
-    pub on_cancel: u64,
-    pub release_info: u64,
-    pub info: u64,
-    pub order: i64,
-    pub activities: u64,
-    pub fire_time: f64,
-    /// Zero for a timer that fires once.
-    pub interval: f64,
-    pub tolerance: f64,
-    pub is_invalid: u8,
-    pub is_signalled: u8,
-    pub is_firing: u8,
-    pub observes_once: u8,
-    /// A timer that sends its user info, not itself.
-    pub is_delayed_perform: u8,
-    padding: [u8; 3],
-}
-
-pub fn state(item: Id) -> Ptr<Item> {
-    storage(item)
-}
+objc::state!(
+    pub struct Item {
+        #[strong]
+        pub target: Id,
+        #[strong]
+        pub user_info: Id,
+        #[strong]
+        pub block: Id,
+        pub selector: Sel,
+        /// The C functions of CoreFoundation's interface, and their argument.
+        pub callout: u64,
+        pub on_schedule: u64,
+        pub on_cancel: u64,
+        pub release_info: u64,
+        pub info: u64,
+        pub order: i64,
+        pub activities: u64,
+        pub fire_time: f64,
+        /// Zero for a timer that fires once.
+        pub interval: f64,
+        pub tolerance: f64,
+        pub is_invalid: u8,
+        pub is_signalled: u8,
+        pub is_firing: u8,
+        pub observes_once: u8,
+        /// A timer that sends its user info, not itself.
+        pub is_delayed_perform: u8,
+        padding: [u8; 3],
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     for class in [SOURCE_CLASS, OBSERVER_CLASS] {
@@ -71,17 +67,14 @@ pub fn exports(e: &mut Exports) {
 }
 
 pub fn describe(c: &mut ClassBuilder) {
-    c.storage::<Item>();
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        drop_context(m, this)?;
-        objc::dispose(m, this)
-    });
+    c.state::<Item>();
+    c.on_dealloc(drop_context);
     c.method("invalidate", invalidate);
     c.method("isValid", is_valid);
 }
 
 pub fn is_valid(m: &mut Machine, item: Id) -> Result<bool> {
-    Ok(state(item).read(m)?.is_invalid == 0)
+    Ok(Item::is_invalid.get(m, item)? == 0)
 }
 
 pub fn timer_rank(fire_time: f64) -> i64 {
@@ -93,7 +86,7 @@ pub fn add(m: &mut Machine, run_loop: Id, item: Id, mode: Id) -> Result<()> {
 }
 
 pub fn add_in_mode(m: &mut Machine, run_loop: Id, item: Id, mode: &str) -> Result<()> {
-    let now = state(item).read(m)?;
+    let now = Item::of(item).read(m)?;
     let (kind, rank) = if is_kind_of(m, item, "NSTimer")? {
         (Kind::Timer, timer_rank(now.fire_time))
     } else if is_kind_of(m, item, OBSERVER_CLASS)? {
@@ -130,7 +123,7 @@ fn remove_from_mode(m: &mut Machine, run_loop: Id, item: Id, mode: &str) -> Resu
     {
         return Ok(());
     }
-    let (has_left, now) = (schedule.remove(item, mode), state(item).read(m)?);
+    let (has_left, now) = (schedule.remove(item, mode), Item::of(item).read(m)?);
     schedule::wake(m, run_loop);
     tell(m, now.on_cancel, now.info, run_loop, mode)?;
     objc::release(m, if has_left { item } else { Id::NIL })
@@ -145,7 +138,7 @@ fn tell(m: &mut Machine, callback: u64, info: u64, run_loop: Id, mode: &str) -> 
 }
 
 pub fn invalidate(m: &mut Machine, item: Id) -> Result<()> {
-    state(item).update(m, |state| state.is_invalid = 1)?;
+    Item::of(item).update(m, |state| state.is_invalid = 1)?;
     holding(m, &[item], |m| {
         for run_loop in schedule::loops_with(m, item) {
             for mode in schedule::of(m, run_loop)
@@ -156,7 +149,7 @@ pub fn invalidate(m: &mut Machine, item: Id) -> Result<()> {
                 remove_from_mode(m, run_loop, item, &mode)?;
             }
         }
-        match state(item).read(m)?.is_firing {
+        match Item::is_firing.get(m, item)? {
             0 => drop_context(m, item),
             _ => Ok(()),
         }
@@ -166,12 +159,12 @@ pub fn invalidate(m: &mut Machine, item: Id) -> Result<()> {
 fn drop_context(m: &mut Machine, item: Id) -> Result<()> {
     let Item {
         release_info, info, ..
-    } = state(item).read(m)?;
-    state(item).update(m, |state| state.release_info = 0)?;
+    } = Item::of(item).read(m)?;
+    Item::of(item).update(m, |state| state.release_info = 0)?;
     if release_info != 0 {
         m.call::<()>(release_info, (info,))?;
     }
-    [TARGET, USER_INFO, BLOCK]
+    [Item::target, Item::user_info, Item::block]
         .into_iter()
         .try_for_each(|field| field.set(m, item, Id::NIL))
 }
@@ -182,14 +175,14 @@ pub fn firing(
     item: Id,
     body: impl FnOnce(&mut Machine, Item) -> Result<()>,
 ) -> Result<()> {
-    let before = state(item).read(m)?;
+    let before = Item::of(item).read(m)?;
     if before.is_invalid != 0 || before.is_firing != 0 {
         return Ok(());
     }
-    state(item).update(m, |state| state.is_firing = 1)?;
+    Item::of(item).update(m, |state| state.is_firing = 1)?;
     holding(m, &[item], |m| {
         let result = objc::with_pool(m, |m| body(m, before));
-        state(item).update(m, |state| state.is_firing = 0)?;
+        Item::of(item).update(m, |state| state.is_firing = 0)?;
         result?;
         match is_valid(m, item)? {
             true => Ok(()),

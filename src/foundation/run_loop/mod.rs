@@ -14,7 +14,7 @@ use super::date::new_date;
 use super::deadline::{self, Deadline};
 use super::fields::optional_string;
 use super::string::{string_constant, string_value};
-use super::thread::{self, RUN_LOOP};
+use super::thread::{self, Thread};
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class};
@@ -49,13 +49,13 @@ pub fn empty(m: &mut Machine, run_loop: Id) -> Result<()> {
 }
 
 fn of_thread(m: &mut Machine, thread: Id) -> Result<Id> {
-    if RUN_LOOP.get(m, thread)?.is_nil() {
+    if Thread::run_loop.get(m, thread)?.is_nil() {
         let run_loop = cluster::instantiate(m, "NSRunLoop")?;
         schedule::of(m, run_loop).is_main = thread == thread::main(m)?;
-        RUN_LOOP.set(m, thread, run_loop)?;
+        Thread::run_loop.set(m, thread, run_loop)?;
         objc::release(m, run_loop)?;
     }
-    RUN_LOOP.get(m, thread)
+    Thread::run_loop.get(m, thread)
 }
 
 fn current(m: &mut Machine) -> Result<Id> {
@@ -75,10 +75,8 @@ fn current_mode(m: &mut Machine, this: Id) -> Result<Id> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        empty(m, this)?;
-        objc::dispose(m, this)
-    });
+    c.state::<schedule::RunLoop>();
+    c.on_dealloc(empty);
     c.class_method("currentRunLoop", |m: &mut Machine, _: Class| current(m));
     c.class_method("mainRunLoop", |m: &mut Machine, _: Class| main(m));
     c.method("getCFRunLoop", |_: &mut Machine, this: Id| Ok(this.0));

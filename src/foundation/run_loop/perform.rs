@@ -2,7 +2,7 @@
 
 use imbl::OrdSet;
 
-use super::item::{self, TARGET, USER_INFO, state};
+use super::item::{self, Item};
 use super::schedule::{self, COMMON_MODES, DEFAULT_MODE, Kind};
 use super::timer;
 use crate::dyld::Exports;
@@ -154,7 +154,7 @@ fn perform_later(
         let (time, run_loop) = (now(m) + delay.max(0.0), super::current(m)?);
         let timer = timer::new_timer(m, time, 0.0)?;
         timer::set_action(m, timer, target, selector, argument)?;
-        state(timer).update(m, |state| state.is_delayed_perform = 1)?;
+        Item::of(timer).update(m, |state| state.is_delayed_perform = 1)?;
         modes
             .iter()
             .try_for_each(|mode| item::add_in_mode(m, run_loop, timer, mode))
@@ -165,7 +165,7 @@ fn cancel(m: &mut Machine, target: Id, only_this: Option<(Sel, Id)>) -> Result<(
     let run_loop = super::current(m)?;
     let mut requests = Vec::new();
     for (_, timer) in schedule::of(m, run_loop).clone().items(Kind::Timer, None) {
-        if state(timer).read(m)?.is_delayed_perform != 0 && TARGET.get(m, timer)? == target {
+        if Item::is_delayed_perform.get(m, timer)? != 0 && Item::target.get(m, timer)? == target {
             requests.push(timer);
         }
     }
@@ -173,8 +173,8 @@ fn cancel(m: &mut Machine, target: Id, only_this: Option<(Sel, Id)>) -> Result<(
         for &timer in &requests {
             let matches = match only_this {
                 Some((selector, argument)) => {
-                    state(timer).read(m)?.selector == selector
-                        && are_equal(m, USER_INFO.get(m, timer)?, argument)?
+                    Item::selector.get(m, timer)? == selector
+                        && are_equal(m, Item::user_info.get(m, timer)?, argument)?
                 }
                 None => true,
             };

@@ -1,6 +1,6 @@
 //! The passes of a run loop, in the order that Apple documents.
 
-use super::item::{self, BLOCK, state};
+use super::item::{self, Item};
 use super::schedule::{self, Kind, Run};
 use super::{perform, timer};
 use crate::foundation::deadline::{self, Deadline};
@@ -123,11 +123,11 @@ impl Pass<'_> {
     fn notify(self, m: &mut Machine, activity: Activity) -> Result<()> {
         let activity = activity as u64;
         self.each(m, Kind::Observer, |m, observer| {
-            if state(observer).read(m)?.activities & activity == 0 {
+            if Item::activities.get(m, observer)? & activity == 0 {
                 return Ok(());
             }
             item::firing(m, observer, |m, now| {
-                match BLOCK.get(m, observer)? {
+                match Item::block.get(m, observer)? {
                     Id::NIL if now.callout == 0 => {}
                     Id::NIL => m.call(now.callout, (observer, activity, now.info))?,
                     block => block::invoke(m, block.0, (observer, activity))?,
@@ -143,12 +143,12 @@ impl Pass<'_> {
     fn serve_sources(self, m: &mut Machine) -> Result<bool> {
         let mut has_handled = false;
         self.each(m, Kind::Source, |m, source| {
-            let now = state(source).read(m)?;
+            let now = Item::of(source).read(m)?;
             if now.is_signalled == 0 || has_handled && self.stops_after_source {
                 return Ok(());
             }
             has_handled = true;
-            state(source).update(m, |state| state.is_signalled = 0)?;
+            Item::of(source).update(m, |state| state.is_signalled = 0)?;
             match now.callout {
                 0 => Ok(()),
                 callout => objc::with_pool(m, |m| m.call(callout, (now.info,))),

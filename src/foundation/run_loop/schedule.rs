@@ -5,7 +5,7 @@ use imbl::{OrdMap, OrdSet};
 use super::perform::Task;
 use crate::libsystem::dispatch::MAIN_QUEUE_KEY;
 use crate::machine::Machine;
-use crate::objc::Id;
+use crate::objc::{self, Id};
 
 pub const DEFAULT_MODE: &str = "kCFRunLoopDefaultMode";
 pub const COMMON_MODES: &str = "kCFRunLoopCommonModes";
@@ -48,27 +48,32 @@ pub struct Schedule {
     pub is_waiting: bool,
 }
 
-#[derive(Clone, Default)]
-struct Schedules(OrdMap<Id, Schedule>);
+objc::state!(
+    pub struct RunLoop {
+        #[host]
+        schedule: Schedule,
+    }
+);
 
 pub fn of(m: &mut Machine, run_loop: Id) -> &mut Schedule {
-    m.state_mut::<Schedules>().0.entry(run_loop).or_default()
+    RunLoop::schedule.get_mut(m, run_loop)
 }
 
 /// `None` until something has used it.
 #[inline]
 pub fn of_main_thread(m: &Machine) -> Option<&Schedule> {
-    m.state::<Schedules>()?.0.values().find(|it| it.is_main)
+    let mut all = RunLoop::schedule.all(m).map(|(_, schedule)| schedule);
+    all.find(|schedule| schedule.is_main)
 }
 
 pub fn take(m: &mut Machine, run_loop: Id) -> Option<Schedule> {
-    m.state_mut::<Schedules>().0.remove(&run_loop)
+    RunLoop::schedule.take(m, run_loop)
 }
 
 pub fn loops_with(m: &Machine, item: Id) -> Vec<Id> {
-    let all = m.state::<Schedules>().into_iter().flat_map(|all| &all.0);
+    let all = RunLoop::schedule.all(m);
     all.filter(|(_, schedule)| schedule.places.contains_key(&item))
-        .map(|(&run_loop, _)| run_loop)
+        .map(|(run_loop, _)| run_loop)
         .collect()
 }
 

@@ -1,6 +1,6 @@
 //! NSTimer. A CFRunLoopTimer is the same object.
 
-use super::item::{self, BLOCK, TARGET, USER_INFO, state};
+use super::item::{self, Item};
 use super::schedule::{self, DEFAULT_MODE, Kind};
 use crate::dyld::Exports;
 use crate::foundation::date::{date_value, new_date, now};
@@ -52,7 +52,7 @@ fn set_times(
     repeats: bool,
 ) -> Result<()> {
     let interval = if repeats { positive(interval) } else { 0.0 };
-    state(timer).update(m, |state| {
+    Item::of(timer).update(m, |state| {
         (state.fire_time, state.interval) = (fire_time, interval)
     })
 }
@@ -66,9 +66,9 @@ fn positive(interval: f64) -> f64 {
 }
 
 pub fn set_action(m: &mut Machine, timer: Id, target: Id, selector: Sel, info: Id) -> Result<()> {
-    TARGET.set(m, timer, target)?;
-    USER_INFO.set(m, timer, info)?;
-    state(timer).update(m, |state| state.selector = selector)
+    Item::target.set(m, timer, target)?;
+    Item::user_info.set(m, timer, info)?;
+    Item::of(timer).update(m, |state| state.selector = selector)
 }
 
 fn describe_initializers(c: &mut ClassBuilder) {
@@ -90,7 +90,7 @@ fn describe_initializers(c: &mut ClassBuilder) {
         "initWithFireDate:interval:repeats:block:",
         |m: &mut Machine, this: Id, date: Id, interval: f64, repeats: bool, block: Id| {
             date_value(m, date).and_then(|time| set_times(m, this, time, interval, repeats))?;
-            BLOCK.set_copy(m, this, block).map(|()| this)
+            Item::block.set_copy(m, this, block).map(|()| this)
         },
     );
 }
@@ -126,7 +126,7 @@ fn describe_factories(
         with_block,
         move |m: &mut Machine, _: Class, interval: f64, repeats: bool, block: Id| {
             let timer = make(m, interval, repeats)?;
-            BLOCK.set_copy(m, timer, block).map(|()| timer)
+            Item::block.set_copy(m, timer, block).map(|()| timer)
         },
     );
     c.class_method(
@@ -140,12 +140,12 @@ fn describe_factories(
 }
 
 fn describe(c: &mut ClassBuilder) {
-    USER_INFO.describe_getter(c, "userInfo");
+    c.property("userInfo", Item::user_info);
     c.method("fire", |m: &mut Machine, this: Id| {
         item::firing(m, this, |m, _| call_out(m, this))
     });
     c.method("fireDate", |m: &mut Machine, this: Id| {
-        new_date(m, state(this).read(m)?.fire_time)
+        new_date(m, Item::fire_time.get(m, this)?)
     });
     c.method("setFireDate:", |m: &mut Machine, this: Id, date: Id| {
         date_value(m, date).and_then(|time| set_fire_time(m, this, time))
@@ -156,15 +156,15 @@ fn describe(c: &mut ClassBuilder) {
 }
 
 pub fn interval(m: &mut Machine, timer: Id) -> Result<f64> {
-    Ok(state(timer).read(m)?.interval)
+    Item::interval.get(m, timer)
 }
 
 pub fn tolerance(m: &mut Machine, timer: Id) -> Result<f64> {
-    Ok(state(timer).read(m)?.tolerance)
+    Item::tolerance.get(m, timer)
 }
 
 pub fn set_tolerance(m: &mut Machine, timer: Id, tolerance: f64) -> Result<()> {
-    state(timer).update(m, |state| {
+    Item::of(timer).update(m, |state| {
         let most = if state.interval > 0.0 {
             state.interval / 2.0
         } else {
@@ -179,14 +179,14 @@ pub fn set_fire_time(m: &mut Machine, timer: Id, time: f64) -> Result<()> {
         schedule::of(m, run_loop).set_rank(timer, item::timer_rank(time));
         schedule::wake(m, run_loop);
     }
-    state(timer).update(m, |state| state.fire_time = time)
+    Item::of(timer).update(m, |state| state.fire_time = time)
 }
 
 /// A timer that is firing, further out on the stack, does not count.
 pub fn next_fire_time(m: &mut Machine, run_loop: Id, mode: &str) -> Result<Option<f64>> {
     let schedule = schedule::of(m, run_loop).clone();
     for (_, timer) in schedule.items(Kind::Timer, Some(mode)) {
-        let timer = state(timer).read(m)?;
+        let timer = Item::of(timer).read(m)?;
         if timer.is_firing == 0 {
             return Ok(Some(timer.fire_time));
         }
@@ -195,15 +195,15 @@ pub fn next_fire_time(m: &mut Machine, run_loop: Id, mode: &str) -> Result<Optio
 }
 
 fn call_out(m: &mut Machine, timer: Id) -> Result<()> {
-    let now = state(timer).read(m)?;
-    match (BLOCK.get(m, timer)?, TARGET.get(m, timer)?) {
+    let now = Item::of(timer).read(m)?;
+    match (Item::block.get(m, timer)?, Item::target.get(m, timer)?) {
         (Id::NIL, Id::NIL) if now.callout == 0 => {}
         (Id::NIL, Id::NIL) => m.call(now.callout, (timer, now.info))?,
         (Id::NIL, target) => {
             let argument = if now.is_delayed_perform == 0 {
                 timer
             } else {
-                USER_INFO.get(m, timer)?
+                Item::user_info.get(m, timer)?
             };
             objc::send_selector(m, target, now.selector, (argument,))?
         }
@@ -224,13 +224,13 @@ pub fn fire_due(m: &mut Machine, run_loop: Id, mode: &str) -> Result<()> {
         .collect();
     for (_, timer) in due {
         if !schedule::of(m, run_loop).contains(timer, mode)
-            || item::timer_rank(state(timer).read(m)?.fire_time) > clock
+            || item::timer_rank(Item::fire_time.get(m, timer)?) > clock
         {
             continue;
         }
         item::firing(m, timer, |m, before| {
             call_out(m, timer)?;
-            if before.interval <= 0.0 || state(timer).read(m)?.fire_time > before.fire_time {
+            if before.interval <= 0.0 || Item::fire_time.get(m, timer)? > before.fire_time {
                 return Ok(());
             }
             // Missed firings are skipped, and the rhythm is kept.

@@ -2,7 +2,7 @@
 
 use crate::foundation::collection::policy::Policy;
 use crate::foundation::collection::table::{Table, TableData};
-use crate::foundation::collection::{all, describe_equality, describe_storage, require};
+use crate::foundation::collection::{all, describe_equality, require};
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{ClassBuilder, Id, send};
 
@@ -12,7 +12,7 @@ fn count_for(m: &mut Machine, this: Id, object: Id) -> Result<u64> {
 
 pub fn describe(c: &mut ClassBuilder) {
     super::describe_mutable(c);
-    describe_storage(c, TableData::of_keys(Policy::STRONG));
+    c.initially(TableData::of_keys(Policy::STRONG));
     c.method("countForObject:", count_for);
     c.method("addObject:", |m: &mut Machine, this: Id, object: Id| {
         require(m, this, "addObject:", "object", object)?;

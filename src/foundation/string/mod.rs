@@ -139,19 +139,8 @@ fn pooled_bytes(m: &mut Machine, bytes: &[u8]) -> Result<CStr> {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    for protocol in [
-        "NSCopying",
-        "NSMutableCopying",
-        "NSSecureCoding",
-        "NSCoding",
-    ] {
-        c.adopts(protocol);
-    }
-    c.method("length", cluster::primitive::<u64>("length"));
-    c.method(
-        "characterAtIndex:",
-        cluster::primitive::<u16>("characterAtIndex:"),
-    );
+    cluster::describe_primitive(c, "length");
+    cluster::describe_primitive(c, "characterAtIndex:");
     c.method("getCharacters:range:", get_characters);
     c.method(
         "getCharacters:",

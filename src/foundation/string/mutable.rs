@@ -9,7 +9,7 @@ use crate::objc::{self, Class, ClassBuilder, Id};
 const PRIMITIVE: &str = "replaceCharactersInRange:withString:";
 
 pub fn describe(c: &mut ClassBuilder) {
-    c.method(PRIMITIVE, cluster::primitive::<()>(PRIMITIVE));
+    cluster::describe_primitive(c, PRIMITIVE);
     c.class_method(
         "stringWithCapacity:",
         |m: &mut Machine, class: Class, capacity: u64| {

@@ -31,16 +31,12 @@ struct Contents {
     length: u64,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Storage {
-    contents: Contents,
-    capacity: u64,
-}
-
-fn fields<T>(string: Id) -> Ptr<T> {
-    Ptr::new(string.0.wrapping_add(8))
-}
+objc::state!(
+    struct Storage {
+        contents: Contents,
+        capacity: u64,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, CONCRETE, Some("NSMutableString"), describe);
@@ -52,19 +48,15 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn describe(c: &mut ClassBuilder) {
-    c.storage::<Storage>();
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        let contents: Contents = fields(this).read(m)?;
-        m.free(contents.characters)?;
-        objc::dispose(m, this)
-    });
+    c.state::<Storage>();
+    c.on_dealloc(|m, this| m.free(Storage::contents.get(m, this)?.characters));
     c.method("length", |m: &mut Machine, this: Id| {
-        Ok(fields::<Contents>(this).read(m)?.length)
+        Ok(Storage::contents.get(m, this)?.length)
     });
     c.method(
         "characterAtIndex:",
         |m: &mut Machine, this: Id, index: u64| {
-            let contents: Contents = fields(this).read(m)?;
+            let contents = Storage::contents.get(m, this)?;
             if index >= contents.length {
                 return Err(misuse(
                     m,
@@ -85,7 +77,7 @@ fn describe(c: &mut ClassBuilder) {
     );
     c.method(
         "copyWithZone:",
-        |m: &mut Machine, this: Id, _zone: Ptr<()>| match fields::<Contents>(this).read(m)?.flags
+        |m: &mut Machine, this: Id, _zone: Ptr<()>| match Storage::contents.get(m, this)?.flags
             & MUTABLE
         {
             0 => objc::retain(m, this),
@@ -93,7 +85,7 @@ fn describe(c: &mut ClassBuilder) {
         },
     );
     c.method("classForCoder", |m: &mut Machine, this: Id| {
-        let is_mutable = fields::<Contents>(this).read(m)?.flags & MUTABLE != 0;
+        let is_mutable = Storage::contents.get(m, this)?.flags & MUTABLE != 0;
         cluster::class(
             m,
             if is_mutable {
@@ -119,7 +111,9 @@ fn contents(m: &mut Machine, string: Id) -> Result<Option<Contents>> {
     let class = string.class(m)?;
     let is_ours = class.is_host()
         && (class == cluster::class(m, CONCRETE)? || class == cluster::class(m, CONSTANT)?);
-    is_ours.then(|| fields(string).read(m)).transpose()
+    is_ours
+        .then(|| Storage::contents.get(m, string))
+        .transpose()
 }
 
 pub fn is_concrete(m: &mut Machine, string: Id) -> Result<bool> {
@@ -128,7 +122,7 @@ pub fn is_concrete(m: &mut Machine, string: Id) -> Result<bool> {
 
 /// For what the caller knows to be a concrete string.
 pub fn is_stored_mutably(m: &Machine, string: Id) -> Result<bool> {
-    Ok(fields::<Contents>(string).read(m)?.flags & MUTABLE != 0)
+    Ok(Storage::contents.get(m, string)?.flags & MUTABLE != 0)
 }
 
 /// The string's own bytes, if they are a C string.
@@ -182,7 +176,7 @@ pub fn string_slice(m: &mut Machine, string: Id, range: Range<usize>) -> Result<
 
 /// Up to `limit` characters of what the caller knows to be a concrete string.
 pub fn stored_prefix(m: &Machine, string: Id, limit: u64) -> Result<Vec<u16>> {
-    let contents: Contents = fields(string).read(m)?;
+    let contents = Storage::contents.get(m, string)?;
     contents.units(m, 0, contents.length.min(limit))
 }
 
@@ -231,7 +225,7 @@ fn store(m: &mut Machine, string: Id, units: &[u16], is_mutable: bool) -> Result
         characters: buffer.address,
         length,
     };
-    fields(string).write(
+    Storage::of(string).write(
         m,
         Storage {
             contents,
@@ -283,7 +277,7 @@ pub fn splice(
     range: NSRange,
     units: &[u16],
 ) -> Result<()> {
-    if fields::<Contents>(this).read(m)?.flags & MUTABLE == 0 {
+    if Storage::contents.get(m, this)?.flags & MUTABLE == 0 {
         let reason = format!("Attempt to mutate immutable object with {selector}");
         return Err(raise(m, "NSInvalidArgumentException", reason));
     }
@@ -299,7 +293,7 @@ pub fn splice(
     let Storage {
         mut contents,
         capacity,
-    } = fields(this).read(m)?;
+    } = Storage::of(this).read(m)?;
     let mut buffer = Buffer {
         address: contents.characters,
         len: contents.length * 2,
@@ -312,7 +306,7 @@ pub fn splice(
         bytemuck::cast_slice(units),
     )?;
     (contents.characters, contents.length) = (buffer.address, buffer.len / 2);
-    fields(this).write(
+    Storage::of(this).write(
         m,
         Storage {
             contents,

@@ -11,25 +11,39 @@ use crate::foundation::array::{array_items, new_array};
 use crate::foundation::cluster::{self, construct, discard, is_kind_of, misuse};
 use crate::foundation::collection::are_equal;
 use crate::foundation::collection::cluster::describe_copy_as_retain;
-use crate::foundation::fields::{
-    Field, describe_factory, describe_fields, optional_string, optional_text,
-};
+use crate::foundation::fields::{describe_factory, optional_string, optional_text};
 use crate::foundation::number::number_value;
 use crate::foundation::string::{self, new_string};
 use crate::machine::{Machine, Ptr, Result, Stop};
-use crate::objc::{Class, ClassBuilder, Id, define_class, send};
+use crate::objc::{self, Class, ClassBuilder, Id, Strong, define_class, send};
 
-const SCHEME: Field = Field(0);
-const PORT: Field = Field(4);
-const PATH_FIELD: Field = Field(5);
-const QUERY_FIELD: Field = Field(6);
-const FIELD_COUNT: u64 = 8;
+objc::state!(
+    struct Components {
+        #[strong]
+        scheme: Id,
+        #[strong]
+        user: Id,
+        #[strong]
+        password: Id,
+        #[strong]
+        host: Id,
+        #[strong]
+        port: Id,
+        #[strong]
+        path: Id,
+        #[strong]
+        query: Id,
+        #[strong]
+        fragment: Id,
+    }
+);
+
 const HOST: &AsciiSet = &USER.remove(b'[').remove(b']').remove(b':');
 
 /// The getter and setter of the plain text, then of the escaped text.
-const ESCAPED_PARTS: [(Field, &AsciiSet, [&str; 4]); 6] = [
+const ESCAPED_PARTS: [(Strong, &AsciiSet, [&str; 4]); 6] = [
     (
-        Field(1),
+        Components::user,
         USER,
         [
             "user",
@@ -39,7 +53,7 @@ const ESCAPED_PARTS: [(Field, &AsciiSet, [&str; 4]); 6] = [
         ],
     ),
     (
-        Field(2),
+        Components::password,
         USER,
         [
             "password",
@@ -49,7 +63,7 @@ const ESCAPED_PARTS: [(Field, &AsciiSet, [&str; 4]); 6] = [
         ],
     ),
     (
-        Field(3),
+        Components::host,
         HOST,
         [
             "host",
@@ -59,7 +73,7 @@ const ESCAPED_PARTS: [(Field, &AsciiSet, [&str; 4]); 6] = [
         ],
     ),
     (
-        PATH_FIELD,
+        Components::path,
         PATH,
         [
             "path",
@@ -69,7 +83,7 @@ const ESCAPED_PARTS: [(Field, &AsciiSet, [&str; 4]); 6] = [
         ],
     ),
     (
-        QUERY_FIELD,
+        Components::query,
         QUERY,
         [
             "query",
@@ -79,7 +93,7 @@ const ESCAPED_PARTS: [(Field, &AsciiSet, [&str; 4]); 6] = [
         ],
     ),
     (
-        Field(7),
+        Components::fragment,
         QUERY,
         [
             "fragment",
@@ -90,8 +104,14 @@ const ESCAPED_PARTS: [(Field, &AsciiSet, [&str; 4]); 6] = [
     ),
 ];
 
-const NAME: Field = Field(0);
-const VALUE: Field = Field(1);
+objc::state!(
+    struct QueryItem {
+        #[strong]
+        name: Id,
+        #[strong]
+        value: Id,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSURLComponents", Some("NSObject"), |c| {
@@ -103,16 +123,16 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn read(m: &mut Machine, this: Id) -> Result<Parts> {
-    let mut text = |index| Field(index).text(m, this);
+    let mut text = |field: Strong| field.text(m, this);
     Ok(Parts {
-        scheme: text(0)?,
-        user: text(1)?,
-        password: text(2)?,
-        host: text(3)?,
-        port: text(4)?,
-        path: text(5)?.unwrap_or_default(),
-        query: text(6)?,
-        fragment: text(7)?,
+        scheme: text(Components::scheme)?,
+        user: text(Components::user)?,
+        password: text(Components::password)?,
+        host: text(Components::host)?,
+        port: text(Components::port)?,
+        path: text(Components::path)?.unwrap_or_default(),
+        query: text(Components::query)?,
+        fragment: text(Components::fragment)?,
     })
 }
 
@@ -120,18 +140,17 @@ fn initialize(m: &mut Machine, this: Id, parts: Option<Parts>) -> Result<Id> {
     let Some(p) = parts else {
         return discard(m, this);
     };
-    let texts = [
-        p.scheme,
-        p.user,
-        p.password,
-        p.host,
-        p.port,
-        Some(p.path),
-        p.query,
-        p.fragment,
-    ];
-    for (index, text) in (0..).zip(texts) {
-        Field(index).set_text(m, this, text.as_deref())?;
+    for (field, text) in [
+        (Components::scheme, p.scheme),
+        (Components::user, p.user),
+        (Components::password, p.password),
+        (Components::host, p.host),
+        (Components::port, p.port),
+        (Components::path, Some(p.path)),
+        (Components::query, p.query),
+        (Components::fragment, p.fragment),
+    ] {
+        field.set_text(m, this, text.as_deref())?;
     }
     Ok(this)
 }
@@ -152,8 +171,7 @@ fn url(m: &mut Machine, this: Id, base: Id) -> Result<Id> {
 }
 
 fn describe_whole(c: &mut ClassBuilder) {
-    describe_fields::<[Id; FIELD_COUNT as usize]>(c, FIELD_COUNT);
-    c.adopts("NSCopying");
+    c.state::<Components>();
     describe_factory(c, "componentsWithString:", "initWithString:");
     c.method(
         "initWithString:",
@@ -223,10 +241,10 @@ fn invalid(m: &mut Machine, this: Id, selector: &str, problem: &str) -> Stop {
 }
 
 /// The path is empty where another part is nil.
-fn escaped_text(m: &mut Machine, this: Id, field: Field) -> Result<Option<String>> {
+fn escaped_text(m: &mut Machine, this: Id, field: Strong) -> Result<Option<String>> {
     Ok(field
         .text(m, this)?
-        .or((field.0 == PATH_FIELD.0).then(String::new)))
+        .or((field == Components::path).then(String::new)))
 }
 
 fn describe_parts(c: &mut ClassBuilder) {
@@ -255,7 +273,7 @@ fn describe_parts(c: &mut ClassBuilder) {
             },
         );
     }
-    SCHEME.describe_getter(c, "scheme");
+    c.property("scheme", Components::scheme);
     c.method("setScheme:", |m: &mut Machine, this: Id, string: Id| {
         if optional_text(m, string)?
             .is_some_and(|text| fluent_uri::component::Scheme::new(&text).is_none())
@@ -267,10 +285,10 @@ fn describe_parts(c: &mut ClassBuilder) {
                 "invalid characters in scheme",
             ));
         }
-        SCHEME.set_copy(m, this, string)
+        Components::scheme.set_copy(m, this, string)
     });
     c.method("port", |m: &mut Machine, this: Id| {
-        let port = PORT.text(m, this)?;
+        let port = Components::port.text(m, this)?;
         port_number(m, port)
     });
     c.method("setPort:", |m: &mut Machine, this: Id, number: Id| {
@@ -278,7 +296,7 @@ fn describe_parts(c: &mut ClassBuilder) {
         if port < 0 {
             return Err(invalid(m, this, "setPort:", "port must be positive"));
         }
-        PORT.set_text(
+        Components::port.set_text(
             m,
             this,
             (!number.is_nil()).then(|| port.to_string()).as_deref(),
@@ -287,7 +305,7 @@ fn describe_parts(c: &mut ClassBuilder) {
 }
 
 fn query_items(m: &mut Machine, this: Id, is_escaped: bool) -> Result<Id> {
-    let Some(query) = QUERY_FIELD.text(m, this)? else {
+    let Some(query) = Components::query.text(m, this)? else {
         return Ok(Id::NIL);
     };
     let (class, mut items) = (cluster::class(m, "NSURLQueryItem")?, Vec::new());
@@ -346,11 +364,10 @@ fn describe_query_items(c: &mut ClassBuilder) {
 }
 
 fn describe_item(c: &mut ClassBuilder) {
-    describe_fields::<[Id; 2]>(c, 2);
-    c.adopts("NSCopying");
+    c.state::<QueryItem>();
     describe_copy_as_retain(c);
-    NAME.describe_getter(c, "name");
-    VALUE.describe_getter(c, "value");
+    c.property("name", QueryItem::name);
+    c.property("value", QueryItem::value);
     c.class_method(
         "queryItemWithName:value:",
         |m: &mut Machine, class: Class, name: Id, value: Id| {
@@ -361,21 +378,29 @@ fn describe_item(c: &mut ClassBuilder) {
         "initWithName:value:",
         |m: &mut Machine, this: Id, name: Id, value: Id| {
             let name = string::string_value(m, name)?;
-            NAME.set_text(m, this, Some(&name))?;
-            VALUE.set_copy(m, this, value).map(|()| this)
+            QueryItem::name.set_text(m, this, Some(&name))?;
+            QueryItem::value.set_copy(m, this, value).map(|()| this)
         },
     );
     c.method("hash", |m: &mut Machine, this: Id| {
-        string::hash(m, NAME.get(m, this)?)
+        string::hash(m, QueryItem::name.get(m, this)?)
     });
     c.method("isEqual:", |m: &mut Machine, this: Id, other: Id| {
         Ok(is_kind_of(m, other, "NSURLQueryItem")?
-            && are_equal(m, NAME.get(m, this)?, NAME.get(m, other)?)?
-            && are_equal(m, VALUE.get(m, this)?, VALUE.get(m, other)?)?)
+            && are_equal(
+                m,
+                QueryItem::name.get(m, this)?,
+                QueryItem::name.get(m, other)?,
+            )?
+            && are_equal(
+                m,
+                QueryItem::value.get(m, this)?,
+                QueryItem::value.get(m, other)?,
+            )?)
     });
     c.method("description", |m: &mut Machine, this: Id| {
-        let name = NAME.text(m, this)?.unwrap_or_default();
-        let value = VALUE.text(m, this)?.unwrap_or("(null)".into());
+        let name = QueryItem::name.text(m, this)?.unwrap_or_default();
+        let value = QueryItem::value.text(m, this)?.unwrap_or("(null)".into());
         new_string(
             m,
             &format!(

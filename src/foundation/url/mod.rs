@@ -4,7 +4,7 @@ mod components;
 mod core_foundation;
 mod parts;
 mod paths;
-mod properties;
+
 mod request;
 mod session;
 
@@ -12,7 +12,7 @@ use super::cluster::{self, construct, discard, is_kind_of, misuse};
 use super::collection::are_equal;
 use super::collection::cluster::describe_copy_as_retain;
 use super::data::{data_bytes, new_data};
-use super::fields::{Field, describe_factory, describe_fields, optional_string, optional_text};
+use super::fields::{describe_factory, optional_string, optional_text};
 use super::number::{Number, new_number};
 use super::string::{self, new_string, string_constant};
 use crate::dyld::Exports;
@@ -22,8 +22,15 @@ use parts::{Parts, unescape};
 
 pub use paths::{extension, file_url, folder_url, join, last_name};
 
-const STRING: Field = Field(0);
-const BASE: Field = Field(1);
+objc::state!(
+    struct Url {
+        #[strong]
+        string: Id,
+        #[strong]
+        base: Id,
+    }
+);
+
 const INIT: &str = "initWithString:relativeToURL:";
 
 /// The path of a file URL; `None` for nil and for any other URL.
@@ -49,13 +56,13 @@ pub fn exports(e: &mut Exports) {
 }
 
 fn relative_parts(m: &mut Machine, url: Id) -> Result<Parts> {
-    let text = STRING.text(m, url)?.unwrap_or_default();
+    let text = Url::string.text(m, url)?.unwrap_or_default();
     Ok(Parts::parse(&text).unwrap_or_default())
 }
 
 fn absolute_parts(m: &mut Machine, url: Id) -> Result<Parts> {
     let parts = relative_parts(m, url)?;
-    match BASE.get(m, url)? {
+    match Url::base.get(m, url)? {
         Id::NIL => Ok(parts),
         base => Ok(parts.resolved(relative_parts(m, base)?)),
     }
@@ -71,10 +78,10 @@ fn initialize(m: &mut Machine, this: Id, parts: Option<Parts>, base: Id) -> Resu
     let Some(parts) = parts else {
         return discard(m, this);
     };
-    STRING.set_text(m, this, Some(&parts.to_string()))?;
+    Url::string.set_text(m, this, Some(&parts.to_string()))?;
     if parts.scheme.is_none() {
         let base = send(m, base, "absoluteURL", ())?;
-        BASE.set(m, this, base)?;
+        Url::base.set(m, this, base)?;
     }
     Ok(this)
 }
@@ -92,7 +99,7 @@ fn required_text(m: &mut Machine, this: Id, selector: &str, string: Id) -> Resul
 }
 
 fn describe_creation(c: &mut ClassBuilder) {
-    describe_fields::<[Id; 2]>(c, 2);
+    c.state::<Url>();
     c.method(INIT, |m: &mut Machine, this: Id, string: Id, base: Id| {
         let text = required_text(m, this, INIT, string)?;
         initialize(m, this, Parts::parse(&text), base)
@@ -202,10 +209,10 @@ fn describe_parts(c: &mut ClassBuilder) {
             optional_string(m, text.as_deref())
         });
     }
-    STRING.describe_getter(c, "relativeString");
-    BASE.describe_getter(c, "baseURL");
+    c.property("relativeString", Url::string);
+    c.property("baseURL", Url::base);
     c.method("absoluteURL", |m: &mut Machine, this: Id| {
-        if BASE.get(m, this)?.is_nil() {
+        if Url::base.get(m, this)?.is_nil() {
             return Ok(this);
         }
         let parts = absolute_parts(m, this)?;
@@ -219,27 +226,24 @@ fn describe_parts(c: &mut ClassBuilder) {
         Ok(absolute_parts(m, this)?.is_file())
     });
     c.method("dataRepresentation", |m: &mut Machine, this: Id| {
-        let text = STRING.text(m, this)?.unwrap_or_default();
+        let text = Url::string.text(m, this)?.unwrap_or_default();
         new_data(m, text.as_bytes())
     });
 }
 
 fn describe_identity(c: &mut ClassBuilder) {
-    for protocol in ["NSCopying", "NSSecureCoding", "NSCoding"] {
-        c.adopts(protocol);
-    }
     describe_copy_as_retain(c);
     c.method("hash", |m: &mut Machine, this: Id| {
-        string::hash(m, STRING.get(m, this)?)
+        string::hash(m, Url::string.get(m, this)?)
     });
     c.method("isEqual:", |m: &mut Machine, this: Id, other: Id| {
         Ok(is_kind_of(m, other, "NSURL")?
-            && are_equal(m, STRING.get(m, this)?, STRING.get(m, other)?)?
-            && are_equal(m, BASE.get(m, this)?, BASE.get(m, other)?)?)
+            && are_equal(m, Url::string.get(m, this)?, Url::string.get(m, other)?)?
+            && are_equal(m, Url::base.get(m, this)?, Url::base.get(m, other)?)?)
     });
     c.method("description", |m: &mut Machine, this: Id| {
-        let text = match BASE.get(m, this)? {
-            Id::NIL => return STRING.get(m, this),
+        let text = match Url::base.get(m, this)? {
+            Id::NIL => return Url::string.get(m, this),
             base => format!(
                 "{} -- {}",
                 relative_parts(m, this)?,

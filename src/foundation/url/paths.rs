@@ -1,7 +1,7 @@
 //! File URLs, and the methods that edit a URL's path.
 
 use super::parts::{PATH, Parts, escape, without_dots};
-use super::{BASE, absolute_parts, initialize, new_url, relative_parts, required_text};
+use super::{Url, absolute_parts, initialize, new_url, relative_parts, required_text};
 use crate::foundation::array::array_items;
 use crate::foundation::cluster::{construct, discard};
 use crate::foundation::collection::require;
@@ -223,12 +223,12 @@ fn describe_file_creation(c: &mut ClassBuilder) {
 fn edit(m: &mut Machine, this: Id, change: impl FnOnce(&str) -> String) -> Result<Id> {
     let mut parts = relative_parts(m, this)?;
     parts.path = change(&parts.path);
-    new_url(m, parts, BASE.get(m, this)?)
+    new_url(m, parts, Url::base.get(m, this)?)
 }
 
 fn append(m: &mut Machine, this: Id, name: Id, is_folder: Option<bool>) -> Result<Id> {
     require(m, this, "URLByAppendingPathComponent:", "component", name)?;
-    let (mut parts, base) = (relative_parts(m, this)?, BASE.get(m, this)?);
+    let (mut parts, base) = (relative_parts(m, this)?, Url::base.get(m, this)?);
     parts.path = join(
         &parts.path,
         escape(&string_value(m, name)?, PATH).trim_start_matches('/'),

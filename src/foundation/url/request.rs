@@ -1,36 +1,32 @@
 //! NSURLRequest and NSMutableURLRequest.
 
-use super::properties::{
-    Property, describe_copy, describe_getters, describe_setters, get, set, set_number,
-};
 use crate::dyld::Exports;
-use crate::foundation::cluster::construct;
+use crate::foundation::cluster::{self, construct};
 use crate::foundation::dictionary::{dictionary_entries, new_dictionary};
-use crate::foundation::fields::describe_factory;
-use crate::foundation::number::Number;
+use crate::foundation::fields::{DefaultedText, describe_factory};
 use crate::foundation::string::{new_string, string_value};
-use crate::machine::{Machine, Result};
-use crate::objc::{Class, ClassBuilder, Id, define_class};
+use crate::machine::{Machine, Ptr, Result};
+use crate::objc::{self, Class, ClassBuilder, Defaulted, Id, Optional, define_class};
 
-const HEADERS: &str = "allHTTPHeaderFields";
+objc::state!(
+    struct Request {
+        #[strong]
+        url: Id,
+        #[strong]
+        method: Id,
+        #[strong]
+        body: Id,
+        #[strong]
+        headers: Id,
+        cache_policy: u64,
+        timeout: Optional,
+        handles_cookies: Optional,
+    }
+);
 
-const REQUEST: [Property; 7] = [
-    ("URL", "setURL:", None),
-    ("HTTPMethod", "setHTTPMethod:", None),
-    ("HTTPBody", "setHTTPBody:", None),
-    (HEADERS, "setAllHTTPHeaderFields:", None),
-    ("cachePolicy", "setCachePolicy:", Some(Number::Int(0))),
-    (
-        "timeoutInterval",
-        "setTimeoutInterval:",
-        Some(Number::Double(60.0)),
-    ),
-    (
-        "HTTPShouldHandleCookies",
-        "setHTTPShouldHandleCookies:",
-        Some(Number::Bool(true)),
-    ),
-];
+const METHOD: DefaultedText = Request::method.or_text("GET");
+const HANDLES_COOKIES: Defaulted<bool> = Request::handles_cookies.or(|_, _| Ok(true));
+const TIMEOUT: Defaulted<f64> = Request::timeout.or(|_, _| Ok(60.0));
 
 pub fn exports(e: &mut Exports) {
     define_class(e, "NSURLRequest", Some("NSObject"), describe_request);
@@ -49,7 +45,9 @@ type Header = (Id, Id);
 fn headers(m: &mut Machine, this: Id, name: Id) -> Result<(Vec<Header>, Option<usize>)> {
     let (name, entries) = (
         string_value(m, name)?,
-        get(m, this, HEADERS).and_then(|all| dictionary_entries(m, all))?,
+        Request::headers
+            .get(m, this)
+            .and_then(|all| dictionary_entries(m, all))?,
     );
     let names = entries
         .iter()
@@ -65,35 +63,41 @@ fn headers(m: &mut Machine, this: Id, name: Id) -> Result<(Vec<Header>, Option<u
 
 fn describe_request(c: &mut ClassBuilder) {
     const INIT: &str = "initWithURL:cachePolicy:timeoutInterval:";
-    describe_getters(c, &REQUEST);
-    c.adopts("NSCopying");
-    c.adopts("NSMutableCopying");
-    describe_copy(c, "copyWithZone:", "NSURLRequest");
-    describe_copy(c, "mutableCopyWithZone:", "NSMutableURLRequest");
+    c.state::<Request>();
+    c.property("URL", Request::url);
+    c.property("HTTPMethod", METHOD);
+    c.property("HTTPBody", Request::body);
+    c.property("allHTTPHeaderFields", Request::headers);
+    c.property("cachePolicy", Request::cache_policy);
+    c.property("timeoutInterval", TIMEOUT);
+    c.property("HTTPShouldHandleCookies", HANDLES_COOKIES);
+    for (selector, class) in [
+        ("copyWithZone:", "NSURLRequest"),
+        ("mutableCopyWithZone:", "NSMutableURLRequest"),
+    ] {
+        c.method(selector, move |m: &mut Machine, this: Id, _: Ptr<()>| {
+            let copy = cluster::instantiate(m, class)?;
+            objc::copy_state::<Request>(m, this, copy).map(|()| copy)
+        });
+    }
     describe_factory(c, "requestWithURL:", "initWithURL:");
     c.class_method(
         "requestWithURL:cachePolicy:timeoutInterval:",
-        |m: &mut Machine, class: Class, url: Id, policy: i64, timeout: f64| {
+        |m: &mut Machine, class: Class, url: Id, policy: u64, timeout: f64| {
             construct(m, class, INIT, (url, policy, timeout))
         },
     );
     c.method("initWithURL:", |m: &mut Machine, this, url| {
-        set(m, this, "URL", url).map(|()| this)
+        Request::url.set(m, this, url).map(|()| this)
     });
     c.method(
         INIT,
-        |m: &mut Machine, this: Id, url: Id, policy: i64, timeout: f64| {
-            set_number(m, this, "cachePolicy", Number::Int(policy))?;
-            set_number(m, this, "timeoutInterval", Number::Double(timeout))?;
-            set(m, this, "URL", url).map(|()| this)
+        |m: &mut Machine, this: Id, url: Id, policy: u64, timeout: f64| {
+            Request::cache_policy.set(m, this, policy)?;
+            TIMEOUT.set(m, this, timeout)?;
+            Request::url.set(m, this, url).map(|()| this)
         },
     );
-    c.method("HTTPMethod", |m: &mut Machine, this: Id| {
-        match get(m, this, "HTTPMethod")? {
-            Id::NIL => new_string(m, "GET"),
-            method => Ok(method),
-        }
-    });
     c.method(
         "valueForHTTPHeaderField:",
         |m: &mut Machine, this: Id, name: Id| {
@@ -104,7 +108,13 @@ fn describe_request(c: &mut ClassBuilder) {
 }
 
 fn describe_mutable_request(c: &mut ClassBuilder) {
-    describe_setters(c, &REQUEST);
+    c.setter("URL", Request::url);
+    c.setter("HTTPMethod", METHOD);
+    c.setter("HTTPBody", Request::body);
+    c.setter("allHTTPHeaderFields", Request::headers);
+    c.setter("cachePolicy", Request::cache_policy);
+    c.setter("timeoutInterval", TIMEOUT);
+    c.setter("HTTPShouldHandleCookies", HANDLES_COOKIES);
     for (selector, appends) in [
         ("setValue:forHTTPHeaderField:", false),
         ("addValue:forHTTPHeaderField:", true),
@@ -121,7 +131,7 @@ fn describe_mutable_request(c: &mut ClassBuilder) {
                 if !value.is_nil() {
                     entries.push((old.map_or(name, |old| old.0), new_string(m, &text)?));
                 }
-                new_dictionary(m, &entries).and_then(|all| set(m, this, HEADERS, all))
+                new_dictionary(m, &entries).and_then(|all| Request::headers.set(m, this, all))
             },
         );
     }

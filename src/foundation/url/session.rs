@@ -1,20 +1,15 @@
 //! NSURLSession, on a device that is offline.
 
-use super::properties::{
-    Property, describe_copy, describe_getters, describe_objects, describe_setters, get, number,
-    set, set_copy, set_number,
-};
 use crate::dyld::{self, Exports};
 use crate::foundation::cluster::{self, construct};
 use crate::foundation::collection::invalid_argument;
 use crate::foundation::error::new_error;
-use crate::foundation::fields::{describe_fields, new_instance, singleton};
-use crate::foundation::number::Number;
+use crate::foundation::fields::{new_instance, singleton};
 use crate::foundation::raise;
 use crate::foundation::string::{new_string, string_value};
 use crate::libsystem::block;
 use crate::machine::{Machine, Result, Stop};
-use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
+use crate::objc::{self, Class, ClassBuilder, Defaulted, Flag, Id, Optional, define_class, send};
 
 const FINISH: &str = "__NSURLSessionTaskFinish";
 
@@ -39,40 +34,71 @@ pub fn exports(e: &mut Exports) {
     });
 }
 
-const CONFIGURATION: [Property; 6] = [
-    ("HTTPAdditionalHeaders", "setHTTPAdditionalHeaders:", None),
-    (
-        "requestCachePolicy",
-        "setRequestCachePolicy:",
-        Some(Number::Int(0)),
-    ),
-    (
-        "timeoutIntervalForRequest",
-        "setTimeoutIntervalForRequest:",
-        Some(Number::Double(60.0)),
-    ),
-    (
-        "timeoutIntervalForResource",
-        "setTimeoutIntervalForResource:",
-        Some(Number::Double(604_800.0)),
-    ),
-    (
-        "allowsCellularAccess",
-        "setAllowsCellularAccess:",
-        Some(Number::Bool(true)),
-    ),
-    (
-        "HTTPShouldSetCookies",
-        "setHTTPShouldSetCookies:",
-        Some(Number::Bool(true)),
-    ),
-];
+objc::state!(
+    struct Configuration {
+        #[strong]
+        headers: Id,
+        cache_policy: u64,
+        request_timeout: Optional,
+        resource_timeout: Optional,
+        allows_cellular: Optional,
+        sets_cookies: Optional,
+    }
+);
+
+objc::state!(
+    struct Session {
+        #[strong]
+        configuration: Id,
+        #[strong]
+        delegate: Id,
+        #[strong]
+        queue: Id,
+        task_count: u64,
+        is_invalid: Flag,
+    }
+);
+
+objc::state!(
+    struct Task {
+        #[strong]
+        session: Id,
+        #[strong]
+        request: Id,
+        #[strong]
+        handler: Id,
+        #[strong]
+        response: Id,
+        #[strong]
+        error: Id,
+        identifier: u64,
+        state: Optional,
+    }
+);
+
+const STATE: Defaulted<i64> = Task::state.or(|_, _| Ok(SUSPENDED));
 
 fn describe_configuration(c: &mut ClassBuilder) {
-    describe_getters(c, &CONFIGURATION);
-    describe_setters(c, &CONFIGURATION);
-    c.adopts("NSCopying");
-    describe_copy(c, "copyWithZone:", "NSURLSessionConfiguration");
+    c.state::<Configuration>();
+    c.property("HTTPAdditionalHeaders", Configuration::headers);
+    c.property("requestCachePolicy", Configuration::cache_policy);
+    c.property(
+        "timeoutIntervalForRequest",
+        Configuration::request_timeout.or(|_, _| Ok(60.0)),
+    );
+    c.property(
+        "timeoutIntervalForResource",
+        Configuration::resource_timeout.or(|_, _| Ok(604_800.0)),
+    );
+    c.property(
+        "allowsCellularAccess",
+        Configuration::allows_cellular.or(|_, _| Ok(true)),
+    );
+    c.property(
+        "HTTPShouldSetCookies",
+        Configuration::sets_cookies.or(|_, _| Ok(true)),
+    );
+    c.copies_state::<Configuration>();
     for selector in [
         "defaultSessionConfiguration",
         "ephemeralSessionConfiguration",
@@ -91,16 +117,16 @@ fn new_session(
     queue: Id,
 ) -> Result<Id> {
     let this = new_instance(m, "NSURLSession")?;
-    set_copy(m, this, "configuration", configuration)?;
-    set(m, this, "delegate", delegate)?;
-    set(m, this, "delegateQueue", queue).map(|()| this)
+    Session::configuration.set_copy(m, this, configuration)?;
+    Session::delegate.set(m, this, delegate)?;
+    Session::queue.set(m, this, queue).map(|()| this)
 }
 
 fn new_task(m: &mut Machine, session: Id, request: Id, handler: Id) -> Result<Id> {
     if request.is_nil() {
         return Err(invalid_argument(m, "Cannot create task from nil request"));
     }
-    if number(m, session, "isInvalid", Number::Bool(false))?.as_bool() {
+    if Session::is_invalid.is_on(m, session)? {
         return Err(raise(
             m,
             "NSGenericException",
@@ -112,23 +138,20 @@ fn new_task(m: &mut Machine, session: Id, request: Id, handler: Id) -> Result<Id
             .and_then(|class| construct(m, class, "initWithURL:", (request,)))?,
         false => request,
     };
-    let identifier = Number::Int(number(m, session, "tasks", Number::Int(0))?.as_i64() + 1);
+    let identifier = Session::task_count.get(m, session)?.wrapping_add(1);
     let task = new_instance(m, "NSURLSessionDataTask")?;
-    set_number(m, session, "tasks", identifier)?;
-    set_number(m, task, "taskIdentifier", identifier)?;
-    for (name, value) in [
-        ("originalRequest", request),
-        ("currentRequest", request),
-        ("handler", handler),
-    ] {
-        set_copy(m, task, name, value)?;
-    }
-    set(m, task, "session", session).map(|()| task)
+    Session::task_count.set(m, session, identifier)?;
+    Task::identifier.set(m, task, identifier)?;
+    Task::request.set_copy(m, task, request)?;
+    Task::handler.set_copy(m, task, handler)?;
+    Task::session.set(m, task, session).map(|()| task)
 }
 
 fn describe_session(c: &mut ClassBuilder) {
-    describe_fields::<Id>(c, 1);
-    describe_objects(c, &["configuration", "delegate", "delegateQueue"]);
+    c.state::<Session>();
+    c.property("configuration", Session::configuration);
+    c.property("delegate", Session::delegate);
+    c.property("delegateQueue", Session::queue);
     c.class_method(
         "sessionWithConfiguration:delegate:delegateQueue:",
         new_session,
@@ -163,13 +186,16 @@ fn describe_session(c: &mut ClassBuilder) {
                 "-URLSession:didBecomeInvalidWithError:",
             ));
         }
-        set_number(m, this, "isInvalid", Number::Bool(true))
+        Session::is_invalid.set(m, this, true.into())
     });
 }
 
 /// Nil unless the delegate answers the selector.
 fn delegate_for(m: &mut Machine, session: Id, selector: &str) -> Result<Id> {
-    let (delegate, selector) = (get(m, session, "delegate")?, objc::selector(m, selector)?);
+    let (delegate, selector) = (
+        Session::delegate.get(m, session)?,
+        objc::selector(m, selector)?,
+    );
     Ok(if send(m, delegate, "respondsToSelector:", (selector,))? {
         delegate
     } else {
@@ -177,20 +203,18 @@ fn delegate_for(m: &mut Machine, session: Id, selector: &str) -> Result<Id> {
     })
 }
 
-fn state(m: &mut Machine, task: Id) -> Result<i64> {
-    number(m, task, "state", Number::Int(SUSPENDED)).map(Number::as_i64)
-}
-
 /// A task that leaves suspension ends on the session's queue.
 fn advance(m: &mut Machine, task: Id, next: i64) -> Result<()> {
-    let old = state(m, task)?;
+    let old = STATE.get(m, task)?;
     if old == SUSPENDED || old == RUNNING {
-        set_number(m, task, "state", Number::Int(next))?;
+        STATE.set(m, task, next)?;
     }
     if old != SUSPENDED {
         return Ok(());
     }
-    let queue = get(m, task, "session").and_then(|session| get(m, session, "delegateQueue"))?;
+    let queue = Task::session
+        .get(m, task)
+        .and_then(|session| Session::queue.get(m, session))?;
     let queue = match send::<u64>(m, queue, "underlyingQueue", ())? {
         0 => dyld::system_symbol(m, "dispatch_get_global_queue")
             .and_then(|global| m.call(global, (0i64, 0u64)))?,
@@ -206,11 +230,12 @@ fn advance(m: &mut Machine, task: Id, next: i64) -> Result<()> {
 
 fn finish(m: &mut Machine, task: Id) -> Result<()> {
     const COMPLETION: &str = "URLSession:task:didCompleteWithError:";
-    let url =
-        get(m, task, "originalRequest").and_then(|request| send::<Id>(m, request, "URL", ()))?;
+    let url = Task::request
+        .get(m, task)
+        .and_then(|request| send::<Id>(m, request, "URL", ()))?;
     let scheme = send(m, url, "scheme", ()).and_then(|scheme| string_value(m, scheme))?;
     let (code, text) = match scheme.to_lowercase().as_str() {
-        _ if state(m, task)? == CANCELING => (-999, "cancelled"),
+        _ if STATE.get(m, task)? == CANCELING => (-999, "cancelled"),
         "http" | "https" | "ftp" => (-1009, "The Internet connection appears to be offline."),
         "file" | "data" => {
             return Err(Stop::unimplemented(format!(
@@ -230,25 +255,26 @@ fn finish(m: &mut Machine, task: Id) -> Result<()> {
     user_info.retain(|(_, value)| !value.is_nil());
     let (error, session) = (
         new_error(m, "NSURLErrorDomain", code, &user_info)?,
-        get(m, task, "session")?,
+        Task::session.get(m, task)?,
     );
-    set(m, task, "error", error)?;
-    set_number(m, task, "state", Number::Int(COMPLETED))?;
-    match get(m, task, "handler")? {
+    Task::error.set(m, task, error)?;
+    STATE.set(m, task, COMPLETED)?;
+    match Task::handler.get(m, task)? {
         Id::NIL => delegate_for(m, session, COMPLETION)
             .and_then(|delegate| send::<()>(m, delegate, COMPLETION, (session, task, error)))?,
         handler => block::invoke(m, handler.0, (Id::NIL, Id::NIL, error))?,
     }
-    set(m, task, "handler", Id::NIL)
+    Task::handler.set(m, task, Id::NIL)
 }
 
 fn describe_task(c: &mut ClassBuilder) {
-    describe_getters(c, &[("taskIdentifier", "", Some(Number::Int(0)))]);
-    describe_objects(
-        c,
-        &["originalRequest", "currentRequest", "response", "error"],
-    );
-    c.method("state", state);
+    c.state::<Task>();
+    c.property("taskIdentifier", Task::identifier);
+    c.property("originalRequest", Task::request);
+    c.property("currentRequest", Task::request);
+    c.property("response", Task::response);
+    c.property("error", Task::error);
+    c.property("state", STATE);
     c.method("resume", |m: &mut Machine, this| advance(m, this, RUNNING));
     c.method("cancel", |m: &mut Machine, this| {
         advance(m, this, CANCELING)

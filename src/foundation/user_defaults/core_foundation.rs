@@ -1,7 +1,7 @@
 //! CFPreferences, over the domains of NSUserDefaults.
 
 use super::{
-    ANY_APPLICATION, CURRENT_APPLICATION, GLOBAL, SUITE, object_for_key, set_object, typed,
+    ANY_APPLICATION, CURRENT_APPLICATION, Defaults, GLOBAL, object_for_key, set_object, typed,
 };
 use crate::dyld::Exports;
 use crate::foundation::cluster::{self, construct};
@@ -21,7 +21,9 @@ fn defaults_of(m: &mut Machine, application: Id) -> Result<Id> {
         ANY_APPLICATION => Some(GLOBAL),
         name => Some(name),
     };
-    SUITE.set_text(m, defaults, suite).map(|()| defaults)
+    Defaults::suite
+        .set_text(m, defaults, suite)
+        .map(|()| defaults)
 }
 
 fn preference(m: &mut Machine, key: Id, application: Id, is_valid: Ptr<u8>) -> Result<Number> {

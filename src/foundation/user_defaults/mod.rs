@@ -10,9 +10,7 @@ use super::dictionary::{
     dictionary_entries, dictionary_get, new_dictionary, new_mutable_dictionary,
 };
 use super::failure::reporting;
-use super::fields::{
-    Field, describe_fields, new_instance, optional_text, record_get, record_set, singleton,
-};
+use super::fields::{new_instance, optional_text, record_get, record_set, singleton};
 use super::number::{Number, new_number};
 use super::property_list::{Mutability, parse, to_object, to_value};
 use super::string::{description_utf16, is_string, new_string, string_constant, string_value};
@@ -28,9 +26,15 @@ const DID_CHANGE: &str = "NSUserDefaultsDidChangeNotification";
 const CURRENT_APPLICATION: &str = "kCFPreferencesCurrentApplication";
 const ANY_APPLICATION: &str = "kCFPreferencesAnyApplication";
 
-/// The domain that is written to; nil for the application's own.
-const SUITE: Field = Field(0);
-const ADDED_SUITES: Field = Field(1);
+objc::state!(
+    struct Defaults {
+        /// The domain that is written to, or nil for the application's own.
+        #[strong]
+        suite: Id,
+        #[strong]
+        added_suites: Id,
+    }
+);
 
 pub fn exports(e: &mut Exports) {
     for name in [
@@ -94,12 +98,14 @@ fn argument_domain(m: &mut Machine) -> Result<Id> {
 }
 
 fn own_name(m: &mut Machine, this: Id) -> Result<String> {
-    SUITE.text(m, this)?.map_or_else(|| main_identifier(m), Ok)
+    Defaults::suite
+        .text(m, this)?
+        .map_or_else(|| main_identifier(m), Ok)
 }
 
 fn search_list(m: &mut Machine, this: Id) -> Result<Vec<Id>> {
     let mut names = vec![ARGUMENTS.to_owned(), own_name(m, this)?];
-    for suite in array_items(m, ADDED_SUITES.get(m, this)?)? {
+    for suite in array_items(m, Defaults::added_suites.get(m, this)?)? {
         names.push(string_value(m, suite)?);
     }
     names.extend([GLOBAL.into(), REGISTRATION.into()]);
@@ -161,7 +167,7 @@ fn set_domain(m: &mut Machine, this: Id, values: Id, name: Id) -> Result<()> {
 }
 
 fn describe_domains(c: &mut ClassBuilder) {
-    describe_fields::<[Id; 2]>(c, 2);
+    c.state::<Defaults>();
     c.class_method("standardUserDefaults", |m: &mut Machine, _: Class| {
         singleton(m, "NSUserDefaults", |m| new_instance(m, "NSUserDefaults"))
     });
@@ -169,7 +175,9 @@ fn describe_domains(c: &mut ClassBuilder) {
         "initWithSuiteName:",
         |m: &mut Machine, this: Id, name: Id| match optional_text(m, name)? {
             Some(name) if name == GLOBAL || name == main_identifier(m)? => discard(m, this),
-            name => SUITE.set_text(m, this, name.as_deref()).map(|()| this),
+            name => Defaults::suite
+                .set_text(m, this, name.as_deref())
+                .map(|()| this),
         },
     );
     for (selector, change) in [
@@ -177,10 +185,10 @@ fn describe_domains(c: &mut ClassBuilder) {
         ("removeSuiteNamed:", "removeObject:"),
     ] {
         c.method(selector, move |m: &mut Machine, this: Id, name: Id| {
-            let suites = array_items(m, ADDED_SUITES.get(m, this)?)
+            let suites = array_items(m, Defaults::added_suites.get(m, this)?)
                 .and_then(|names| new_mutable_array(m, &names))?;
             send::<()>(m, suites, change, (name,))?;
-            ADDED_SUITES.set(m, this, suites)
+            Defaults::added_suites.set(m, this, suites)
         });
     }
     // Memory is the only store.

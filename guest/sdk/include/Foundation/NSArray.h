@@ -15,6 +15,7 @@ typedef NS_OPTIONS(NSUInteger, NSBinarySearchingOptions) {
     @property(readonly) ObjectType firstObject, lastObject; \
     - (instancetype)initWithObjects:(const ObjectType[])objects count:(NSUInteger)count; \
     - (instancetype)initWithObjects:(ObjectType)first, ... NS_REQUIRES_NIL_TERMINATION; \
+    - (instancetype)initWithObject:(ObjectType)object; \
     - (instancetype)initWithArray:(NSArray<ObjectType> *)array; \
     - (instancetype)initWithArray:(NSArray<ObjectType> *)array copyItems:(BOOL)shouldCopy; \
     - (ObjectType)objectAtIndex:(NSUInteger)index; \
@@ -30,6 +31,10 @@ typedef NS_OPTIONS(NSUInteger, NSBinarySearchingOptions) {
         passingTest:(BOOL (^)(ObjectType, NSUInteger, BOOL *))test; \
     - (NSIndexSet *)indexesOfObjectsPassingTest:(BOOL (^)(ObjectType, NSUInteger, BOOL *))test; \
     - (NSIndexSet *)indexesOfObjectsWithOptions:(NSEnumerationOptions)options \
+        passingTest:(BOOL (^)(ObjectType, NSUInteger, BOOL *))test; \
+    - (NSUInteger)indexOfObjectAtIndexes:(NSIndexSet *)indexes options:(NSEnumerationOptions)options \
+        passingTest:(BOOL (^)(ObjectType, NSUInteger, BOOL *))test; \
+    - (NSIndexSet *)indexesOfObjectsAtIndexes:(NSIndexSet *)indexes options:(NSEnumerationOptions)options \
         passingTest:(BOOL (^)(ObjectType, NSUInteger, BOOL *))test; \
     - (NSEnumerator<ObjectType> *)objectEnumerator; \
     - (NSEnumerator<ObjectType> *)reverseObjectEnumerator; \
@@ -82,6 +87,7 @@ __NS_SEQUENCE_METHODS
 - (NSArray<ObjectType> *)sortedArrayUsingFunction:(NSInteger (*)(id, id, void *))compare context:(void *)context;
 - (NSString *)descriptionWithLocale:(id)locale;
 - (NSString *)descriptionWithLocale:(id)locale indent:(NSUInteger)level;
+- (void)getObjects:(ObjectType __unsafe_unretained[])buffer;
 @end
 
 @interface NSMutableArray<ObjectType> : NSArray<ObjectType>
@@ -94,4 +100,6 @@ __NS_MUTABLE_SEQUENCE_METHODS
 - (void)setArray:(NSArray<ObjectType> *)array;
 - (void)sortUsingSelector:(SEL)selector;
 - (void)sortUsingFunction:(NSInteger (*)(id, id, void *))compare context:(void *)context;
+- (void)removeObjectIdenticalTo:(ObjectType)object inRange:(NSRange)range;
+- (void)replaceObjectsInRange:(NSRange)range withObjectsFromArray:(NSArray<ObjectType> *)array range:(NSRange)otherRange;
 @end

@@ -26,6 +26,19 @@
 - (NSURL *)URLForResource:(NSString *)name withExtension:(NSString *)extension;
 - (NSURL *)URLForResource:(NSString *)name withExtension:(NSString *)extension subdirectory:(NSString *)subpath;
 - (NSString *)localizedStringForKey:(NSString *)key value:(NSString *)value table:(NSString *)table NS_FORMAT_ARGUMENT(1);
+- (instancetype)initWithPath:(NSString *)path;
+- (instancetype)initWithURL:(NSURL *)url;
+- (NSString *)pathForAuxiliaryExecutable:(NSString *)name;
+- (NSURL *)URLForAuxiliaryExecutable:(NSString *)name;
+- (NSString *)pathForResource:(NSString *)name ofType:(NSString *)type inDirectory:(NSString *)folder
+    forLocalization:(NSString *)language;
+- (NSURL *)URLForResource:(NSString *)name withExtension:(NSString *)extension
+    subdirectory:(NSString *)folder localization:(NSString *)language;
+- (NSArray<NSURL *> *)URLsForResourcesWithExtension:(NSString *)extension subdirectory:(NSString *)folder;
+@property(readonly, copy) NSString *builtInPlugInsPath, *privateFrameworksPath, *sharedFrameworksPath, *sharedSupportPath;
+@property(readonly, copy) NSURL *builtInPlugInsURL, *privateFrameworksURL, *sharedFrameworksURL, *sharedSupportURL;
+@property(readonly, copy) NSURL *appStoreReceiptURL;
+@property(readonly, copy) NSString *developmentLocalization;
 @end
 
 #define NSLocalizedStringWithDefaultValue(key, name, bundle, fallback, comment) \

@@ -1,7 +1,7 @@
 #pragma once
 #import <Foundation/NSObject.h>
 
-@class NSError, NSSet<ObjectType>;
+@class NSArray<ObjectType>, NSData, NSError, NSSet<ObjectType>;
 typedef NS_ENUM(NSInteger, NSDecodingFailurePolicy) {
     NSDecodingFailurePolicyRaiseException, NSDecodingFailurePolicySetErrorAndReturn,
 };
@@ -36,6 +36,15 @@ enum : NSInteger { NSCoderReadCorruptError = 4864, NSCoderValueNotFoundError, NS
 - (id)decodeObjectOfClass:(Class)aClass forKey:(NSString *)key;
 - (id)decodeObjectOfClasses:(NSSet<Class> *)classes forKey:(NSString *)key;
 - (id)decodePropertyListForKey:(NSString *)key;
+- (NSArray *)decodeArrayOfObjectsOfClass:(Class)aClass forKey:(NSString *)key;
+- (id)decodeTopLevelObjectForKey:(NSString *)key error:(NSError **)error;
+- (id)decodeTopLevelObjectOfClass:(Class)aClass forKey:(NSString *)key error:(NSError **)error;
+- (id)decodeTopLevelObjectOfClasses:(NSSet<Class> *)classes forKey:(NSString *)key error:(NSError **)error;
+- (void)encodeRootObject:(id)object;
+- (void)encodeDataObject:(NSData *)data;
+- (NSData *)decodeDataObject;
+- (void)encodeValueOfObjCType:(const char *)type at:(const void *)value;
+- (void)decodeValueOfObjCType:(const char *)type at:(void *)value size:(NSUInteger)size;
 @end
 
 @interface NSObject (NSCoderMethods)

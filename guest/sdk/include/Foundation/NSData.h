@@ -15,6 +15,9 @@ typedef NS_OPTIONS(NSUInteger, NSDataBase64EncodingOptions) {
 @interface NSData : NSObject <NSCopying, NSMutableCopying, NSSecureCoding>
 @property(readonly) NSUInteger length;
 @property(readonly) const void *bytes NS_RETURNS_INNER_POINTER;
+- (void)getBytes:(void *)buffer;
+- (id)initWithBase64Encoding:(NSString *)text;
+- (NSString *)base64Encoding;
 @end
 
 @interface NSData (Creating)

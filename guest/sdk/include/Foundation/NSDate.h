@@ -26,4 +26,5 @@ FOUNDATION_EXPORT CFAbsoluteTime CFAbsoluteTimeGetCurrent(void);
 - (NSDate *)earlierDate:(NSDate *)date;
 - (NSDate *)laterDate:(NSDate *)date;
 - (BOOL)isEqualToDate:(NSDate *)date;
+- (id)addTimeInterval:(NSTimeInterval)seconds;
 @end

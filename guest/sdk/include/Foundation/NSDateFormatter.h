@@ -11,6 +11,11 @@ typedef NS_ENUM(NSUInteger, NSDateFormatterStyle) {
     NSDateFormatterFullStyle,
 };
 
+typedef NS_ENUM(NSUInteger, NSDateFormatterBehavior) {
+    NSDateFormatterBehaviorDefault = 0,
+    NSDateFormatterBehavior10_4 = 1040,
+};
+
 @interface NSDateFormatter : NSFormatter
 + (NSString *)localizedStringFromDate:(NSDate *)date
                             dateStyle:(NSDateFormatterStyle)dateStyle
@@ -26,4 +31,6 @@ typedef NS_ENUM(NSUInteger, NSDateFormatterStyle) {
 @property(getter=isLenient) BOOL lenient;
 @property(readonly, copy) NSArray<NSString *> *eraSymbols, *monthSymbols, *shortMonthSymbols, *standaloneMonthSymbols,
     *weekdaySymbols, *shortWeekdaySymbols, *veryShortWeekdaySymbols;
+@property NSDateFormatterBehavior formatterBehavior;
+@property BOOL doesRelativeDateFormatting;
 @end

@@ -54,4 +54,7 @@ FOUNDATION_EXPORT NSString *const NSDecimalNumberExactnessException, *const NSDe
                                      raiseOnOverflow:(BOOL)overflow
                                     raiseOnUnderflow:(BOOL)underflow
                                  raiseOnDivideByZero:(BOOL)divideByZero;
+- (instancetype)initWithRoundingMode:(NSRoundingMode)mode scale:(short)scale
+    raiseOnExactness:(BOOL)exactness raiseOnOverflow:(BOOL)overflow
+    raiseOnUnderflow:(BOOL)underflow raiseOnDivideByZero:(BOOL)divideByZero;
 @end

@@ -41,6 +41,10 @@
 - (BOOL)isEqualToDictionary:(NSDictionary<KeyType, ObjectType> *)other;
 - (NSString *)descriptionWithLocale:(id)locale;
 - (NSString *)descriptionWithLocale:(id)locale indent:(NSUInteger)level;
+- (void)getObjects:(ObjectType __unsafe_unretained[])objects andKeys:(KeyType __unsafe_unretained[])keys;
+- (NSSet<KeyType> *)keysOfEntriesWithOptions:(NSEnumerationOptions)options
+    passingTest:(BOOL (^)(KeyType, ObjectType, BOOL *))test;
+- (NSArray<KeyType> *)keysSortedByValueWithOptions:(NSSortOptions)options usingComparator:(NSComparator)comparator;
 @end
 
 @interface NSMutableDictionary<KeyType, ObjectType> : NSDictionary<KeyType, ObjectType>

@@ -28,6 +28,13 @@ FOUNDATION_EXPORT NSExceptionName const NSFileHandleOperationException;
 - (void)synchronizeFile;
 - (void)closeFile;
 - (BOOL)closeAndReturnError:(NSError **)error;
++ (instancetype)fileHandleForUpdatingURL:(NSURL *)url error:(NSError **)error;
+- (instancetype)initWithFileDescriptor:(int)descriptor;
+- (BOOL)getOffset:(out unsigned long long *)offset error:(out NSError **)error;
+- (BOOL)seekToEndReturningOffset:(out unsigned long long *)offset error:(out NSError **)error;
+- (BOOL)seekToOffset:(unsigned long long)offset error:(out NSError **)error;
+- (BOOL)truncateAtOffset:(unsigned long long)offset error:(out NSError **)error;
+- (BOOL)synchronizeAndReturnError:(out NSError **)error;
 @end
 
 @interface NSPipe : NSObject

@@ -43,6 +43,7 @@ FOUNDATION_EXPORT NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSea
 @property(readonly, copy) NSDictionary<NSFileAttributeKey, id> *fileAttributes, *directoryAttributes;
 @property(readonly) NSUInteger level;
 - (void)skipDescendants;
+- (void)skipDescendents;
 @end
 
 @interface NSFileManager : NSObject
@@ -87,6 +88,11 @@ FOUNDATION_EXPORT NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSea
 - (NSArray<NSURL *> *)URLsForDirectory:(NSSearchPathDirectory)directory inDomains:(NSSearchPathDomainMask)domains;
 - (NSURL *)URLForDirectory:(NSSearchPathDirectory)directory inDomain:(NSSearchPathDomainMask)domain
          appropriateForURL:(NSURL *)url create:(BOOL)creates error:(NSError **)error;
+- (BOOL)createSymbolicLinkAtURL:(NSURL *)url withDestinationURL:(NSURL *)destination error:(NSError **)error;
+- (NSString *)displayNameAtPath:(NSString *)path;
+- (const char *)fileSystemRepresentationWithPath:(NSString *)path NS_RETURNS_INNER_POINTER;
+- (NSString *)stringWithFileSystemRepresentation:(const char *)bytes length:(NSUInteger)length;
+- (NSArray<NSString *> *)subpathsAtPath:(NSString *)path;
 @end
 
 @interface NSURL (NSResourceValues)
@@ -94,6 +100,9 @@ FOUNDATION_EXPORT NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSea
 - (NSDictionary<NSURLResourceKey, id> *)resourceValuesForKeys:(NSArray<NSURLResourceKey> *)keys error:(NSError **)error;
 - (BOOL)setResourceValue:(id)value forKey:(NSURLResourceKey)key error:(NSError **)error;
 - (BOOL)checkResourceIsReachableAndReturnError:(NSError **)error;
+- (BOOL)setResourceValues:(NSDictionary<NSURLResourceKey, id> *)values error:(NSError **)error;
+- (void)removeCachedResourceValueForKey:(NSURLResourceKey)key;
+- (void)removeAllCachedResourceValues;
 @end
 
 @interface NSData (NSFileContents)
@@ -107,6 +116,10 @@ FOUNDATION_EXPORT NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSea
 - (BOOL)writeToURL:(NSURL *)url atomically:(BOOL)atomically;
 - (BOOL)writeToFile:(NSString *)path options:(NSDataWritingOptions)options error:(NSError **)error;
 - (BOOL)writeToURL:(NSURL *)url options:(NSDataWritingOptions)options error:(NSError **)error;
++ (id)dataWithContentsOfMappedFile:(NSString *)path;
+- (id)initWithContentsOfMappedFile:(NSString *)path;
+- (instancetype)initWithContentsOfFile:(NSString *)path options:(NSDataReadingOptions)options error:(NSError **)error;
+- (instancetype)initWithContentsOfURL:(NSURL *)url options:(NSDataReadingOptions)options error:(NSError **)error;
 @end
 
 @interface NSString (NSFileContents)
@@ -116,6 +129,10 @@ FOUNDATION_EXPORT NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSea
 - (instancetype)initWithContentsOfFile:(NSString *)path encoding:(NSStringEncoding)encoding error:(NSError **)error;
 - (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically encoding:(NSStringEncoding)encoding error:(NSError **)error;
 - (BOOL)writeToURL:(NSURL *)url atomically:(BOOL)atomically encoding:(NSStringEncoding)encoding error:(NSError **)error;
++ (instancetype)stringWithContentsOfURL:(NSURL *)url usedEncoding:(NSStringEncoding *)encoding error:(NSError **)error;
+- (instancetype)initWithContentsOfFile:(NSString *)path usedEncoding:(NSStringEncoding *)encoding error:(NSError **)error;
+- (instancetype)initWithContentsOfURL:(NSURL *)url encoding:(NSStringEncoding)encoding error:(NSError **)error;
+- (instancetype)initWithContentsOfURL:(NSURL *)url usedEncoding:(NSStringEncoding *)encoding error:(NSError **)error;
 @end
 
 @interface NSArray (NSFileContents)
@@ -124,6 +141,10 @@ FOUNDATION_EXPORT NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSea
 - (instancetype)initWithContentsOfFile:(NSString *)path;
 - (BOOL)writeToFile:(NSString *)path atomically:(BOOL)atomically;
 - (BOOL)writeToURL:(NSURL *)url error:(NSError **)error;
++ (instancetype)arrayWithContentsOfURL:(NSURL *)url error:(NSError **)error;
+- (instancetype)initWithContentsOfURL:(NSURL *)url;
+- (instancetype)initWithContentsOfURL:(NSURL *)url error:(NSError **)error;
+- (BOOL)writeToURL:(NSURL *)url atomically:(BOOL)isAtomic;
 @end
 
 @interface NSDictionary (NSFileContents)
@@ -137,4 +158,13 @@ FOUNDATION_EXPORT NSArray<NSString *> *NSSearchPathForDirectoriesInDomains(NSSea
 - (NSString *)fileType;
 - (NSDate *)fileModificationDate;
 - (NSDate *)fileCreationDate;
++ (instancetype)dictionaryWithContentsOfURL:(NSURL *)url error:(NSError **)error;
+- (instancetype)initWithContentsOfURL:(NSURL *)url;
+- (instancetype)initWithContentsOfURL:(NSURL *)url error:(NSError **)error;
+- (BOOL)writeToURL:(NSURL *)url atomically:(BOOL)isAtomic;
+- (NSNumber *)fileOwnerAccountID;
+- (NSString *)fileOwnerAccountName;
+- (NSNumber *)fileGroupOwnerAccountID;
+- (NSString *)fileGroupOwnerAccountName;
+- (NSUInteger)fileSystemFileNumber;
 @end

@@ -13,4 +13,5 @@
 - (NSIndexPath *)indexPathByAddingIndex:(NSUInteger)index;
 - (NSIndexPath *)indexPathByRemovingLastIndex;
 - (NSComparisonResult)compare:(NSIndexPath *)other;
+- (void)getIndexes:(NSUInteger *)buffer;
 @end

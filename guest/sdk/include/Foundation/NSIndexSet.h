@@ -26,6 +26,11 @@
 - (void)enumerateRangesUsingBlock:(void (^)(NSRange, BOOL *))block;
 - (NSUInteger)indexPassingTest:(BOOL (^)(NSUInteger, BOOL *))test;
 - (NSIndexSet *)indexesPassingTest:(BOOL (^)(NSUInteger, BOOL *))test;
+- (NSUInteger)indexWithOptions:(NSEnumerationOptions)options passingTest:(BOOL (^)(NSUInteger, BOOL *))test;
+- (NSIndexSet *)indexesWithOptions:(NSEnumerationOptions)options passingTest:(BOOL (^)(NSUInteger, BOOL *))test;
+- (void)enumerateIndexesInRange:(NSRange)range options:(NSEnumerationOptions)options
+    usingBlock:(void (^)(NSUInteger, BOOL *))block;
+- (void)enumerateRangesWithOptions:(NSEnumerationOptions)options usingBlock:(void (^)(NSRange, BOOL *))block;
 @end
 
 @interface NSMutableIndexSet : NSIndexSet

@@ -2,6 +2,7 @@
 #import <Foundation/NSCoder.h>
 #import <Foundation/NSPropertyList.h>
 
+@class NSMutableData;
 FOUNDATION_EXPORT NSString *const NSKeyedArchiveRootObjectKey;
 FOUNDATION_EXPORT NSExceptionName const NSInvalidArchiveOperationException, NSInvalidUnarchiveOperationException;
 
@@ -14,6 +15,9 @@ FOUNDATION_EXPORT NSExceptionName const NSInvalidArchiveOperationException, NSIn
 @property BOOL requiresSecureCoding;
 @property NSPropertyListFormat outputFormat;
 @property(readonly, strong) NSData *encodedData;
++ (BOOL)archiveRootObject:(id)object toFile:(NSString *)path;
++ (void)setClassName:(NSString *)name forClass:(Class)aClass;
+- (instancetype)initForWritingWithMutableData:(NSMutableData *)data;
 @end
 
 @interface NSKeyedUnarchiver : NSCoder
@@ -25,4 +29,15 @@ FOUNDATION_EXPORT NSExceptionName const NSInvalidArchiveOperationException, NSIn
 - (void)finishDecoding;
 @property BOOL requiresSecureCoding;
 @property NSDecodingFailurePolicy decodingFailurePolicy;
++ (id)unarchiveObjectWithFile:(NSString *)path;
++ (id)unarchiveTopLevelObjectWithData:(NSData *)data error:(NSError **)error;
++ (NSArray *)unarchivedArrayOfObjectsOfClass:(Class)aClass fromData:(NSData *)data error:(NSError **)error;
++ (void)setClass:(Class)aClass forClassName:(NSString *)name;
+- (instancetype)initForReadingWithData:(NSData *)data;
+@end
+
+@interface NSObject (NSKeyedArchiving)
+@property(readonly) Class classForKeyedArchiver;
++ (Class)classForKeyedUnarchiver;
+- (id)replacementObjectForKeyedArchiver:(NSKeyedArchiver *)archiver;
 @end

@@ -19,6 +19,11 @@ typedef NS_ENUM(NSUInteger, NSNumberFormatterRoundingMode) {
     NSNumberFormatterRoundHalfUp,
 };
 
+typedef NS_ENUM(NSUInteger, NSNumberFormatterBehavior) {
+    NSNumberFormatterBehaviorDefault = 0,
+    NSNumberFormatterBehavior10_4 = 1040,
+};
+
 @interface NSNumberFormatter : NSFormatter
 + (NSString *)localizedStringFromNumber:(NSNumber *)number numberStyle:(NSNumberFormatterStyle)style;
 - (NSString *)stringFromNumber:(NSNumber *)number;
@@ -29,4 +34,5 @@ typedef NS_ENUM(NSUInteger, NSNumberFormatterRoundingMode) {
 @property NSUInteger minimumFractionDigits, maximumFractionDigits, minimumIntegerDigits, groupingSize;
 @property BOOL usesGroupingSeparator, allowsFloats, alwaysShowsDecimalSeparator;
 @property(copy) NSString *groupingSeparator, *decimalSeparator, *currencySymbol;
+@property NSNumberFormatterBehavior formatterBehavior;
 @end

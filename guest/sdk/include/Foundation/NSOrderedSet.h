@@ -18,6 +18,13 @@ __NS_SEQUENCE_METHODS
 - (BOOL)intersectsOrderedSet:(NSOrderedSet<ObjectType> *)set;
 - (BOOL)isSubsetOfSet:(NSSet<ObjectType> *)set;
 - (BOOL)isSubsetOfOrderedSet:(NSOrderedSet<ObjectType> *)set;
++ (instancetype)orderedSetWithObjects:(const ObjectType[])objects count:(NSUInteger)count;
+- (instancetype)initWithOrderedSet:(NSOrderedSet<ObjectType> *)set;
+- (instancetype)initWithOrderedSet:(NSOrderedSet<ObjectType> *)set copyItems:(BOOL)shouldCopy;
+- (instancetype)initWithSet:(NSSet<ObjectType> *)set;
+- (instancetype)initWithSet:(NSSet<ObjectType> *)set copyItems:(BOOL)shouldCopy;
+- (NSString *)descriptionWithLocale:(id)locale;
+- (NSString *)descriptionWithLocale:(id)locale indent:(NSUInteger)level;
 @end
 
 @interface NSMutableOrderedSet<ObjectType> : NSOrderedSet<ObjectType>
@@ -30,4 +37,7 @@ __NS_MUTABLE_SEQUENCE_METHODS
 - (void)unionOrderedSet:(NSOrderedSet<ObjectType> *)set;
 - (void)minusOrderedSet:(NSOrderedSet<ObjectType> *)set;
 - (void)intersectOrderedSet:(NSOrderedSet<ObjectType> *)set;
+- (void)addObjects:(const ObjectType[])objects count:(NSUInteger)count;
+- (void)setObject:(ObjectType)object atIndex:(NSUInteger)index;
+- (void)sortRange:(NSRange)range options:(NSSortOptions)options usingComparator:(NSComparator)comparator;
 @end

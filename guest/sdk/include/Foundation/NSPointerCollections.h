@@ -48,6 +48,12 @@ static const NSPointerFunctionsOptions NSMapTableStrongMemory = 0, NSMapTableWea
 - (void)addObject:(ObjectType)object;
 - (void)removeObject:(ObjectType)object;
 - (void)removeAllObjects;
+- (BOOL)isEqualToHashTable:(NSHashTable<ObjectType> *)other;
+- (BOOL)intersectsHashTable:(NSHashTable<ObjectType> *)other;
+- (BOOL)isSubsetOfHashTable:(NSHashTable<ObjectType> *)other;
+- (void)unionHashTable:(NSHashTable<ObjectType> *)other;
+- (void)minusHashTable:(NSHashTable<ObjectType> *)other;
+- (void)intersectHashTable:(NSHashTable<ObjectType> *)other;
 @end
 
 @interface NSPointerArray : NSObject <NSCopying, NSFastEnumeration>

@@ -13,4 +13,7 @@ NS_ROOT_CLASS
 - (NSMethodSignature *)methodSignatureForSelector:(SEL)selector;
 - (void)forwardInvocation:(NSInvocation *)invocation;
 - (void)dealloc;
+- (void)finalize;
+- (BOOL)allowsWeakReference OBJC_ARC_UNAVAILABLE;
+- (BOOL)retainWeakReference OBJC_ARC_UNAVAILABLE;
 @end

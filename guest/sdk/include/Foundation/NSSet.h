@@ -30,6 +30,8 @@
 - (NSSet<ObjectType> *)objectsPassingTest:(BOOL (^)(ObjectType, BOOL *))test;
 - (void)makeObjectsPerformSelector:(SEL)selector;
 - (void)makeObjectsPerformSelector:(SEL)selector withObject:(id)argument;
+- (NSString *)descriptionWithLocale:(id)locale;
+- (NSSet<ObjectType> *)objectsWithOptions:(NSEnumerationOptions)options passingTest:(BOOL (^)(ObjectType, BOOL *))test;
 @end
 
 @interface NSMutableSet<ObjectType> : NSSet<ObjectType>

@@ -1,7 +1,8 @@
 #pragma once
 #import <Foundation/NSObject.h>
 
-@class NSData, NSError, NSURL;
+@class NSData, NSError, NSRunLoop, NSURL;
+@protocol NSStreamDelegate;
 FOUNDATION_EXPORT NSString *const NSStreamDataWrittenToMemoryStreamKey, *const NSStreamFileCurrentOffsetKey;
 typedef NS_ENUM(NSUInteger, NSStreamStatus) {
     NSStreamStatusNotOpen, NSStreamStatusOpening, NSStreamStatusOpen, NSStreamStatusReading, NSStreamStatusWriting,
@@ -15,6 +16,9 @@ typedef NS_ENUM(NSUInteger, NSStreamStatus) {
 - (BOOL)setProperty:(id)value forKey:(NSString *)key;
 @property(readonly) NSStreamStatus streamStatus;
 @property(readonly, copy) NSError *streamError;
+@property(assign) id<NSStreamDelegate> delegate;
+- (void)scheduleInRunLoop:(NSRunLoop *)runLoop forMode:(NSString *)mode;
+- (void)removeFromRunLoop:(NSRunLoop *)runLoop forMode:(NSString *)mode;
 @end
 
 @interface NSInputStream : NSStream
@@ -24,6 +28,9 @@ typedef NS_ENUM(NSUInteger, NSStreamStatus) {
 - (instancetype)initWithData:(NSData *)data;
 - (NSInteger)read:(uint8_t *)buffer maxLength:(NSUInteger)length;
 @property(readonly) BOOL hasBytesAvailable;
+- (instancetype)initWithFileAtPath:(NSString *)path;
+- (instancetype)initWithURL:(NSURL *)url;
+- (BOOL)getBuffer:(uint8_t **)buffer length:(NSUInteger *)length;
 @end
 
 @interface NSOutputStream : NSStream
@@ -32,4 +39,7 @@ typedef NS_ENUM(NSUInteger, NSStreamStatus) {
 + (instancetype)outputStreamWithURL:(NSURL *)url append:(BOOL)appends;
 - (NSInteger)write:(const uint8_t *)bytes maxLength:(NSUInteger)length;
 @property(readonly) BOOL hasSpaceAvailable;
+- (instancetype)initToMemory;
+- (instancetype)initToFileAtPath:(NSString *)path append:(BOOL)appends;
+- (instancetype)initWithURL:(NSURL *)url append:(BOOL)appends;
 @end

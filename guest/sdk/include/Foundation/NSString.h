@@ -60,6 +60,11 @@ FOUNDATION_EXPORT NSStringTransform const NSStringTransformStripDiacritics, NSSt
 @interface NSString : NSObject <NSCopying, NSMutableCopying, NSSecureCoding>
 @property(readonly) NSUInteger length;
 - (unichar)characterAtIndex:(NSUInteger)index;
++ (id)stringWithCString:(const char *)text;
+- (instancetype)initWithBytesNoCopy:(void *)bytes length:(NSUInteger)length
+    encoding:(NSStringEncoding)encoding deallocator:(void (^)(void *, NSUInteger))deallocator;
+- (const char *)cString NS_RETURNS_INNER_POINTER;
+- (void)getCharacters:(unichar *)buffer;
 @end
 
 /* In categories, so that a subclass need only supply the two methods above. */

@@ -33,6 +33,13 @@ FOUNDATION_EXPORT NSString *const NSURLFileScheme;
 - (NSURL *)URLByAppendingPathComponent:(NSString *)component;
 - (NSURL *)URLByAppendingPathComponent:(NSString *)component isDirectory:(BOOL)isDirectory;
 - (NSURL *)URLByAppendingPathExtension:(NSString *)extension;
+- (instancetype)initWithString:(NSString *)text encodingInvalidCharacters:(BOOL)escapes;
+- (instancetype)initWithDataRepresentation:(NSData *)data relativeToURL:(NSURL *)base;
+- (instancetype)initFileURLWithPath:(NSString *)path relativeToURL:(NSURL *)base;
+- (instancetype)initFileURLWithPath:(NSString *)path isDirectory:(BOOL)isFolder relativeToURL:(NSURL *)base;
+- (instancetype)initFileURLWithFileSystemRepresentation:(const char *)path isDirectory:(BOOL)isFolder
+    relativeToURL:(NSURL *)base;
+@property(readonly, copy) NSString *parameterString;
 @end
 
 @interface NSURLQueryItem : NSObject <NSCopying>

@@ -1,7 +1,15 @@
 #pragma once
 #import <Foundation/NSURL.h>
 
-@class NSOperationQueue, NSURLResponse;
+@class NSDictionary<KeyType, ObjectType>, NSOperationQueue, NSURLResponse;
+@protocol NSURLSessionDelegate;
+typedef NS_ENUM(NSUInteger, NSURLRequestCachePolicy) {
+    NSURLRequestUseProtocolCachePolicy, NSURLRequestReloadIgnoringLocalCacheData, NSURLRequestReturnCacheDataElseLoad,
+    NSURLRequestReturnCacheDataDontLoad, NSURLRequestReloadIgnoringLocalAndRemoteCacheData, NSURLRequestReloadRevalidatingCacheData,
+};
+typedef NS_ENUM(NSInteger, NSURLSessionTaskState) {
+    NSURLSessionTaskStateRunning, NSURLSessionTaskStateSuspended, NSURLSessionTaskStateCanceling, NSURLSessionTaskStateCompleted,
+};
 enum : NSInteger { NSURLErrorCancelled = -999, NSURLErrorUnsupportedURL = -1002, NSURLErrorNotConnectedToInternet = -1009 };
 
 @interface NSURLRequest : NSObject <NSCopying, NSMutableCopying>
@@ -11,6 +19,13 @@ enum : NSInteger { NSURLErrorCancelled = -999, NSURLErrorUnsupportedURL = -1002,
 @property(readonly, copy) NSString *HTTPMethod;
 @property(readonly, copy) NSData *HTTPBody;
 @property(readonly) NSTimeInterval timeoutInterval;
+@property(readonly, copy) NSDictionary<NSString *, NSString *> *allHTTPHeaderFields;
+@property(readonly) NSURLRequestCachePolicy cachePolicy;
+@property(readonly) BOOL HTTPShouldHandleCookies;
++ (instancetype)requestWithURL:(NSURL *)url cachePolicy:(NSURLRequestCachePolicy)policy
+    timeoutInterval:(NSTimeInterval)timeout;
+- (instancetype)initWithURL:(NSURL *)url;
+- (instancetype)initWithURL:(NSURL *)url cachePolicy:(NSURLRequestCachePolicy)policy timeoutInterval:(NSTimeInterval)timeout;
 @end
 
 @interface NSMutableURLRequest : NSURLRequest
@@ -20,11 +35,17 @@ enum : NSInteger { NSURLErrorCancelled = -999, NSURLErrorUnsupportedURL = -1002,
 @property(copy) NSString *HTTPMethod;
 @property(copy) NSData *HTTPBody;
 @property NSTimeInterval timeoutInterval;
+@property(copy) NSDictionary<NSString *, NSString *> *allHTTPHeaderFields;
+@property NSURLRequestCachePolicy cachePolicy;
+@property BOOL HTTPShouldHandleCookies;
 @end
 
 @interface NSURLSessionConfiguration : NSObject <NSCopying>
 @property(class, readonly, strong) NSURLSessionConfiguration *defaultSessionConfiguration, *ephemeralSessionConfiguration;
 @property NSTimeInterval timeoutIntervalForRequest, timeoutIntervalForResource;
+@property(copy) NSDictionary *HTTPAdditionalHeaders;
+@property NSURLRequestCachePolicy requestCachePolicy;
+@property BOOL allowsCellularAccess, HTTPShouldSetCookies;
 @end
 
 @interface NSURLSessionTask : NSObject
@@ -33,6 +54,9 @@ enum : NSInteger { NSURLErrorCancelled = -999, NSURLErrorUnsupportedURL = -1002,
 @property(readonly, copy) NSError *error;
 - (void)resume;
 - (void)cancel;
+@property(readonly, copy) NSURLRequest *currentRequest;
+@property(readonly, copy) NSURLResponse *response;
+@property(readonly) NSURLSessionTaskState state;
 @end
 
 @interface NSURLSessionDataTask : NSURLSessionTask
@@ -48,4 +72,8 @@ enum : NSInteger { NSURLErrorCancelled = -999, NSURLErrorUnsupportedURL = -1002,
 - (NSURLSessionDataTask *)dataTaskWithRequest:(NSURLRequest *)request
                             completionHandler:(void (^)(NSData *, NSURLResponse *, NSError *))handler;
 - (void)finishTasksAndInvalidate;
+- (NSURLSessionDataTask *)dataTaskWithURL:(NSURL *)url;
+@property(readonly, copy) NSURLSessionConfiguration *configuration;
+@property(readonly, retain) id<NSURLSessionDelegate> delegate;
+@property(readonly, retain) NSOperationQueue *delegateQueue;
 @end

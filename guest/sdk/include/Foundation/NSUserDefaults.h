@@ -34,4 +34,8 @@ FOUNDATION_EXPORT NSString *const NSGlobalDomain, *const NSArgumentDomain, *cons
 - (void)setFloat:(float)value forKey:(NSString *)key;
 - (void)setDouble:(double)value forKey:(NSString *)key;
 - (void)removeObjectForKey:(NSString *)key;
+- (BOOL)objectIsForcedForKey:(NSString *)key;
+- (NSDictionary<NSString *, id> *)volatileDomainForName:(NSString *)name;
+- (void)setVolatileDomain:(NSDictionary<NSString *, id> *)domain forName:(NSString *)name;
+- (void)removeVolatileDomainForName:(NSString *)name;
 @end

@@ -1,8 +1,12 @@
 //! NSKeyedUnarchiver's methods.
 
+use std::rc::Rc;
+
+use plist::Value;
+
 use super::{
-    CLASSES, DECODED, ERROR, READ_CORRUPT, Reader, Readers, SHARED_CLASSES, classes_named,
-    decode_key, fail, fail_with_error, get, reader,
+    READ_CORRUPT, Reader, SHARED_CLASSES, Unarchiver, classes_named, decode_key, fail,
+    fail_with_error, get, reader,
 };
 use crate::dyld::Exports;
 use crate::foundation::archive::{ROOT_KEY, VERSION, escaped_key, shared_table};
@@ -11,15 +15,13 @@ use crate::foundation::cluster::{self, construct, discard, misuse};
 use crate::foundation::data::{data_bytes, new_data};
 use crate::foundation::dictionary::new_mutable_dictionary;
 use crate::foundation::failure::{format_error, reporting};
-use crate::foundation::fields::{dispose_fields, record_set};
+use crate::foundation::fields::record_set;
 use crate::foundation::number::Number;
 use crate::foundation::property_list::{number_of, parse};
 use crate::foundation::set::set_items;
 use crate::foundation::string::string_value;
 use crate::machine::{Machine, Passed, Ptr, Result, Stop};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
-use plist::Value;
-use std::rc::Rc;
 
 const VALUE_NOT_FOUND: i64 = 4865;
 const PROPERTY_LIST_CLASSES: [&str; 3] = ["NSArray", "NSDictionary", "NSDate"];
@@ -71,16 +73,12 @@ fn initialize(m: &mut Machine, this: Id, data: Id, is_secure: bool, out: Ptr<Id>
         ..Reader::default()
     };
     let (decoded, classes) = (new_mutable_array(m, &[])?, new_mutable_dictionary(m, &[])?);
-    DECODED.set(m, this, decoded)?;
-    CLASSES.set(m, this, classes).map(|()| this)
+    Unarchiver::decoded.set(m, this, decoded)?;
+    Unarchiver::classes.set(m, this, classes).map(|()| this)
 }
 
 fn describe_life(c: &mut ClassBuilder) {
-    c.storage::<[Id; 3]>();
-    c.method("dealloc", |m: &mut Machine, this: Id| {
-        m.state_mut::<Readers>().0.remove(&this);
-        dispose_fields(m, this, 3)
-    });
+    c.state::<Unarchiver>();
     c.method(
         "initForReadingFromData:error:",
         |m: &mut Machine, this, data, out| initialize(m, this, data, true, out),
@@ -92,7 +90,7 @@ fn describe_life(c: &mut ClassBuilder) {
         reader(m, this).top = Rc::default();
         Ok(())
     });
-    ERROR.describe_getter(c, "error");
+    c.property("error", Unarchiver::error);
     c.method("failWithError:", fail_with_error);
     c.method("allowsKeyedCoding", |_: &mut Machine, _: Id| Ok(true));
     c.method("requiresSecureCoding", |m: &mut Machine, this: Id| {
@@ -118,8 +116,9 @@ fn describe_life(c: &mut ClassBuilder) {
     c.method(
         "setClass:forClassName:",
         |m: &mut Machine, this: Id, class: Class, name: Id| {
-            string_value(m, name)
-                .and_then(|name| record_set(m, CLASSES.get(m, this)?, &name, class.into()))
+            string_value(m, name).and_then(|name| {
+                record_set(m, Unarchiver::classes.get(m, this)?, &name, class.into())
+            })
         },
     );
     c.class_method(
@@ -142,7 +141,7 @@ fn decode_top_level(
     let policy = std::mem::replace(&mut reader(m, this).sets_error, true);
     let outcome = objc::catch_exception(m, |m| decode_key(m, this, key, classes))?;
     reader(m, this).sets_error = policy;
-    let error = match (outcome, ERROR.get(m, this)?) {
+    let error = match (outcome, Unarchiver::error.get(m, this)?) {
         (Ok(Id::NIL), Id::NIL) => {
             format_error(m, VALUE_NOT_FOUND, &format!("requested key: '{key}'"))?
         }
@@ -154,7 +153,7 @@ fn decode_top_level(
         }
         (_, error) => crate::foundation::collection::retain_autorelease(m, error)?,
     };
-    ERROR.set(m, this, Id::NIL)?;
+    Unarchiver::error.set(m, this, Id::NIL)?;
     out.write_unless_null(m, error).map(|()| Id::NIL)
 }
 
@@ -336,12 +335,7 @@ fn describe_scalars(c: &mut ClassBuilder) {
             send::<Ptr<u8>>(m, data, "bytes", ())
         },
     );
-    c.method(
-        "decodeValueOfObjCType:at:size:",
-        |_: &mut Machine, _: Id| -> Result<()> {
-            Err(Stop::unimplemented(
-                "-[NSKeyedUnarchiver decodeValueOfObjCType:at:size:]",
-            ))
-        },
-    );
+    c.failing_method("decodeValueOfObjCType:at:size:", |_, _| {
+        Stop::unimplemented("-[NSKeyedUnarchiver decodeValueOfObjCType:at:size:]")
+    });
 }

@@ -8,13 +8,12 @@ use plist::{Dictionary, Value};
 use rustc_hash::FxHashMap;
 
 use super::{NULL, shared_table, supports_secure_coding};
-use crate::dyld::{self};
-use crate::foundation::cluster::{self};
+use crate::dyld;
 use crate::foundation::failure::format_error;
-use crate::foundation::fields::{Field, record_get};
+use crate::foundation::fields::record_get;
 use crate::foundation::property_list::{Mutability, to_object, uid_of};
-use crate::foundation::raise;
 use crate::foundation::string::{new_string, string_value};
+use crate::foundation::{cluster, raise};
 use crate::machine::{Machine, Result, Stop};
 use crate::objc::{self, Class, Id, send};
 
@@ -22,10 +21,21 @@ pub use methods::exports;
 
 const EXCEPTION: &str = "NSInvalidUnarchiveOperationException";
 const READ_CORRUPT: i64 = 4864;
-/// Keeps what has been decoded alive.
-const DECODED: Field = Field(0);
-const ERROR: Field = Field(1);
-const CLASSES: Field = Field(2);
+
+objc::state!(
+    struct Unarchiver {
+        /// Keeps what has been decoded alive.
+        #[strong]
+        decoded: Id,
+        #[strong]
+        error: Id,
+        #[strong]
+        classes: Id,
+        #[host]
+        reader: Reader,
+    }
+);
+
 const SHARED_CLASSES: &str = "NSKeyedUnarchiver classes";
 
 #[derive(Clone, Default)]
@@ -51,11 +61,8 @@ impl Reader {
     }
 }
 
-#[derive(Clone, Default)]
-struct Readers(FxHashMap<Id, Reader>);
-
 fn reader(m: &mut Machine, this: Id) -> &mut Reader {
-    m.state_mut::<Readers>().0.entry(this).or_default()
+    Unarchiver::reader.get_mut(m, this)
 }
 
 /// The value in the object that is being decoded; none once decoding has failed.
@@ -65,7 +72,7 @@ pub fn get(m: &mut Machine, this: Id, key: &str) -> Result<Option<Value>> {
             "decoding Foundation's values with a coder other than NSKeyedUnarchiver",
         ));
     }
-    let is_sound = ERROR.get(m, this)?.is_nil();
+    let is_sound = Unarchiver::error.get(m, this)?.is_nil();
     Ok(reader(m, this)
         .container()
         .filter(|_| is_sound)
@@ -80,8 +87,8 @@ fn fail_with_error(m: &mut Machine, this: Id, error: Id) -> Result<()> {
             .and_then(|text| string_value(m, text))?;
         return Err(raise(m, EXCEPTION, reason));
     }
-    match ERROR.get(m, this)? {
-        Id::NIL => ERROR.set(m, this, error),
+    match Unarchiver::error.get(m, this)? {
+        Id::NIL => Unarchiver::error.set(m, this, error),
         _ => Ok(()),
     }
 }
@@ -111,7 +118,7 @@ pub fn decode(m: &mut Machine, this: Id, reference: &Value, key: &str) -> Result
     let Some((index, value)) = found else {
         return fail(m, this, &format!("value for key ({key}) is not an object"));
     };
-    if value.as_string() == Some(NULL) || !ERROR.get(m, this)?.is_nil() {
+    if value.as_string() == Some(NULL) || !Unarchiver::error.get(m, this)?.is_nil() {
         return Ok(Id::NIL);
     }
     let class = match value {
@@ -133,7 +140,12 @@ pub fn decode(m: &mut Machine, this: Id, reference: &Value, key: &str) -> Result
     };
     reader(m, this).decoded.insert(index, object);
     if !object.is_nil() {
-        send::<()>(m, DECODED.get(m, this)?, "addObject:", (object,))?;
+        send::<()>(
+            m,
+            Unarchiver::decoded.get(m, this)?,
+            "addObject:",
+            (object,),
+        )?;
     }
     Ok(object)
 }
@@ -173,7 +185,10 @@ pub fn is_mutable(m: &mut Machine, this: Id) -> bool {
 }
 
 fn class_named(m: &mut Machine, this: Id, name: &str) -> Result<Class> {
-    for table in [CLASSES.get(m, this)?, shared_table(m, SHARED_CLASSES)?] {
+    for table in [
+        Unarchiver::classes.get(m, this)?,
+        shared_table(m, SHARED_CLASSES)?,
+    ] {
         match record_get(m, table, name)? {
             Id::NIL => {}
             class => return Ok(Class(class.0)),

@@ -3,17 +3,32 @@
 //! They are real classes in guest memory, laid out as a compiler would, so they can be subclassed,
 //! extended and swizzled. Each is built when an image, or a search by name, first asks for it.
 
-use bytemuck::Zeroable;
+mod life;
+mod metadata;
+mod property;
+pub mod sdk;
+mod signature;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 
-use super::layout::{ClassData, ClassRo, IvarData, MethodData, RoFlags};
-use super::lists::list_bytes;
-use super::runtime::runtime;
-use super::types::{Class, Imp, Sel};
-use super::{check, host_protocols};
+use super::types::{Class, Id};
 use crate::dyld::{self, Exports};
-use crate::machine::{Body, Express, HostFunction, Machine, Ptr, Result, Role, Stop, method_body};
-use crate::trace::method_name;
+use crate::machine::{Body, Express, HostFunction, Machine, Result, Role, Stop, method_body};
+use sdk::{Declarations, Interface};
+
+pub use life::{forget_inherited, super_dealloc};
+pub use metadata::{build, property_list, protocol_list, static_bytes, static_list};
+pub use property::{Defaulted, DefaultedObject, Optional, Property};
+pub use signature::{announcing, class_mistakes};
+pub(crate) use state::state;
+pub use state::{Flag, Hosted, Ivar, Owned, State, Strong, Weak, copy_state};
 
 pub const CLASS_PREFIX: &str = "OBJC_CLASS_$_";
 pub const METACLASS_PREFIX: &str = "OBJC_METACLASS_$_";
@@ -27,32 +42,44 @@ type Wanted = fn(bool, &str) -> bool;
 /// One file's share of a class.
 struct Part {
     class: &'static str,
+    /// In the part that defines the class, unless that is a root.
+    superclass: Option<&'static str>,
     role: Role,
     describe: Describe,
 }
 
 struct HostMethod {
-    types: fn() -> String,
+    /// What its Rust signature encodes as. One that only raises has none.
+    types: Option<fn() -> String>,
     role: Role,
     body: Body,
     express: Option<Express>,
 }
 
 /// A method is a host function whose first parameter is `self`; it does not list `_cmd`. Its type
-/// encoding comes from its signature. A later method replaces an earlier one of the same name.
+/// encoding is the one that the SDK declares, or else comes from its signature. A later method
+/// replaces an earlier one of the same name.
 pub struct ClassBuilder {
     /// The instance methods, then the class methods.
     methods: [IndexMap<&'static str, HostMethod>; 2],
     protocols: Vec<&'static str>,
     lender: Option<(&'static str, Wanted)>,
-    storage_size: u32,
     role: Role,
+    declarations: Declarations,
+    /// Where each lies in an instance.
+    states: Vec<Range<u64>>,
+    owned: Vec<Owned>,
+    dealloc_hooks: Vec<life::DeallocHook>,
+    /// Set when it is built, for the methods that go to `super`.
+    class: Rc<Cell<Class>>,
+    /// Each completes a sentence that begins with the class's name.
+    mistakes: Vec<String>,
 }
 
 impl ClassBuilder {
     fn add<S, F: HostFunction<S>>(&mut self, is_meta: bool, selector: &'static str, function: F) {
         let method = HostMethod {
-            types: F::method_encoding,
+            types: Some(F::method_encoding),
             role: self.role,
             body: method_body(function),
             express: None,
@@ -78,24 +105,32 @@ impl ClassBuilder {
         self.add(true, selector, function);
     }
 
+    /// Adds a declared method that always fails, whatever its parameters, as an abstract one does.
+    pub fn failing_method(
+        &mut self,
+        selector: &'static str,
+        failure: impl Fn(&mut Machine, Id) -> Stop + 'static,
+    ) {
+        self.method(selector, move |m: &mut Machine, this: Id| {
+            Err::<(), _>(failure(m, this))
+        });
+        self.methods[0][selector].types = None;
+    }
+
     /// Gives an instance method that has been added an express path.
     pub fn express(&mut self, selector: &'static str, path: Express) {
         self.methods[0][selector].express = Some(path);
     }
 
-    /// Takes methods from a class that this one does not inherit from. Its own come first.
+    /// Takes methods from a class that this one does not inherit from, if they are private or
+    /// declared for this one. Its own come first.
     pub fn borrow_methods(&mut self, lender: &'static str, wanted: Wanted) {
         self.lender = Some((lender, wanted));
     }
 
+    /// For a class that no header declares.
     pub fn adopts(&mut self, protocol: &'static str) {
         self.protocols.push(protocol);
-    }
-
-    /// Gives each instance room for a zeroed `T`, right after its superclass's storage. For a class
-    /// whose superclasses have none, that is 8 bytes in.
-    pub fn storage<T: bytemuck::Pod>(&mut self) {
-        self.storage_size = size_of::<T>().next_multiple_of(8) as u32;
     }
 
     /// The selectors of the instance methods, or of the class methods.
@@ -105,20 +140,34 @@ impl ClassBuilder {
 
     /// Gathers every part of a class.
     pub fn describing(exports: &Exports, class: &str) -> Self {
+        let parts = |class| {
+            exports
+                .annotations::<Part>()
+                .filter(move |part| part.class == class)
+        };
+        let lineage = std::iter::successors(Some(class), |&class| {
+            parts(class).find_map(|part| part.superclass)
+        });
         let mut builder = Self {
             methods: Default::default(),
-            protocols: Vec::new(),
+            protocols: Interface::of_class(class)
+                .into_iter()
+                .flat_map(Interface::protocols)
+                .collect(),
             lender: None,
-            storage_size: 0,
             role: Role::Ordinary,
+            declarations: Declarations::of(lineage),
+            states: Vec::new(),
+            owned: Vec::new(),
+            dealloc_hooks: Vec::new(),
+            class: Rc::default(),
+            mistakes: Vec::new(),
         };
-        for part in exports
-            .annotations::<Part>()
-            .filter(|part| part.class == class)
-        {
+        for part in parts(class) {
             builder.role = part.role;
             (part.describe)(&mut builder);
         }
+        builder.add_dealloc();
         if let Some((lender, wanted)) = builder.lender {
             for (side, lent) in Self::describing(exports, lender)
                 .methods
@@ -126,7 +175,8 @@ impl ClassBuilder {
                 .enumerate()
             {
                 for (selector, method) in lent {
-                    if wanted(side == 1, selector) {
+                    let is_declared = builder.declarations.method(side == 1, selector).is_some();
+                    if wanted(side == 1, selector) && (is_declared || selector.starts_with('_')) {
                         builder.methods[side].entry(selector).or_insert(method);
                     }
                 }
@@ -164,7 +214,12 @@ fn export_class(
     place: Option<&'static str>,
     describe: Describe,
 ) {
-    extend_class(e, name, describe);
+    e.annotate(Part {
+        class: name,
+        superclass,
+        role: e.role(),
+        describe,
+    });
     e.symbol(format!("{CLASS_PREFIX}{name}"), move |m| {
         let superclass = superclass
             .map(|superclass| host_class(m, superclass))
@@ -184,6 +239,7 @@ fn export_class(
 pub fn extend_class(e: &mut Exports, class: &'static str, describe: Describe) {
     e.annotate(Part {
         class,
+        superclass: None,
         role: e.role(),
         describe,
     });
@@ -222,122 +278,4 @@ pub fn find_host_class(m: &mut Machine, name: &str) -> Result<Option<Class>> {
 /// One of objemu's classes, perhaps not yet realized.
 pub fn host_class(m: &mut Machine, name: &str) -> Result<Class> {
     find_host_class(m, name)?.ok_or_else(|| Stop::unimplemented(format!("the class {name}")))
-}
-
-pub fn static_bytes(m: &mut Machine, bytes: &[u8]) -> Result<u64> {
-    let address = m.alloc_static(bytes.len() as u64, 8)?;
-    m.mem.write_bytes(address, bytes).map(|()| address)
-}
-
-pub fn build(
-    m: &mut Machine,
-    name: &str,
-    superclass: Option<Class>,
-    place: Option<u64>,
-    builder: &ClassBuilder,
-) -> Result<Class> {
-    let class = Class(place.map_or_else(|| m.static_value(ClassData::zeroed()), Ok)?);
-    let metaclass = Class(m.static_value(ClassData::zeroed())?);
-    let (meta_superclass, root_metaclass, instance_start) = match superclass {
-        Some(superclass) => {
-            let meta_superclass = superclass.metaclass(m)?;
-            (
-                meta_superclass,
-                meta_superclass.metaclass(m)?,
-                superclass.ro(m)?.instance_size,
-            )
-        }
-        None => (class, metaclass, 0),
-    };
-    let ro = ClassRo {
-        flags: if superclass.is_none() {
-            RoFlags::ROOT
-        } else {
-            RoFlags::empty()
-        },
-        instance_start,
-        instance_size: instance_start.max(8) + builder.storage_size,
-        name: m.static_c_str(name.as_bytes())?,
-        methods: method_list(m, name, builder, false)?,
-        protocols: protocol_list(m, &builder.protocols)?,
-        ivars: if superclass.is_none() {
-            isa_ivar_list(m)?
-        } else {
-            0
-        },
-        ..ClassRo::zeroed()
-    };
-    let meta_ro = ClassRo {
-        flags: ro.flags | RoFlags::META,
-        instance_start: size_of::<ClassData>() as u32,
-        instance_size: size_of::<ClassData>() as u32,
-        methods: method_list(m, name, builder, true)?,
-        ivars: 0,
-        ..ro
-    };
-    let cache = [runtime(m).empty_cache, 0];
-    let (bits, meta_bits) = (m.static_value(ro)?, m.static_value(meta_ro)?);
-    class.data().write(
-        m,
-        ClassData {
-            isa: metaclass,
-            superclass: superclass.unwrap_or_default(),
-            cache,
-            bits,
-        },
-    )?;
-    metaclass.data().write(
-        m,
-        ClassData {
-            isa: root_metaclass,
-            superclass: meta_superclass,
-            cache,
-            bits: meta_bits,
-        },
-    )?;
-    check::class_declared(m, class);
-    Ok(class)
-}
-
-/// The one ivar that a host class shows.
-fn isa_ivar_list(m: &mut Machine) -> Result<u64> {
-    let isa = IvarData {
-        offset: Ptr::new(m.static_value(0u32)?),
-        name: m.static_c_str(b"isa")?,
-        types: m.static_c_str(b"#")?,
-        raw_alignment: 3,
-        size: 8,
-    };
-    static_bytes(m, &list_bytes(&[isa], 0))
-}
-
-fn method_list(m: &mut Machine, class: &str, builder: &ClassBuilder, is_meta: bool) -> Result<u64> {
-    let mut entries = Vec::new();
-    for (selector, method) in &builder.methods[usize::from(is_meta)] {
-        let name = method_name(class, is_meta, selector);
-        let stub = m.add_stub(name, method.role, method.body.clone())?;
-        m.set_express(stub, method.express);
-        entries.push(MethodData {
-            name: Sel(m.static_c_str(selector.as_bytes())?.0),
-            types: m.static_c_str((method.types)().as_bytes())?,
-            imp: Imp(stub),
-        });
-    }
-    if entries.is_empty() {
-        Ok(0)
-    } else {
-        static_bytes(m, &list_bytes(&entries, 0))
-    }
-}
-
-fn protocol_list(m: &mut Machine, names: &[&'static str]) -> Result<u64> {
-    let mut words = vec![names.len() as u64];
-    for name in names {
-        words.push(host_protocols::named(m, name)?.0);
-    }
-    if names.is_empty() {
-        Ok(0)
-    } else {
-        static_bytes(m, bytemuck::cast_slice(&words))
-    }
 }
