@@ -18,7 +18,7 @@ use crate::machine::{
 };
 use crate::options::{Options, TraceOptions};
 use crate::trace::{Filter, Stream, TraceFile, Writer};
-use crate::{bundle, expr, foundation, libsystem, objc};
+use crate::{bundle, expr, frameworks, libsystem, objc};
 
 /// One guest process. It stays on the thread that made it; make one in each worker.
 pub struct Emulator {
@@ -44,7 +44,7 @@ pub(crate) fn system_libraries() -> Exports {
     libsystem::exports(&mut exports);
     libsystem::cxxabi::exports(&mut exports);
     objc::exports(&mut exports);
-    foundation::exports(&mut exports);
+    frameworks::exports(&mut exports);
     exports
 }
 
@@ -175,7 +175,7 @@ impl Emulator {
                 *m.state_mut() = Stage::Started;
                 libsystem::start(m)?;
                 objc::start(m)?;
-                foundation::start(m)?;
+                frameworks::start(m)?;
                 dyld::start(m, expr::install_pending)?;
             }
             body(m)
@@ -243,7 +243,7 @@ fn new_machine(options: &Options, stack_size: u64) -> machine::Result<Box<Machin
     }
     machine.set_freed_use_explainer(objc::explain_freed_use);
     if options.find_races && options.seed != 0 {
-        machine.find_races(foundation::collection::races::watch);
+        machine.find_races(frameworks::foundation::collection::races::watch);
     }
     machine.set_symbolicator(crash::frames);
     *machine.state_mut() = options.os_version;

@@ -81,7 +81,7 @@ mod emulator;
 mod encoding;
 mod expr;
 mod files;
-mod foundation;
+mod frameworks;
 mod fuzz;
 mod inspect;
 mod libraries;

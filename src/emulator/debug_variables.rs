@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::foundation;
+use crate::frameworks::foundation;
 use crate::machine::{Machine, Result, Stop};
 use crate::objc::{self, Zombies};
 use crate::options::Options;

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::encoding::{Kind, Type};
-use crate::foundation::number::{Number, new_number};
-use crate::foundation::string::{new_string, string_value};
+use crate::frameworks::foundation::number::{Number, new_number};
+use crate::frameworks::foundation::string::{new_string, string_value};
 use crate::machine::{CStr, Machine, Result, Stop};
 use crate::objc::{self, Id, Sel};
 

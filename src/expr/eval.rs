@@ -1,16 +1,15 @@
 //! Evaluates expressions.
 
-use super::c_types;
 use super::datum::{Datum, MAX_SIZE, c_string_literal};
 use super::invoke::{self, Message, Prototype};
-use super::suggest;
 use super::syntax::Expr;
+use super::{c_types, suggest};
 use crate::dyld::{self, Handle};
 use crate::encoding::{Kind, Type};
-use crate::foundation::array::new_array;
-use crate::foundation::data::new_data;
-use crate::foundation::dictionary::new_dictionary;
-use crate::foundation::string::new_string;
+use crate::frameworks::foundation::array::new_array;
+use crate::frameworks::foundation::data::new_data;
+use crate::frameworks::foundation::dictionary::new_dictionary;
+use crate::frameworks::foundation::string::new_string;
 use crate::libraries::{self, Library};
 use crate::machine::{Machine, Protection, Result, Stop};
 use crate::objc::{self, Id};

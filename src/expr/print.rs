@@ -3,8 +3,8 @@
 use super::datum::{Datum, Family, family};
 use super::eval::Evaluator;
 use super::syntax::Expr;
-use crate::foundation::data::{data_bytes, hex};
-use crate::foundation::string::string_value;
+use crate::frameworks::foundation::data::{data_bytes, hex};
+use crate::frameworks::foundation::string::string_value;
 use crate::machine::{CStr, Machine, Result};
 use crate::objc::{self, Class, Id, Sel};
 

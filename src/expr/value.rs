@@ -8,11 +8,11 @@ use super::datum::{Datum, Family, family};
 use super::invoke::Message;
 use super::suggest;
 use crate::encoding::Type;
-use crate::foundation::array::new_array;
-use crate::foundation::data::{data_bytes, new_data};
-use crate::foundation::dictionary::new_dictionary;
-use crate::foundation::number::{Number, number_value};
-use crate::foundation::string::{new_string, string_value};
+use crate::frameworks::foundation::array::new_array;
+use crate::frameworks::foundation::data::{data_bytes, new_data};
+use crate::frameworks::foundation::dictionary::new_dictionary;
+use crate::frameworks::foundation::number::{Number, number_value};
+use crate::frameworks::foundation::string::{new_string, string_value};
 use crate::machine::{CStr, Machine, Result, Stop};
 use crate::objc::{self, Class, Id, Sel};
 

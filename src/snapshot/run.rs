@@ -8,12 +8,15 @@ use super::normalize::normalize;
 use super::recorder::Recorder;
 use super::step::KINDS;
 use super::{MAX_LINES, Output, Settings, Snapshot, is_cut_off};
+use crate::Emulator;
+use crate::Error;
+use crate::Options;
 use crate::emulator::ending::had_address;
-use crate::foundation::log::Stamps;
+use crate::expr;
+use crate::frameworks::foundation::log::Stamps;
 use crate::inspect::Unmatched;
 use crate::machine::{Note, Observer, Stop};
 use crate::trace::{Record, Stream};
-use crate::{Emulator, Error, Options, expr};
 
 const MAX_OUTPUT: usize = 128 << 20;
 

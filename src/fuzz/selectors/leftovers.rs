@@ -5,7 +5,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::halt::Pacer;
-use crate::foundation::main_loop;
+use crate::frameworks::foundation::main_loop;
 use crate::libsystem::dispatch;
 use crate::machine::{Machine, Result};
 

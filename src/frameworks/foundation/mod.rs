@@ -1,0 +1,118 @@
+//! Foundation, one file for each class.
+
+mod archive;
+pub mod array;
+mod assertion_handler;
+mod attributed_string;
+mod autorelease_pool;
+mod bundle;
+pub mod cache;
+pub mod cf;
+pub mod character_set;
+pub mod collection;
+pub mod data;
+pub mod date;
+pub mod dictionary;
+pub mod error;
+mod files;
+mod formatting;
+mod forwarding;
+pub mod index_path;
+pub mod index_set;
+mod json;
+pub mod key_value;
+mod literal;
+mod lock;
+pub mod log;
+pub mod notification;
+mod ns_exception;
+pub mod null;
+pub mod number;
+mod operation;
+pub mod ordered_set;
+mod os_log;
+pub mod pointer_collections;
+pub mod predicate;
+mod process_info;
+mod property_list;
+pub mod range;
+pub mod regex;
+mod run_loop;
+mod runtime_names;
+mod scanner;
+pub mod set;
+pub mod sort_descriptor;
+pub mod string;
+mod thread;
+pub mod url;
+mod user_defaults;
+mod uuid;
+pub mod value;
+
+use crate::dyld::Exports;
+use crate::machine::{Machine, Result, Role};
+
+pub use ns_exception::raise;
+pub use run_loop::main_loop;
+
+pub fn exports(e: &mut Exports) {
+    e.library(
+        "/System/Library/Frameworks/Foundation.framework/Versions/C/Foundation",
+        Role::Internal,
+    );
+    archive::exports(e);
+    array::exports(e);
+    attributed_string::exports(e);
+    autorelease_pool::exports(e);
+    bundle::exports(e);
+    character_set::exports(e);
+    collection::exports(e);
+    files::exports(e);
+    json::exports(e);
+    key_value::exports(e);
+    predicate::exports(e);
+    cache::exports(e);
+    cf::exports(e);
+    index_path::exports(e);
+    index_set::exports(e);
+    ordered_set::exports(e);
+    pointer_collections::exports(e);
+    property_list::exports(e);
+    sort_descriptor::exports(e);
+    data::exports(e);
+    date::exports(e);
+    dictionary::exports(e);
+    error::exports(e);
+    lock::exports(e);
+    log::exports(e);
+    notification::exports(e);
+    operation::exports(e);
+    process_info::exports(e);
+    run_loop::exports(e);
+    thread::exports(e);
+    null::exports(e);
+    number::exports(e);
+    os_log::exports(e);
+    assertion_handler::exports(e);
+    ns_exception::exports(e);
+    range::exports(e);
+    regex::exports(e);
+    runtime_names::exports(e);
+    scanner::exports(e);
+    set::exports(e);
+    string::exports(e);
+    user_defaults::exports(e);
+    uuid::exports(e);
+    formatting::exports(e);
+    forwarding::exports(e);
+    url::exports(e);
+    value::exports(e);
+}
+
+pub fn start(m: &mut Machine) -> Result<()> {
+    ns_exception::install(m)?;
+    thread::install(m);
+    literal::install(m);
+    collection::enumerator::install(m)?;
+    forwarding::install(m)
+}

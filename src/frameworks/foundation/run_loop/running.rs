@@ -1,0 +1,190 @@
+//! The passes of a run loop, in the order that Apple documents.
+
+use super::item::{self, Item};
+use super::schedule::{self, Kind, Run};
+use super::{perform, timer};
+use crate::frameworks::support::deadline::{self, Deadline};
+use crate::libsystem::{block, dispatch};
+use crate::machine::{Machine, Result, Wait};
+use crate::objc::{self, Id};
+
+/// `CFRunLoopRunResult`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Finished = 1,
+    Stopped,
+    TimedOut,
+    HandledSource,
+}
+
+/// `CFRunLoopActivity`.
+#[derive(Clone, Copy)]
+enum Activity {
+    Entry = 1,
+    BeforeTimers = 2,
+    BeforeSources = 4,
+    BeforeWaiting = 32,
+    AfterWaiting = 64,
+    Exit = 128,
+}
+
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    run_loop: Id,
+    mode: &'a str,
+    deadline: Deadline,
+    stops_after_source: bool,
+}
+
+/// Runs the current thread's run loop.
+pub fn run(
+    m: &mut Machine,
+    mode: &str,
+    deadline: Deadline,
+    stops_after_source: bool,
+) -> Result<Outcome> {
+    let run_loop = super::current(m)?;
+    let schedule = schedule::of(m, run_loop);
+    if schedule.is_empty(mode) {
+        return Ok(Outcome::Finished);
+    }
+    schedule.runs.push(Run {
+        mode: mode.to_owned(),
+        is_stopped: false,
+    });
+    let outcome = Pass {
+        run_loop,
+        mode,
+        deadline,
+        stops_after_source,
+    }
+    .repeat(m);
+    schedule::of(m, run_loop).runs.pop();
+    outcome
+}
+
+impl Pass<'_> {
+    fn repeat(self, m: &mut Machine) -> Result<Outcome> {
+        self.notify(m, Activity::Entry)?;
+        loop {
+            m.count_host_call()?;
+            if let Some(outcome) = self.make(m)? {
+                return self.notify(m, Activity::Exit).map(|()| outcome);
+            }
+        }
+    }
+
+    fn make(self, m: &mut Machine) -> Result<Option<Outcome>> {
+        let Self { run_loop, mode, .. } = self;
+        schedule::of(m, run_loop).is_woken = false;
+        self.notify(m, Activity::BeforeTimers)?;
+        self.notify(m, Activity::BeforeSources)?;
+        let mut has_handled = perform::run_tasks(m, run_loop, mode)? | self.serve_sources(m)?;
+        if !has_handled && !deadline::has_passed(m, self.deadline) {
+            self.notify(m, Activity::BeforeWaiting)?;
+            self.wait(m)?;
+            self.notify(m, Activity::AfterWaiting)?;
+        }
+        timer::fire_due(m, run_loop, mode)?;
+        if schedule::of(m, run_loop).serves_main_queue(mode) {
+            has_handled |= dispatch::drain_main_queue(m)?;
+        }
+        let has_timed_out = deadline::has_passed(m, self.deadline);
+        let schedule = schedule::of(m, run_loop);
+        Ok(if has_handled && self.stops_after_source {
+            Some(Outcome::HandledSource)
+        } else if has_timed_out {
+            Some(Outcome::TimedOut)
+        } else if schedule.runs.last().is_some_and(|run| run.is_stopped) {
+            Some(Outcome::Stopped)
+        } else {
+            schedule.is_empty(mode).then_some(Outcome::Finished)
+        })
+    }
+
+    /// Visits the items that are there now, less those that an earlier visit removes.
+    fn each(
+        self,
+        m: &mut Machine,
+        kind: Kind,
+        mut visit: impl FnMut(&mut Machine, Id) -> Result<()>,
+    ) -> Result<()> {
+        let items: Vec<_> = schedule::of(m, self.run_loop)
+            .items(kind, Some(self.mode))
+            .collect();
+        for (_, item) in items {
+            if schedule::of(m, self.run_loop).contains(item, self.mode) {
+                visit(m, item)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn notify(self, m: &mut Machine, activity: Activity) -> Result<()> {
+        let activity = activity as u64;
+        self.each(m, Kind::Observer, |m, observer| {
+            if Item::activities.get(m, observer)? & activity == 0 {
+                return Ok(());
+            }
+            item::firing(m, observer, |m, now| {
+                match Item::block.get(m, observer)? {
+                    Id::NIL if now.callout == 0 => {}
+                    Id::NIL => m.call(now.callout, (observer, activity, now.info))?,
+                    block => block::invoke(m, block.0, (observer, activity))?,
+                }
+                match now.observes_once {
+                    0 => Ok(()),
+                    _ => item::invalidate(m, observer),
+                }
+            })
+        })
+    }
+
+    fn serve_sources(self, m: &mut Machine) -> Result<bool> {
+        let mut has_handled = false;
+        self.each(m, Kind::Source, |m, source| {
+            let now = Item::of(source).read(m)?;
+            if now.is_signalled == 0 || has_handled && self.stops_after_source {
+                return Ok(());
+            }
+            has_handled = true;
+            Item::of(source).update(m, |state| state.is_signalled = 0)?;
+            match now.callout {
+                0 => Ok(()),
+                callout => objc::with_pool(m, |m| m.call(callout, (now.info,))),
+            }
+        })?;
+        Ok(has_handled)
+    }
+
+    fn wait(self, m: &mut Machine) -> Result<()> {
+        let Self { run_loop, mode, .. } = self;
+        let next_timer = timer::next_fire_time(m, run_loop, mode)?
+            .and_then(|time| deadline::at_clock_time(m, deadline::clock_time(time)));
+        let deadline = self.deadline.into_iter().chain(next_timer).min();
+        let schedule = schedule::of(m, run_loop);
+        // A nested run may have used up the wake-up that was meant for this one.
+        let is_stopped = schedule.runs.last().is_some_and(|run| run.is_stopped);
+        if schedule.is_woken
+            || is_stopped
+            || schedule.is_empty(mode)
+            || schedule.tasks_in(mode).next().is_some()
+        {
+            return Ok(());
+        }
+        schedule.is_waiting = true;
+        if schedule.serves_main_queue(mode) {
+            dispatch::wait_for_main_queue(m, deadline)?;
+        } else {
+            let what = format!("input to its run loop in mode {mode:?}");
+            m.wait(Wait {
+                key: run_loop.0,
+                what,
+                holder: None,
+                deadline,
+            })?;
+        }
+        schedule::of(m, run_loop).is_waiting = false;
+        Ok(())
+    }
+}

@@ -1,0 +1,16 @@
+//! Apple's frameworks, a folder for each.
+
+pub mod foundation;
+mod support;
+
+use crate::dyld::Exports;
+use crate::machine::{Machine, Result};
+
+pub fn exports(e: &mut Exports) {
+    foundation::exports(e);
+}
+
+/// Their initializers, which run after libobjc's and before any of the user's.
+pub fn start(m: &mut Machine) -> Result<()> {
+    foundation::start(m)
+}

@@ -1,0 +1,7 @@
+//! What the classes of any framework need.
+
+pub mod buffer;
+pub mod deadline;
+pub mod failure;
+pub mod objects;
+pub mod text;
