@@ -12,7 +12,7 @@
 // order: message to a freed object: -[Packet peek]
 // run: --env OBJC_DISABLE_NONPOINTER_ISA=YES -- release
 // exit: 134
-// order: message to a freed object: -[Packet release]
+// order: Packet object | overreleased
 // run: -- uncached
 // exit: 139
 // order: message to a freed object: -[Packet hash]
@@ -21,13 +21,13 @@
 // order: message to a freed object: -[Packet retain]
 // run: -- release
 // exit: 134
-// order: message to a freed object: -[Packet release]
+// order: Packet object | overreleased
 // run: -- class
 // exit: 139
 // order: message to a freed object: object_getClass used the instance of Packet
 // run: -- pool
 // exit: 134
-// order: message to a freed object: -[Packet release] | objc_autoreleasePoolPop
+// order: Packet object | overreleased | objc_autoreleasePoolPop
 // run: -- argument
 // exit: 139
 // order: message to a freed object | addObject:] used the instance of Packet
