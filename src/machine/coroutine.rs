@@ -42,10 +42,11 @@ pub(super) enum Wakeup {
 
 type Input = (*mut Machine, Wakeup);
 type Output = (*mut Machine, Request);
+type Running = Coroutine<Input, Output, Result<()>, HostStack>;
 
 pub(super) struct HostCode {
     /// Absent while it runs, and when it has finished. Boxed, as each switch moves it out and in.
-    coroutine: Option<Box<Coroutine<Input, Output, Result<()>, HostStack>>>,
+    coroutine: Option<Box<Running>>,
     /// Kept between runs, as mapping one costs far more than a call.
     spare_stack: Option<HostStack>,
     yielder: *const Yielder<Input, Output>,
