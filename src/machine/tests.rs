@@ -193,10 +193,11 @@ fn the_guest_has_no_privilege_and_reads_the_virtual_clock() {
         &mut m,
         |code| dynasm!(code; .arch aarch64; .u32 0xd53b_e040; ret),
     );
-    m.advance_clock(1234);
+    // The counter runs at 24 MHz.
+    m.advance_clock(1_000_000);
     assert_eq!(
         m.enter(move |m| m.call::<u64>(read_counter, ())).unwrap(),
-        1234
+        24_000
     );
 }
 
