@@ -101,7 +101,7 @@ pub struct Fault {
     pub allocated_at: Option<Backtrace>,
     pub freed_at: Option<Backtrace>,
     pub message: String,
-    /// The address that a bad access touched.
+    /// The address that a bad access touched, or of the object that was refused.
     pub address: Option<u64>,
     /// Filled in by the machine while the registers still show where the fault arose.
     /// A deadlock has one for each thread.
@@ -127,6 +127,14 @@ impl Stop {
     pub fn caused_by(mut self, defect: Defect) -> Self {
         if let Self::Fault(fault) = &mut self {
             fault.defect = Some(defect);
+        }
+        self
+    }
+
+    /// Names the object that this fault is about.
+    pub fn about(mut self, address: u64) -> Self {
+        if let Self::Fault(fault) = &mut self {
+            fault.address = Some(address);
         }
         self
     }

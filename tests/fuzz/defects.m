@@ -72,6 +72,7 @@ static void crash(void) { *(volatile int *)8 = 1; }
 @end
 
 @implementation Strict
++ (void)hopTo:(id)queue { if (queue) dispatch_sync(queue, ^{}); }
 + (size_t)measure:(NSString *)text {
     return strlen(text.UTF8String);
 }

@@ -233,6 +233,11 @@ impl Executor {
         if fault.kind == FaultKind::Unimplemented {
             return Outcome::Unimplemented(self.secrets.hide(fault.message));
         }
+        if self.refuses_loan(&fault) {
+            return Outcome::Unimplemented(
+                "an argument that must come from libdispatch".to_owned(),
+            );
+        }
         let overflowed = self.overflowed_loan(&fault);
         match overflowed.map(|loan| (loan.what, loan.slot)) {
             Some((Loaned::Object(Passed::Made(Kind::Plain)), slot)) => {
@@ -257,6 +262,14 @@ impl Executor {
             method,
         };
         Outcome::Failed(Box::new(failure), fault)
+    }
+
+    /// Whether libdispatch was given something of the fuzzer's in place of one of its own objects.
+    fn refuses_loan(&self, fault: &Fault) -> bool {
+        let loans = self.linked.progress.loans.borrow();
+        let mut lent = (loans.iter().map(|loan| loan.address)).chain([self.linked.callbacks.block]);
+        (fault.kind, fault.defect) == (FaultKind::Abort, None)
+            && lent.any(|address| address != 0 && fault.address == Some(address))
     }
 
     fn overflowed_loan(&self, fault: &Fault) -> Option<Loan> {

@@ -68,9 +68,11 @@ impl Finding {
             // The other thread needs a while in which to fail.
             pauses.extend(input.steps.len().checked_sub(1).map(|last| (last, 1)));
         }
-        let sent = failure
+        // What is released at the end may fail in no function of the user's.
+        let sent = (failure
             .method
-            .map(|method| target.methods[method].name.clone());
+            .or(input.steps.last().map(|step| step.method)))
+        .map(|method| target.methods[method].name.clone());
         let function = name_of(m, failure.signature.function)
             .or(sent.clone())
             .unwrap_or_default();

@@ -35,7 +35,7 @@ pub struct Loan {
 /// A block and a function that return zero.
 #[derive(Clone, Copy)]
 pub struct Callbacks {
-    block: u64,
+    pub block: u64,
     function: u64,
 }
 

@@ -113,7 +113,8 @@ fn read(m: &Machine, block: Ptr<Wrapper>, verb: &str) -> Result<Wrapper> {
     if !is_wrapper(m, block.0)? {
         return Err(misuse(format_args!(
             "Invalid block object passed to dispatch_block_{verb}()"
-        )));
+        ))
+        .about(block.0));
     }
     block.read(m)
 }

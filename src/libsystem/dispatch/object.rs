@@ -106,6 +106,7 @@ pub fn wrong_kind(address: u64, expected: &str) -> Stop {
     misuse(format_args!(
         "{address:#x} is not a live dispatch {expected}"
     ))
+    .about(address)
 }
 
 /// Unlike [`find`], it makes no copy of what a checkpoint holds.
