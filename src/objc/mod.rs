@@ -40,7 +40,6 @@ mod messenger;
 mod methods;
 mod names;
 mod ns_object;
-mod os_data;
 mod os_object;
 mod overrides;
 mod pool;
@@ -130,7 +129,6 @@ pub fn exports(e: &mut Exports) {
     isa::exports(e);
     ns_object::exports(e);
     os_object::exports(e);
-    os_data::exports(e);
     pool::exports(e);
     sync::exports(e);
     tagged::exports(e);

@@ -22,6 +22,7 @@ pub fn exports(e: &mut Exports) {
     kind("OS_dispatch_semaphore", |c| {
         c.adopts("OS_dispatch_semaphore")
     });
+    kind("OS_dispatch_io", |c| c.adopts("OS_dispatch_io"));
     kind("OS_dispatch_source", |c| c.adopts("OS_dispatch_source"));
     kind("OS_dispatch_queue_attr", describe_immortal);
     let queue = Some("OS_dispatch_queue");

@@ -1,6 +1,4 @@
 // Dispatch data shares buffers, and destroys each when the last data that shows it is gone.
-// exit: 127
-// order: passed | length
 #import <Foundation/Foundation.h>
 #include <sys/mman.h>
 #include "check.h"
@@ -64,9 +62,18 @@ static void destructors(void) {
     CHECK(mprotect(page, 16384, PROT_READ) == -1);
 }
 
+static void bridging(void) {
+    NSData *data = (NSData *)dispatch_data_create_concat(make("one"), make("two"));
+    NSData *plain = [NSData dataWithBytes:"onetwo" length:6], *empty = (NSData *)dispatch_data_empty;
+    CHECK([data isKindOfClass:NSData.class] && data.length == 6 && data.bytes == data.bytes && [data copy] == data);
+    CHECK([data isEqual:plain] && [plain isEqual:data] && data.hash == plain.hash && [[data mutableCopy] isEqual:plain]);
+    CHECK_STRING([[NSString alloc] initWithData:data encoding:NSUTF8StringEncoding].UTF8String, "onetwo");
+    CHECK([[(NSData *)make("hi") base64EncodedStringWithOptions:0] isEqual:@"aGk="] && !empty.length && !empty.bytes);
+}
+
 int main(void) {
     pieces();
     destructors();
+    bridging();
     puts("passed");
-    [(NSData *)make("bridged") length];
 }

@@ -41,6 +41,8 @@ pub struct Data {
     pub regions: Rc<[Region]>,
     /// With one, it owns its one region. Otherwise it retains the owner of each.
     destructor: Option<Destructor>,
+    /// A copy of all the regions that NSData asked for, or zero.
+    flattened: u64,
 }
 
 impl Data {
@@ -55,7 +57,15 @@ impl Data {
             .partition_point(|region| region.offset + region.len <= offset)..]
     }
 
+    fn copy_to(&self, m: &mut Machine, to: u64) -> Result<()> {
+        (self.regions.iter())
+            .try_for_each(|region| m.mem.copy(to + region.offset, region.address, region.len))
+    }
+
     pub fn dispose(self, m: &mut Machine, queue: u64) -> Result<()> {
+        if self.flattened != 0 {
+            m.free(self.flattened)?;
+        }
         self.regions
             .iter()
             .try_for_each(|region| match self.destructor {
@@ -107,9 +117,7 @@ pub fn exports(e: &mut Exports) {
         });
     }
     e.function("dispatch_data_create", create);
-    e.function("dispatch_data_get_size", |m: &mut Machine, data| {
-        Ok(find(m, data)?.len())
-    });
+    e.function("dispatch_data_get_size", data_len);
     e.function("dispatch_data_create_concat", concatenate);
     e.function("dispatch_data_create_subrange", subrange);
     e.function("dispatch_data_create_map", map);
@@ -122,6 +130,24 @@ pub fn find(m: &mut Machine, address: u64) -> Result<Data> {
         Ok(Kind::Data(data)) => Ok(data.clone()),
         _ => Err(object::wrong_kind(address, "data")),
     }
+}
+
+pub fn data_len(m: &mut Machine, address: u64) -> Result<u64> {
+    Ok(find(m, address)?.len())
+}
+
+/// They last as long as the data does.
+pub fn contiguous_bytes(m: &mut Machine, address: u64) -> Result<u64> {
+    let data = find(m, address)?;
+    if let [only] = *data.regions {
+        return Ok(only.address);
+    } else if data.regions.is_empty() || data.flattened != 0 {
+        return Ok(data.flattened);
+    }
+    let flattened = m.alloc(data.len())?;
+    data.copy_to(m, flattened)?;
+    object::find(m, address)?.kind = Kind::Data(Data { flattened, ..data });
+    Ok(flattened)
 }
 
 pub fn empty(m: &mut Machine) -> Result<u64> {
@@ -155,6 +181,7 @@ fn owning(
         }]
         .into(),
         destructor: Some(destructor),
+        flattened: 0,
     });
     Ok(owner)
 }
@@ -205,6 +232,7 @@ fn sharing(m: &mut Machine, mut regions: Vec<Region>) -> Result<u64> {
     let data = Data {
         regions: regions.into(),
         destructor: None,
+        flattened: 0,
     };
     object::create(m, "data", Kind::Data(data), 0, Lane::default())
 }
@@ -250,10 +278,7 @@ fn map(m: &mut Machine, address: u64, buffer_out: Ptr<u64>, len_out: Ptr<u64>) -
         [only] => (retained(m, address)?, only.address),
         _ => match m.try_alloc(data.len(), 16) {
             Some(flat) => {
-                for region in data.regions.iter() {
-                    m.mem
-                        .copy(flat + region.offset, region.address, region.len)?;
-                }
+                data.copy_to(m, flat)?;
                 (owning(m, flat, data.len(), 0, Destructor::Free)?, flat)
             }
             None => (0, 0),

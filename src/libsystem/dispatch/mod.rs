@@ -21,6 +21,7 @@ use super::waiting::client_bug;
 use crate::dyld::Exports;
 use crate::machine::Stop;
 
+pub use data::{contiguous_bytes, data_len};
 pub use object::{ObjectRuntime, dispose, use_object_runtime};
 pub use queue::{default_global as default_global_queue, main as main_queue};
 pub use submit::call_async;

@@ -2,6 +2,7 @@
 
 mod base64;
 mod core_foundation;
+mod dispatch;
 mod mutable;
 mod storage;
 
@@ -27,6 +28,7 @@ pub fn exports(e: &mut Exports) {
     });
     objc::define_class(e, "NSMutableData", Some("NSData"), mutable::describe);
     core_foundation::exports(e);
+    dispatch::exports(e);
     storage::exports(e);
 }
 
