@@ -37,31 +37,32 @@ fn position(lines: &str, key: &[u8]) -> usize {
     low
 }
 
-/// The lines that begin with `prefix`.
-fn narrow(lines: &'static str, prefix: &[&str]) -> &'static str {
-    let mut key = smallvec::SmallVec::<[u8; 128]>::new();
-    (prefix.iter()).for_each(|part| key.extend_from_slice(part.as_bytes()));
-    let rest = &lines[position(lines, &key)..];
-    if !rest.as_bytes().starts_with(&key) {
-        return "";
-    }
-    key.push(u8::MAX);
-    &rest[..position(rest, &key)]
+/// The lines from the first that begins with `prefix`, and that prefix joined.
+fn seek(lines: &'static str, prefix: &[&str]) -> (&'static str, String) {
+    let key = prefix.concat();
+    (&lines[position(lines, key.as_bytes())..], key)
 }
 
 impl Interface {
     pub fn of_class(name: &str) -> Option<Self> {
-        Some(Self(narrow(TABLE, &[name, "\t"]))).filter(|found| !found.0.is_empty())
+        Self::of(&[name, "\t"])
     }
 
     pub fn of_protocol(name: &str) -> Option<Self> {
-        Some(Self(narrow(TABLE, &["<", name, ">\t"]))).filter(|found| !found.0.is_empty())
+        Self::of(&["<", name, ">\t"])
+    }
+
+    fn of(owner: &[&str]) -> Option<Self> {
+        let (rest, key) = seek(TABLE, owner);
+        let end = || position(rest, &[key.as_bytes(), &[u8::MAX]].concat());
+        rest.starts_with(&key).then(|| Self(&rest[..end()]))
     }
 
     /// `end` is a tab for one member, and empty for all whose names begin with `name`.
     fn members(self, sigil: &str, name: &str, end: &str) -> impl Iterator<Item = Member> + use<> {
         let owner = &self.0[..self.0.find('\t').map_or(0, |tab| tab + 1)];
-        let lines = narrow(self.0, &[owner, sigil, name, end]).lines();
+        let (rest, key) = seek(self.0, &[owner, sigil, name, end]);
+        let lines = rest.lines().take_while(move |line| line.starts_with(&key));
         lines.filter_map(move |line| {
             let (name, value) = line[owner.len() + 1..].split_once('\t')?;
             Some(Member { name, value })
