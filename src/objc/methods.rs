@@ -7,7 +7,7 @@ use super::lists::{EntryList, ListKind, list_bytes};
 use super::runtime::runtime;
 use super::selectors::unique_selector;
 use super::types::{Class, Imp, Method, Sel};
-use super::{check, flush, load, names, overrides};
+use super::{check, flush, load, names, overrides, patches};
 use crate::machine::layout::strip_signature;
 use crate::machine::{CStr, Machine, Ptr, Result};
 
@@ -88,6 +88,7 @@ impl Method {
     pub fn store_imp(self, m: &mut Machine, imp: Imp) -> Result<()> {
         names::index_images(m);
         load::keep_original(m, self)?;
+        patches::note_changed_method(m, self)?;
         if self.is_relative() {
             m.state_mut::<Replacements>().0.insert(self, imp);
             return Ok(());
@@ -222,6 +223,7 @@ pub fn attach_lists(
         return Ok(());
     }
     overrides::scan_added_lists(m, class, lists)?;
+    patches::note_added_lists(m, class, lists)?;
     class.prepend_lists(m, ListKind::Methods, lists)?;
     cause.map_or(Ok(()), |cause| flush::after_adding(m, class, lists, cause))
 }

@@ -64,7 +64,21 @@ fn answer(value: bool) -> impl Fn(&mut Machine, Id) -> Result<bool> + Copy {
     move |_, _| Ok(value)
 }
 
-fn hash(_: &mut Machine, this: Id) -> Result<u64> {
+#[derive(Clone, Default)]
+struct AddressHashes(u64);
+
+/// How many hashes this thread has made from an address, by which a collection tells that a
+/// key's own hash is built on one.
+pub fn address_hashes(m: &Machine) -> u64 {
+    m.thread_state::<AddressHashes>().map_or(0, |count| count.0)
+}
+
+pub fn note_address_hash(m: &mut Machine) {
+    m.thread_state_mut::<AddressHashes>().0 += 1;
+}
+
+fn hash(m: &mut Machine, this: Id) -> Result<u64> {
+    note_address_hash(m);
     Ok(this.0)
 }
 

@@ -27,7 +27,7 @@ static void hashed(void) {
     CHECK(dictionary.count == 1002 && [dictionary[@1999.0] intValue] == 3998 && !dictionary[@4]);
     NSUInteger seen = 0;
     for (id key in dictionary) seen += dictionary[key] != nil;
-    CHECK(seen == 1002 && [dictionary.allKeys[1] isEqual:@"b"] && @{}[@"a"] == nil);
+    CHECK(seen == 1002 && [dictionary.allKeys containsObject:@"b"] && @{}[@"a"] == nil);
     NSMutableString *key = [@"k" mutableCopy];
     dictionary[key] = @5;
     [key appendString:@"x"];

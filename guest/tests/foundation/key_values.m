@@ -41,7 +41,7 @@ int main(void) {
         CHECK(rex.span.length == 2 && [[rex valueForKey:@"span"] rangeValue].location == 1);
         CHECK([tom valueForKey:@"tame"] == (id) @YES && [[tom valueForKey:@"legs"] isEqual:@4]);
         CHECK([[tom valueForKey:@"secret"] isEqual:@"s"] && [[pets valueForKeyPath:@"@avg.weight"] isEqual:@13]);
-        CHECK([[pets valueForKeyPath:@"@distinctUnionOfObjects.weight"] isEqual:@[ @4.5, @30 ]]);
+        CHECK([[[pets valueForKeyPath:@"@distinctUnionOfObjects.weight"] sortedArrayUsingSelector:@selector(compare:)] isEqual:@[ @4.5, @30 ]]);
         CHECK([[@{@"all" : pets} valueForKeyPath:@"all.@count"] isEqual:@3]);
         CHECK_NAMES(([pets sortedArrayUsingDescriptors:@[
             [NSSortDescriptor sortDescriptorWithKey:@"weight" ascending:NO],

@@ -15,7 +15,7 @@ int main(void) {
         TEXT(url.standardizedURL, "HTTP://me:pw@Example.test:80/c.tar.gz/?q=1&r#top");
         CHECK(url.port.intValue == 80 && url.hasDirectoryPath && !url.isFileURL && url.pathComponents.count == 4);
         CHECK(URL(@"http://a b/") == nil && URL(@"http://a/%zz") == nil && URL(nil) == nil && URL(@"mailto:a@b").path == nil);
-        TEXT([NSURL URLWithString:@"http://a/é b%20" encodingInvalidCharacters:YES], "http://a/%C3%A9%20b%20");
+        TEXT([NSURL URLWithString:@"http://a/é b%20" encodingInvalidCharacters:YES], "http://a/%C3%A9%20b%2520");
         TEXT(URL(@"http://[::1]/?a[]=1").host, "::1");
 
         NSURL *base = URL(@"http://a/b/c/d?q");

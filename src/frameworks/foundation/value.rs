@@ -10,6 +10,7 @@ use super::string::new_string;
 use crate::dyld::Exports;
 use crate::encoding::Type;
 use crate::frameworks::support::objects::is_kind_of;
+use crate::machine::layout::BACKED;
 use crate::machine::{CStr, Machine, Ptr, Result, Shape, Value};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 
@@ -190,6 +191,10 @@ fn describe_value(c: &mut ClassBuilder) {
     c.method("isEqualToValue:", is_equal);
     c.method("hash", |m: &mut Machine, this: Id| {
         let (bytes, _) = value_contents(m, this)?;
+        let mut words = bytes.chunks_exact(8).map(bytemuck::pod_read_unaligned);
+        if words.any(|word: u64| BACKED.contains(&word)) {
+            objc::note_address_hash(m);
+        }
         Ok(bytes.iter().fold(0u64, |hash, &byte| {
             hash.wrapping_mul(257).wrapping_add(byte.into())
         }))

@@ -124,7 +124,7 @@ pub fn exports(e: &mut Exports) {
         e,
         Array::PLACEHOLDER,
         Some("NSMutableArray"),
-        cluster::describe_placeholder::<Array>,
+        cluster::describe_object_placeholder::<Array>,
     );
     for name in ["__NSArrayI", "__NSSingleObjectArrayI"] {
         define_class(e, name, Some("NSArray"), |c| {
@@ -268,7 +268,11 @@ pub fn describe_mutable(c: &mut ClassBuilder) {
     describe_reading(c, true);
     c.method("insertObject:atIndex:", insert);
     c.method("addObject:", |m: &mut Machine, this: Id, object: Id| {
-        insert(m, this, object, List::of(this).len(m)?)
+        let end = List::of(this).len(m)?;
+        match objc::is_patched(m, "insertObject:atIndex:") || !this.class(m)?.is_host() {
+            true => send(m, this, "insertObject:atIndex:", (object, end)),
+            false => insert(m, this, object, end),
+        }
     });
     c.method(
         "removeObjectAtIndex:",

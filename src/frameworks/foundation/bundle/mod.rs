@@ -8,7 +8,7 @@ use std::path::Path;
 use super::array::new_array;
 use super::dictionary::{dictionary_entries, new_dictionary, new_mutable_dictionary};
 use super::files::{is_folder, kind_at, location};
-use super::property_list::{Mutability, parse, to_object};
+use super::property_list::{Mutability, parse, to_object_as_read};
 use super::string::{new_string, string_value};
 use super::url::{extension, file_url, join, last_name};
 use crate::bundle::bundle_of;
@@ -158,7 +158,9 @@ fn resource_path(m: &mut Machine, this: Id) -> Result<String> {
 /// Nil unless the bytes are a property list that holds a dictionary.
 fn dictionary_from(m: &mut Machine, bytes: &[u8]) -> Result<Id> {
     reporting(m, Ptr::NULL, |m| match parse(m, bytes)? {
-        (value @ plist::Value::Dictionary(_), _) => Ok(to_object(m, &value, Mutability::None)?),
+        (value @ plist::Value::Dictionary(_), format) => {
+            Ok(to_object_as_read(m, &value, Mutability::None, format)?)
+        }
         _ => Ok(Id::NIL),
     })
 }

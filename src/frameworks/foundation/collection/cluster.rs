@@ -3,6 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::buckets::MAX_CAPACITY_HINT;
+use super::table::Table;
 use super::{invalid_argument, method_label, read_objects, release_all, with_buffer};
 use crate::dyld::{self, Exports};
 use crate::machine::{Machine, Ptr, Result, Variadic};
@@ -72,6 +74,8 @@ pub trait Cluster: 'static {
     const NAME: &'static str;
     const MUTABLE_NAME: &'static str;
     const PLACEHOLDER: &'static str;
+    /// The designated initializer.
+    const INITIALIZER: &'static str = "initWithObjects:count:";
     type Item;
 
     /// An owned instance of a concrete class.
@@ -79,7 +83,12 @@ pub trait Cluster: 'static {
 
     fn items(m: &mut Machine, collection: Id) -> Result<Vec<Self::Item>>;
 
-    /// Sends the designated initializer to an instance of a subclass.
+    /// An owned copy.
+    fn copy(m: &mut Machine, collection: Id, is_mutable: bool) -> Result<Id> {
+        Self::items(m, collection).and_then(|items| Self::make(m, &items, is_mutable))
+    }
+
+    /// Sends the designated initializer.
     fn init_subclass(m: &mut Machine, this: Id, items: &[Self::Item]) -> Result<Id>;
 }
 
@@ -111,18 +120,28 @@ fn alloc<C: Cluster>(m: &mut Machine, class: Class, _zone: Ptr<()>) -> Result<Id
     Ok(placeholder)
 }
 
+/// Whether a device would pass these items to an initializer that the guest may have replaced.
+fn is_watched<C: Cluster>(m: &Machine, items: &[C::Item]) -> bool {
+    !items.is_empty() && objc::is_patched(m, C::INITIALIZER)
+}
+
 /// What every initializer comes down to.
 pub fn init<C: Cluster>(m: &mut Machine, this: Id, items: &[C::Item]) -> Result<Id> {
-    if concrete_name(m, this)? != C::PLACEHOLDER.as_bytes() {
+    if is_watched::<C>(m, items) || concrete_name(m, this)? != C::PLACEHOLDER.as_bytes() {
         return C::init_subclass(m, this, items);
     }
+    init_placeholder::<C>(m, this, items)
+}
+
+/// The placeholder's designated initializer.
+pub fn init_placeholder<C: Cluster>(m: &mut Machine, this: Id, items: &[C::Item]) -> Result<Id> {
     let is_mutable = Placeholder::is_mutable.is_on(m, this)?;
     C::make(m, items, is_mutable)
 }
 
 /// What every factory method comes down to.
 pub fn create<C: Cluster>(m: &mut Machine, class: Class, items: &[C::Item]) -> Result<Id> {
-    let object = match mutability::<C>(m, class)? {
+    let object = match mutability::<C>(m, class)?.filter(|_| !is_watched::<C>(m, items)) {
         Some(is_mutable) => C::make(m, items, is_mutable)?,
         None => {
             let object = send(m, class, "alloc", ())?;
@@ -146,8 +165,7 @@ pub fn describe_cluster<C: Cluster>(c: &mut ClassBuilder, empty: &'static str) {
     });
     for (selector, is_mutable) in [("copyWithZone:", false), ("mutableCopyWithZone:", true)] {
         c.method(selector, move |m: &mut Machine, this: Id, _: Ptr<()>| {
-            let items = C::items(m, this)?;
-            C::make(m, &items, is_mutable)
+            C::copy(m, this, is_mutable)
         });
     }
 }
@@ -174,6 +192,27 @@ pub fn describe_placeholder<C: Cluster>(c: &mut ClassBuilder) {
     c.state::<Placeholder>();
     objc::describe_immortal(c);
     c.method("init", |m: &mut Machine, this: Id| init::<C>(m, this, &[]));
+}
+
+/// The placeholder of a class that is made from a C array of objects.
+pub fn describe_object_placeholder<C: Cluster<Item = Id>>(c: &mut ClassBuilder) {
+    describe_placeholder::<C>(c);
+    c.method("initWithObjects:count:", init_by_adding::<C>);
+}
+
+/// For the placeholder of a hashed collection, whose capacity shows in its order.
+pub fn describe_table_capacity<C: Cluster>(c: &mut ClassBuilder) {
+    c.method(
+        "initWithCapacity:",
+        |m: &mut Machine, _: Id, capacity: u64| {
+            let collection = C::make(m, &[], true)?;
+            let capacity = capacity.min(MAX_CAPACITY_HINT);
+            Table::of(collection)
+                .0
+                .update(m, |data| *data = data.in_device_order(capacity))?;
+            Ok(collection)
+        },
+    );
 }
 
 /// The arguments up to the first nil.
@@ -252,7 +291,7 @@ pub fn init_by_adding<C: Cluster<Item = Id>>(
 ) -> Result<Id> {
     let objects = read_objects(m, objects, count)?;
     if concrete_name(m, this)? == C::PLACEHOLDER.as_bytes() {
-        return init::<C>(m, this, &objects);
+        return init_placeholder::<C>(m, this, &objects);
     }
     let this: Id = send(m, this, "initWithCapacity:", (count,))?;
     for object in objects {

@@ -97,10 +97,10 @@ pub fn describe_table(c: &mut ClassBuilder, key_enumerator: &'static str) {
                 m,
                 (state, buffer, capacity),
                 table.mutations(),
-                |m, position| {
+                |m, cursor| {
                     Ok(table
-                        .next(m, position)?
-                        .map(|found| (found.key, u64::from(found.position) + 1)))
+                        .step(m, cursor)?
+                        .map(|(found, after)| (found.key, after)))
                 },
             )
         },
@@ -205,14 +205,16 @@ fn next_object(m: &mut Machine, this: Id, walk: Walk) -> Result<Id> {
         Walk::Forward => at(m, position, position.wrapping_add(1))?,
         Walk::Backward => at(m, position.wrapping_sub(1), position.wrapping_sub(1))?,
         Walk::TableKeys | Walk::TableValues => {
-            Table::of(collection).next(m, position)?.map(|found| {
-                let object = if matches!(walk, Walk::TableKeys) {
-                    found.key
-                } else {
-                    found.value
-                };
-                (object, u64::from(found.position) + 1)
-            })
+            Table::of(collection)
+                .step(m, position)?
+                .map(|(found, after)| {
+                    let object = if matches!(walk, Walk::TableKeys) {
+                        found.key
+                    } else {
+                        found.value
+                    };
+                    (object, after)
+                })
         }
     };
     let Some((object, position)) = next else {

@@ -1,6 +1,7 @@
 //! What the collection classes share.
 
 pub mod blocks;
+pub mod buckets;
 pub mod cluster;
 pub mod description;
 pub mod enumerator;

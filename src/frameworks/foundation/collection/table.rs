@@ -1,12 +1,16 @@
-//! The hash table of every hashed collection. It lies in guest memory and keeps insertion order.
+//! The hash table of every hashed collection. It lies in guest memory.
 //!
 //! One block holds the entries in order, then twice as many slots of an open-addressed index into
 //! them. Comparing keys runs guest code, so the header is read again after each comparison.
+//!
+//! Enumeration goes through the entries that have a place in [`Buckets`], and then through the others
+//! in the order of their insertion.
 
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::buckets::{Buckets, is_address_hash};
 use super::policy::Policy;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Id};
@@ -16,8 +20,16 @@ use crate::objc::{self, Id};
 struct Entry {
     key: Id,
     value: Id,
-    /// Odd, or zero once the entry is removed.
     hash: u64,
+    is_live: u32,
+    /// Its bucket plus one, or zero.
+    place: u32,
+}
+
+impl Entry {
+    fn bucket(self) -> Option<u32> {
+        self.place.checked_sub(1)
+    }
 }
 
 objc::state!(
@@ -31,6 +43,9 @@ objc::state!(
         count: u32,
         /// No live entry comes before this one.
         first: u32,
+        buckets: Buckets,
+        /// Zero for a table that keeps insertion order.
+        has_buckets: u64,
         pub keys: Policy,
         pub values: Policy,
     }
@@ -50,21 +65,34 @@ impl TableData {
         Self::new(keys, Policy::OPAQUE)
     }
 
+    /// Makes an empty table enumerate as a device's does that was made for `capacity` entries.
+    pub fn in_device_order(self, capacity: u64) -> Self {
+        Self {
+            buckets: Buckets::with_capacity(capacity),
+            has_buckets: 1,
+            ..self
+        }
+    }
+
     /// The index slots to try for a hash. A slot holds an entry's position plus one, or zero.
     fn probes(self, hash: u64) -> impl Iterator<Item = Ptr<u32>> {
         let slots = Ptr::<u32>::new(self.entries.at(self.capacity.into()).0);
         let size = u64::from(self.capacity) * 2;
-        (0..size).map(move |step| slots.at(((hash >> 32) + step) & (size - 1)))
+        let start = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        (0..size).map(move |step| slots.at((start + step) & (size - 1)))
     }
 
     fn append(&mut self, m: &mut Machine, entry: Entry) -> Result<()> {
         self.entries.at(self.used.into()).write(m, entry)?;
+        if let Some(bucket) = entry.bucket() {
+            self.buckets.point(m, bucket, self.used)?;
+        }
         self.used = self.used.wrapping_add(1);
         self.count = self.count.wrapping_add(1);
         for slot in self.probes(entry.hash) {
             // Taking over a removed entry's slot keeps chains short when one key comes and goes.
             let is_free = match slot.read(m)?.checked_sub(1) {
-                Some(position) => self.entries.at(position.into()).read(m)?.hash == 0,
+                Some(position) => self.entries.at(position.into()).read(m)?.is_live == 0,
                 None => true,
             };
             if is_free {
@@ -79,11 +107,29 @@ impl TableData {
             return Ok(Vec::new());
         }
         let mut entries: Vec<Entry> = m.mem.read_array(self.entries.0, self.used.into())?;
-        entries.retain(|entry| entry.hash != 0);
+        entries.retain(|entry| entry.is_live != 0);
         Ok(entries)
     }
 
-    fn rebuild(&mut self, m: &mut Machine) -> Result<()> {
+    /// Lays the buckets out again, if there is a size to do it at.
+    fn resize_buckets(&mut self, m: &mut Machine, size: Option<u32>) -> Result<()> {
+        let Some(size) = size.filter(|_| self.has_buckets != 0) else {
+            return Ok(());
+        };
+        for position in self.buckets.resize(m, size)? {
+            let stored = self.entries.at(position.into());
+            let entry = stored.read(m)?;
+            let place = self.buckets.fill(m, entry.hash, position)? + 1;
+            stored.write(m, Entry { place, ..entry })?;
+        }
+        Ok(())
+    }
+
+    /// Makes sure that one more entry can be appended.
+    fn make_room(&mut self, m: &mut Machine) -> Result<()> {
+        if self.used < self.capacity {
+            return Ok(());
+        }
         let live = self.live_entries(m)?;
         let capacity = (live.len() as u64 * 3 / 2 + 2).next_power_of_two();
         let block = m.alloc(capacity * (size_of::<Entry>() as u64 + 8))?;
@@ -120,15 +166,14 @@ impl Table {
     }
 
     fn hash(self, m: &mut Machine, key: Id) -> Result<u64> {
-        let hash = self.0.read(m)?.keys.hash(m, key)?;
-        Ok((hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1)
+        self.0.read(m)?.keys.hash(m, key)
     }
 
     /// `None` for a removed entry, or one whose weak key or value has gone.
     fn load(self, m: &mut Machine, position: u32) -> Result<Option<Found>> {
         let data = self.0.read(m)?;
         let entry = data.entries.at(position.into()).read(m)?;
-        if entry.hash == 0 {
+        if entry.is_live == 0 {
             return Ok(None);
         }
         let (key, value) = (
@@ -185,22 +230,30 @@ impl Table {
 
     /// Adds an entry, unless the key has one: that is then given back.
     pub fn add(self, m: &mut Machine, key: Id, value: Id) -> Result<Option<Found>> {
+        let address_hashes = objc::address_hashes(m);
         let hash = self.hash(m, key)?;
+        let used_address = objc::address_hashes(m) != address_hashes;
         if let Some(found) = self.find_hashed(m, key, hash)? {
             return Ok(Some(found));
         }
         let data = self.0.read(m)?;
-        let entry = Entry {
+        let has_place =
+            data.has_buckets != 0 && !used_address && !is_address_hash(m, data.keys, key, hash)?;
+        let mut entry = Entry {
             key: data.keys.acquire(m, key)?,
             value: data.values.acquire(m, value)?,
             hash,
+            is_live: 1,
+            place: 0,
         };
         if data.used >= data.capacity {
             self.remove_gone(m)?;
         }
         let mut data = self.0.read(m)?;
-        if data.used >= data.capacity {
-            data.rebuild(m)?;
+        data.make_room(m)?;
+        data.resize_buckets(m, data.buckets.size_to_hold(data.count.saturating_add(1)))?;
+        if has_place {
+            entry.place = data.buckets.fill(m, hash, data.used)? + 1;
         }
         data.append(m, entry)?;
         self.commit(m, data).map(|()| None)
@@ -222,6 +275,17 @@ impl Table {
         data.values.relinquish(m, entry.value)
     }
 
+    /// `key` must equal the one that it replaces.
+    pub fn set_key_at(self, m: &mut Machine, position: u32, key: Id) -> Result<()> {
+        let key = self.0.read(m)?.keys.acquire(m, key)?;
+        let data = self.0.read(m)?;
+        let place = data.entries.at(position.into());
+        let entry = place.read(m)?;
+        place.write(m, Entry { key, ..entry })?;
+        self.commit(m, data)?;
+        data.keys.relinquish(m, entry.key)
+    }
+
     fn commit(self, m: &mut Machine, mut data: TableData) -> Result<()> {
         data.mutations = data.mutations.wrapping_add(1);
         self.0.write(m, data)
@@ -236,14 +300,18 @@ impl Table {
         let mut data = self.0.read(m)?;
         let place = data.entries.at(position.into());
         let entry = place.read(m)?;
-        if entry.hash == 0 {
+        if entry.is_live == 0 {
             return Ok(());
         }
         place.write(m, Entry::default())?;
         data.count = data.count.saturating_sub(1);
-        while data.first < data.used && data.entries.at(data.first.into()).read(m)?.hash == 0 {
+        while data.first < data.used && data.entries.at(data.first.into()).read(m)?.is_live == 0 {
             data.first += 1;
         }
+        if let Some(bucket) = entry.bucket() {
+            data.buckets.vacate(m, bucket)?;
+        }
+        data.resize_buckets(m, data.buckets.size_after_removal(data.count))?;
         self.commit(m, data)?;
         data.keys.relinquish(m, entry.key)?;
         data.values.relinquish(m, entry.value)
@@ -262,7 +330,7 @@ impl Table {
         Ok(())
     }
 
-    /// The first entry at or after `position`.
+    /// The first entry at or after `position`, in the order of insertion.
     pub fn next(self, m: &mut Machine, position: u64) -> Result<Option<Found>> {
         let data = self.0.read(m)?;
         for position in position.max(data.first.into())..data.used.into() {
@@ -273,11 +341,31 @@ impl Table {
         Ok(None)
     }
 
-    pub fn entries(self, m: &mut Machine) -> Result<Vec<(Id, Id)>> {
-        let (mut entries, mut position) = (Vec::new(), 0);
-        while let Some(found) = self.next(m, position)? {
-            entries.push((found.key, found.value));
+    /// One step of an enumeration, whose cursor starts at zero: an entry, and the cursor after it.
+    pub fn step(self, m: &mut Machine, cursor: u64) -> Result<Option<(Found, u64)>> {
+        let data = self.0.read(m)?;
+        if let Some((bucket, position)) = data.buckets.next(m, cursor)? {
+            let found = self.load(m, position)?;
+            return Ok(found.map(|found| (found, u64::from(bucket) + 1)));
+        }
+        let buckets = u64::from(data.buckets.len());
+        let mut position = cursor.saturating_sub(buckets);
+        while data.count > data.buckets.filled()
+            && let Some(found) = self.next(m, position)?
+        {
             position = u64::from(found.position) + 1;
+            if data.entries.at(found.position.into()).read(m)?.place == 0 {
+                return Ok(Some((found, buckets + position)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn entries(self, m: &mut Machine) -> Result<Vec<(Id, Id)>> {
+        let (mut entries, mut cursor) = (Vec::new(), 0);
+        while let Some((found, after)) = self.step(m, cursor)? {
+            entries.push((found.key, found.value));
+            cursor = after;
         }
         Ok(entries)
     }
@@ -286,25 +374,47 @@ impl Table {
         Ok(self.entries(m)?.into_iter().map(|(key, _)| key).collect())
     }
 
-    /// An owned instance of `class` with the same policies and entries.
+    /// An owned instance of `class` with the same policies and entries, in the same order.
     pub fn duplicate(self, m: &mut Machine, class: &'static str) -> Result<Id> {
         let data = self.0.read(m)?;
-        let empty = TableData::new(data.keys.duplicate(m)?, data.values.duplicate(m)?);
-        let copy = super::cluster::instantiate(m, class, empty)?;
-        for (key, value) in self.entries(m)? {
-            Self::of(copy).add(m, key, value)?;
+        let (keys, values) = (data.keys.duplicate(m)?, data.values.duplicate(m)?);
+        self.duplicate_with(m, class, TableData::new(keys, values))
+    }
+
+    /// [`Self::duplicate`] with the policies of `copy`, which must compare keys as this table does.
+    pub fn duplicate_with(
+        self,
+        m: &mut Machine,
+        class: &'static str,
+        mut copy: TableData,
+    ) -> Result<Id> {
+        let data = self.0.read(m)?;
+        (copy.buckets, copy.has_buckets) = (data.buckets.duplicate(m)?, data.has_buckets);
+        // Acquiring can run guest code, so everything is read first.
+        let (mut entries, mut position) = (Vec::new(), 0);
+        while let Some(found) = self.next(m, position)? {
+            entries.push((found, data.entries.at(found.position.into()).read(m)?));
+            position = u64::from(found.position) + 1;
         }
-        Ok(copy)
+        for (found, mut entry) in entries {
+            entry.key = copy.keys.acquire(m, found.key)?;
+            entry.value = copy.values.acquire(m, found.value)?;
+            copy.make_room(m)?;
+            copy.append(m, entry)?;
+        }
+        super::cluster::instantiate(m, class, copy)
     }
 
     pub fn clear(self, m: &mut Machine) -> Result<()> {
         let data = self.0.read(m)?;
         let live = data.live_entries(m)?;
         m.free(data.entries.0)?;
+        data.buckets.free(m)?;
         self.commit(
             m,
             TableData {
                 mutations: data.mutations,
+                has_buckets: data.has_buckets,
                 ..TableData::new(data.keys, data.values)
             },
         )?;

@@ -25,6 +25,7 @@ impl Cluster for Dictionary {
     const NAME: &'static str = "NSDictionary";
     const MUTABLE_NAME: &'static str = "NSMutableDictionary";
     const PLACEHOLDER: &'static str = "__NSPlaceholderDictionary";
+    const INITIALIZER: &'static str = "initWithObjects:forKeys:count:";
     type Item = (Id, Id);
 
     fn make(m: &mut Machine, entries: &[(Id, Id)], is_mutable: bool) -> Result<Id> {
@@ -39,17 +40,21 @@ impl Cluster for Dictionary {
                 ),
             ));
         }
-        let class = match (is_mutable, entries.len()) {
-            (true, _) => "__NSDictionaryM",
-            (false, 0) => return dyld::system_symbol(m, "__NSDictionary0__struct").map(Id),
-            (false, 1) => "__NSSingleEntryDictionaryI",
-            (false, _) => "__NSDictionaryI",
-        };
-        let dictionary = instantiate(m, class, TableData::new(Policy::COPIED, Policy::STRONG))?;
-        for &(key, value) in entries {
-            Table::of(dictionary).add(m, key, value)?;
+        make_with_capacity(m, entries, is_mutable, entries.len() as u64)
+    }
+
+    fn copy(m: &mut Machine, dictionary: Id, is_mutable: bool) -> Result<Id> {
+        if let Some(table) = table_of(m, dictionary)?
+            && let Some(class) = concrete_class(is_mutable, table.len(m)?)
+            && let TableData {
+                keys: Policy::COPIED | Policy::STRONG,
+                values: Policy::STRONG,
+                ..
+            } = table.0.read(m)?
+        {
+            return table.duplicate_with(m, class, empty_table());
         }
-        Ok(dictionary)
+        dictionary_entries(m, dictionary).and_then(|entries| Self::make(m, &entries, is_mutable))
     }
 
     fn items(m: &mut Machine, dictionary: Id) -> Result<Vec<(Id, Id)>> {
@@ -70,6 +75,37 @@ impl Cluster for Dictionary {
             )
         })
     }
+}
+
+fn empty_table() -> TableData {
+    TableData::new(Policy::COPIED, Policy::STRONG)
+}
+
+/// `None` for the one empty dictionary.
+fn concrete_class(is_mutable: bool, count: u64) -> Option<&'static str> {
+    match (is_mutable, count) {
+        (true, _) => Some("__NSDictionaryM"),
+        (false, 0) => None,
+        (false, 1) => Some("__NSSingleEntryDictionaryI"),
+        (false, _) => Some("__NSDictionaryI"),
+    }
+}
+
+/// An owned dictionary, in the order of one that began with room for `capacity` entries.
+pub fn make_with_capacity(
+    m: &mut Machine,
+    entries: &[(Id, Id)],
+    is_mutable: bool,
+    capacity: u64,
+) -> Result<Id> {
+    let Some(class) = concrete_class(is_mutable, entries.len() as u64) else {
+        return dyld::system_symbol(m, "__NSDictionary0__struct").map(Id);
+    };
+    let dictionary = instantiate(m, class, empty_table().in_device_order(capacity))?;
+    for &(key, value) in entries {
+        Table::of(dictionary).add(m, key, value)?;
+    }
+    Ok(dictionary)
 }
 
 /// Each entry is a key and its value. Of two equal keys, the first counts.
@@ -174,7 +210,11 @@ pub fn exports(e: &mut Exports) {
         e,
         Dictionary::PLACEHOLDER,
         Some("NSMutableDictionary"),
-        cluster::describe_placeholder::<Dictionary>,
+        |c| {
+            cluster::describe_placeholder::<Dictionary>(c);
+            cluster::describe_table_capacity::<Dictionary>(c);
+            c.method("initWithObjects:forKeys:count:", init_by_setting);
+        },
     );
     for name in ["__NSDictionaryI", "__NSSingleEntryDictionaryI"] {
         define_class(e, name, Some("NSDictionary"), |c| {
@@ -270,7 +310,7 @@ fn init_by_setting(
 ) -> Result<Id> {
     let entries = read_entries(m, values, keys, count)?;
     if concrete_name(m, this)? == Dictionary::PLACEHOLDER.as_bytes() {
-        return init::<Dictionary>(m, this, &entries);
+        return cluster::init_placeholder::<Dictionary>(m, this, &entries);
     }
     let this: Id = send(m, this, "initWithCapacity:", (count,))?;
     for (key, value) in entries {

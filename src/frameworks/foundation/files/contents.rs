@@ -254,8 +254,9 @@ fn describe_collection(
     let init = move |m: &mut Machine, this: Id, place: Id, out: Ptr<Id>| {
         init_from(m, this, copier, out, |m| {
             let bytes = read_file(m, place)?;
-            let (value, _) = property_list::parse(m, &bytes)?;
-            let object = property_list::to_object(m, &value, Mutability::Containers)?;
+            let (value, format) = property_list::parse(m, &bytes)?;
+            let object =
+                property_list::to_object_as_read(m, &value, Mutability::Containers, format)?;
             match is_kind_of(m, object, class)? {
                 true => Ok(object),
                 false => Err(format_error(

@@ -2,13 +2,15 @@
 
 use super::MAX_DEPTH;
 use crate::frameworks::foundation::array::array_items;
+use crate::frameworks::foundation::collection::all;
+use crate::frameworks::foundation::collection::sort::Comparator;
 use crate::frameworks::foundation::dictionary::dictionary_entries;
 use crate::frameworks::foundation::number::{Number, number_value};
 use crate::frameworks::foundation::property_list::MAX_SIZE;
 use crate::frameworks::foundation::string::{formatted, is_string, new_string, string_value};
 use crate::frameworks::support::objects::is_kind_of;
 use crate::machine::{Machine, Result, VaList};
-use crate::objc::Id;
+use crate::objc::{self, Id, send};
 
 const PRETTY: u64 = 1;
 const SORTED_KEYS: u64 = 2;
@@ -51,6 +53,12 @@ impl Writer {
             self.refuse("Too large or too deeply nested in JSON write");
         } else if is_string(m, object)? {
             self.string(&string_value(m, object)?);
+        } else if is_kind_of(m, object, "NSDecimalNumber")? {
+            let digits = send(m, object, "description", ())?;
+            match string_value(m, digits)?.as_str() {
+                "NaN" => self.refuse("NaN number in JSON write"),
+                digits => self.text += digits,
+            }
         } else if is_kind_of(m, object, "NSNumber")? {
             let number = number_value(m, object)?;
             self.number(m, number)?;
@@ -60,16 +68,7 @@ impl Writer {
             let members = array_items(m, object)?.into_iter().map(|item| (None, item));
             self.container(m, ['[', ']'], members.collect(), depth)?;
         } else if is_kind_of(m, object, "NSDictionary")? {
-            let mut members = Vec::new();
-            for (key, item) in dictionary_entries(m, object)? {
-                match is_string(m, key)? {
-                    true => members.push((Some(string_value(m, key)?), item)),
-                    false => self.refuse("Invalid (non-string) key in JSON dictionary"),
-                }
-            }
-            if self.options & SORTED_KEYS != 0 {
-                members.sort_by_cached_key(|(key, _)| key.as_deref().map(sort_key));
-            }
+            let members = self.members(m, object)?;
             self.container(m, ['{', '}'], members, depth)?;
         } else {
             self.refuse(format!(
@@ -78,6 +77,22 @@ impl Writer {
             ));
         }
         Ok(())
+    }
+
+    fn members(&mut self, m: &mut Machine, dictionary: Id) -> Result<Vec<(Option<String>, Id)>> {
+        let mut entries = dictionary_entries(m, dictionary)?;
+        if !all(m, &entries, |m, (key, _)| is_string(m, key))? {
+            self.refuse("Invalid (non-string) key in JSON dictionary");
+            return Ok(Vec::new());
+        }
+        if self.options & SORTED_KEYS != 0 {
+            let order = Comparator::Selector(objc::selector(m, "localizedStandardCompare:")?);
+            order.sort_by_key(m, &mut entries, |(key, _)| key)?;
+        }
+        entries
+            .into_iter()
+            .map(|(key, item)| Ok((Some(string_value(m, key)?), item)))
+            .collect()
     }
 
     fn container(
@@ -146,18 +161,4 @@ impl Writer {
         }
         Ok(())
     }
-}
-
-/// Foundation's order ignores case and compares runs of digits by value; lower case wins a tie.
-fn sort_key(key: &str) -> (Vec<(char, usize, String)>, std::cmp::Reverse<String>) {
-    let folded: Vec<char> = key.to_lowercase().chars().collect();
-    let runs = folded.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
-    let runs = runs.map(|run| match run[0].is_ascii_digit() {
-        true => {
-            let digits: String = run.iter().skip_while(|&&digit| digit == '0').collect();
-            ('0', digits.len(), digits)
-        }
-        false => (run[0], 0, String::new()),
-    });
-    (runs.collect(), std::cmp::Reverse(key.into()))
 }

@@ -110,14 +110,25 @@ impl Number {
 
     /// CoreFoundation's: the magnitude times Knuth's constant, so that equal numbers of any type agree.
     pub fn hash(self) -> u64 {
-        const FACTOR: u64 = 2_654_435_761;
+        const WORD: f64 = u64::MAX as f64;
         let magnitude = self.as_f64().abs();
-        let whole = self
-            .integer()
-            .map_or(magnitude as u64, |value| value.unsigned_abs() as u64);
-        whole
-            .wrapping_mul(FACTOR)
-            .wrapping_add((magnitude.fract() * u64::MAX as f64) as u64)
+        let nearest = (magnitude + 0.5).floor();
+        let whole = if nearest < WORD {
+            nearest
+        } else {
+            nearest % WORD
+        };
+        let hash = (whole as u64).wrapping_mul(2_654_435_761);
+        let fraction = (magnitude - nearest) * WORD;
+        match fraction < 0.0 {
+            true => hash.wrapping_sub(-fraction as u64),
+            false => hash.wrapping_add(fraction as u64),
+        }
+    }
+
+    /// Undoes [`Self::hash`] for a whole number, by the constant's inverse.
+    pub fn integer_with_hash(hash: u64) -> u64 {
+        hash.wrapping_mul(0xcfa4_a56b_0e8b_2f51)
     }
 }
 

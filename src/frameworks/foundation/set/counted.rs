@@ -12,7 +12,7 @@ fn count_for(m: &mut Machine, this: Id, object: Id) -> Result<u64> {
 
 pub fn describe(c: &mut ClassBuilder) {
     super::describe_mutable(c);
-    c.initially(TableData::of_keys(Policy::STRONG));
+    c.initially(TableData::of_keys(Policy::STRONG).in_device_order(0));
     c.method("countForObject:", count_for);
     c.method("addObject:", |m: &mut Machine, this: Id, object: Id| {
         require(m, this, "addObject:", "object", object)?;

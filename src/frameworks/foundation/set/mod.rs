@@ -23,12 +23,8 @@ impl Cluster for Set {
 
     fn make(m: &mut Machine, items: &[Id], is_mutable: bool) -> Result<Id> {
         cluster::reject_nil::<Self>(m, items)?;
-        let class = match (is_mutable, items.len()) {
-            (true, _) => "__NSSetM",
-            (false, 1) => "__NSSingleObjectSetI",
-            (false, _) => "__NSSetI",
-        };
-        let set = instantiate(m, class, TableData::of_keys(Policy::STRONG))?;
+        let data = TableData::of_keys(Policy::STRONG).in_device_order(items.len() as u64);
+        let set = instantiate(m, concrete_class(is_mutable, items.len() as u64), data)?;
         for &item in items {
             Table::of(set).add(m, item, Id::NIL)?;
         }
@@ -39,8 +35,25 @@ impl Cluster for Set {
         set_items(m, set)
     }
 
+    fn copy(m: &mut Machine, set: Id, is_mutable: bool) -> Result<Id> {
+        match table_of(m, set)? {
+            Some(table) if table.0.read(m)?.keys == Policy::STRONG => {
+                table.duplicate(m, concrete_class(is_mutable, table.len(m)?))
+            }
+            _ => set_items(m, set).and_then(|items| Self::make(m, &items, is_mutable)),
+        }
+    }
+
     fn init_subclass(m: &mut Machine, this: Id, items: &[Id]) -> Result<Id> {
         cluster::init_subclass_with_objects(m, this, items)
+    }
+}
+
+fn concrete_class(is_mutable: bool, count: u64) -> &'static str {
+    match (is_mutable, count) {
+        (true, _) => "__NSSetM",
+        (false, 1) => "__NSSingleObjectSetI",
+        (false, _) => "__NSSetI",
     }
 }
 
@@ -108,12 +121,10 @@ pub fn exports(e: &mut Exports) {
         c.method("initWithObjects:count:", cluster::init_by_adding::<Set>);
         describe_abstract(c, "NSMutableSet", &["addObject:", "removeObject:"]);
     });
-    define_class(
-        e,
-        Set::PLACEHOLDER,
-        Some("NSMutableSet"),
-        cluster::describe_placeholder::<Set>,
-    );
+    define_class(e, Set::PLACEHOLDER, Some("NSMutableSet"), |c| {
+        cluster::describe_object_placeholder::<Set>(c);
+        cluster::describe_table_capacity::<Set>(c);
+    });
     for name in ["__NSSetI", "__NSSingleObjectSetI"] {
         define_class(e, name, Some("NSSet"), |c| {
             describe_reading(c);

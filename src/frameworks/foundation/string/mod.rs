@@ -219,11 +219,12 @@ pub fn hash(m: &mut Machine, this: Id) -> Result<u64> {
     let mix = |hash: u64, &unit: &u16| hash.wrapping_mul(257).wrapping_add(unit.into());
     let hash = units
         .chunks(4)
-        .fold(length as u64, |hash, chunk| match chunk.len() {
-            // 257 to the fourth, cut to 32 bits.
-            4 => hash
+        .fold(length as u64, |hash, chunk| match *chunk {
+            // 257 to the fourth and the share of the first three units are both cut to 32 bits.
+            [a, b, c, last] => hash
                 .wrapping_mul(67_503_105)
-                .wrapping_add(chunk.iter().fold(0, mix)),
+                .wrapping_add([a, b, c, 0].iter().fold(0, mix) & 0xffff_ffff)
+                .wrapping_add(last.into()),
             _ => chunk.iter().fold(hash, mix),
         });
     Ok(hash.wrapping_add(hash << (length & 31)))

@@ -179,7 +179,8 @@ fn describe_whole(c: &mut ClassBuilder) {
         "initWithString:",
         |m: &mut Machine, this: Id, string: Id| {
             let text = required_text(m, this, "initWithString:", string)?;
-            initialize(m, this, Parts::parse(&text))
+            let parts = super::repair::parse_as_linked(m, &text)?;
+            initialize(m, this, parts)
         },
     );
     const FROM_URL: &str = "initWithURL:resolvingAgainstBaseURL:";

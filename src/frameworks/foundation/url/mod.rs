@@ -4,7 +4,7 @@ mod components;
 mod core_foundation;
 mod parts;
 mod paths;
-
+mod repair;
 mod request;
 mod session;
 
@@ -104,7 +104,8 @@ fn describe_creation(c: &mut ClassBuilder) {
     c.state::<Url>();
     c.method(INIT, |m: &mut Machine, this: Id, string: Id, base: Id| {
         let text = required_text(m, this, INIT, string)?;
-        initialize(m, this, Parts::parse(&text), base)
+        let parts = repair::parse_as_linked(m, &text)?;
+        initialize(m, this, parts, base)
     });
     c.method(
         "initWithString:",
@@ -126,18 +127,14 @@ fn describe_creation(c: &mut ClassBuilder) {
         ESCAPING,
         |m: &mut Machine, this: Id, string: Id, escapes: bool| {
             let text = required_text(m, this, ESCAPING, string)?;
-            let parse = if escapes {
-                Parts::parse_escaping
-            } else {
-                Parts::parse
-            };
-            initialize(m, this, parse(&text), Id::NIL)
+            initialize(m, this, repair::parse(&text, escapes)?, Id::NIL)
         },
     );
     c.class_method(
         "URLWithString:encodingInvalidCharacters:",
-        |m: &mut Machine, class: Class, string: Id, escapes: bool| {
-            construct(m, class, ESCAPING, (string, escapes))
+        |m: &mut Machine, class: Class, string: Id, escapes: bool| match string {
+            Id::NIL => Ok(Id::NIL),
+            _ => construct(m, class, ESCAPING, (string, escapes)),
         },
     );
     const FROM_DATA: &str = "initWithDataRepresentation:relativeToURL:";

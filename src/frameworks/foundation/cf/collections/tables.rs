@@ -3,6 +3,7 @@
 use super::{apply, policy};
 use crate::dyld::Exports;
 use crate::frameworks::foundation::cf::Allocator;
+use crate::frameworks::foundation::collection::buckets::MAX_CAPACITY_HINT;
 use crate::frameworks::foundation::collection::cluster::{Cluster, concrete_name, instantiate};
 use crate::frameworks::foundation::collection::table::{Table, TableData};
 use crate::frameworks::foundation::collection::{read_objects, write_objects};
@@ -44,14 +45,15 @@ fn make_dictionary(
     keys: Ptr<()>,
     values: Ptr<()>,
     entries: &[(Id, Id)],
+    capacity: u64,
 ) -> Result<Id> {
     let data = TableData::new(policy(m, keys, true)?, policy(m, values, false)?);
-    make_table(m, DICTIONARY, data, entries)
+    make_table(m, DICTIONARY, data.in_device_order(capacity), entries)
 }
 
 fn make_set(m: &mut Machine, callbacks: Ptr<()>, values: Vec<Id>) -> Result<Id> {
     let (data, entries) = (
-        TableData::of_keys(policy(m, callbacks, true)?),
+        TableData::of_keys(policy(m, callbacks, true)?).in_device_order(values.len() as u64),
         values.into_iter().map(|value| (value, Id::NIL)),
     );
     make_table(m, SET, data, &entries.collect::<Vec<_>>())
@@ -65,7 +67,7 @@ fn copy_table<C: Cluster>(
 ) -> Result<Id> {
     match own_table(m, source)? {
         Some(table) => table.duplicate(m, class),
-        None => C::items(m, source).and_then(|items| C::make(m, &items, is_mutable)),
+        None => C::copy(m, source, is_mutable),
     }
 }
 
@@ -146,13 +148,20 @@ pub fn export_dictionaries(e: &mut Exports) {
                 for_keys,
                 for_values,
                 &read_entries(m, values, keys, count)?,
+                count,
             )
         },
     );
     e.function(
         "CFDictionaryCreateMutable",
-        |m: &mut Machine, _: Allocator, _: i64, for_keys: Ptr<()>, for_values: Ptr<()>| {
-            make_dictionary(m, for_keys, for_values, &[])
+        |m: &mut Machine, _: Allocator, capacity: u64, for_keys: Ptr<()>, for_values: Ptr<()>| {
+            make_dictionary(
+                m,
+                for_keys,
+                for_values,
+                &[],
+                capacity.min(MAX_CAPACITY_HINT),
+            )
         },
     );
     e.function(
@@ -261,6 +270,12 @@ pub fn export_sets(e: &mut Exports) {
     );
     e.function("CFSetAddValue", add_member);
     e.function("CFSetSetValue", |m: &mut Machine, set: Id, value: Id| {
+        if let Some(table) = own_table(m, set)? {
+            return match table.add(m, value, Id::NIL)? {
+                Some(found) => table.set_key_at(m, found.position, value),
+                None => Ok(()),
+            };
+        }
         if member(m, set, value)? != Some(value) {
             remove(m, set, value, "removeObject:")?;
         }

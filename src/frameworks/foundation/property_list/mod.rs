@@ -1,5 +1,7 @@
 //! NSPropertyListSerialization, and the passage between objects and property list values.
 
+mod open_step;
+
 use std::io::Cursor;
 use std::time::{Duration, SystemTime};
 
@@ -10,12 +12,12 @@ use super::array::{array_items, new_array, new_mutable_array};
 use super::collection::invalid_argument;
 use super::data::{data_bytes, new_data};
 use super::date::{DISTANT_PAST, SINCE_1970, date_value, new_date};
-use super::dictionary::{dictionary_entries, new_dictionary, new_mutable_dictionary};
+use super::dictionary::{dictionary_entries, make_with_capacity};
 use super::files::contents::{decode_text, marked_encoding};
 use super::number::{Number, new_number, number_value};
 use super::string::{is_string, new_string, string_value};
 use crate::dyld::Exports;
-use crate::frameworks::support::failure::{Attempt, format_error, reporting};
+use crate::frameworks::support::failure::{Attempt, cocoa_error, format_error, reporting};
 use crate::frameworks::support::objects::is_kind_of;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
@@ -23,6 +25,7 @@ use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 /// A graph can name one value many times, so this limits what it expands to.
 pub const MAX_SIZE: usize = 256 << 20;
 const MAX_DEPTH: usize = 512;
+const TOO_LARGE: &str = "The property list is too large";
 const READ_CORRUPT: i64 = 3840;
 const WRITE_INVALID: i64 = 3851;
 /// How XML spells a keyed archive's reference.
@@ -55,26 +58,47 @@ pub fn exports(e: &mut Exports) {
 }
 
 pub fn parse(m: &mut Machine, bytes: &[u8]) -> Attempt<(Value, Format)> {
-    let parsed =
-        if bytes.starts_with(b"bplist") {
-            read_events(bytes, Format::Binary)
-        } else {
-            match decode_text(m, bytes, marked_encoding(bytes))?
-                .as_deref()
-                .map(str::trim_start)
-            {
-                None => Err("Conversion of string failed.".into()),
-                Some("") => Err("Cannot parse a NULL or zero-length data".into()),
-                Some(text) if text.starts_with('<') => read_events(text.as_bytes(), Format::Xml),
-                // The reader needs eight bytes. A strings file is a dictionary without its braces.
-                Some(text) => read_events(format!("{text:8}").as_bytes(), Format::OpenStep)
-                    .or_else(|problem| match text.contains('=') {
-                        true => read_events(format!("{{{text:8}\n}}").as_bytes(), Format::OpenStep),
-                        false => Err(problem),
-                    }),
-            }
-        };
+    let parsed = if bytes.is_empty() {
+        Err("Cannot parse a NULL or zero-length data".into())
+    } else if bytes.starts_with(b"bplist") {
+        read_events(bytes, Format::Binary)
+    } else {
+        match decode_text(m, bytes, marked_encoding(bytes))?.as_deref() {
+            None => Err("Conversion of string failed.".into()),
+            Some("") => Err("Conversion of string failed. The string is empty.".into()),
+            Some(text) => return parse_text(m, text),
+        }
+    };
     parsed.map_err(|problem| format_error(m, READ_CORRUPT, &problem).into())
+}
+
+/// What is not XML may be OpenStep. The error is the first reader's, and holds the second's.
+fn parse_text(m: &mut Machine, text: &str) -> Attempt<(Value, Format)> {
+    let start = text.trim_start();
+    let as_xml = match start.chars().next() {
+        Some('<') => read_events(start.as_bytes(), Format::Xml),
+        Some(other) => {
+            let line = line_number(&text[..text.len() - start.len()]);
+            Err(format!("Unexpected character {other} at line {line}"))
+        }
+        None => Err("No XML content found".into()),
+    };
+    let problem = match as_xml {
+        Ok(parsed) => return Ok(parsed),
+        Err(problem) => problem,
+    };
+    let second = match open_step::parse(m, text)? {
+        Ok(value) => return Ok((value, Format::OpenStep)),
+        Err(problem) => format_error(m, READ_CORRUPT, &problem)?,
+    };
+    let texts = [("NSDebugDescription", &*problem)];
+    let objects = [("kCFPropertyListOldStyleParsingError", second)];
+    Err(cocoa_error(m, READ_CORRUPT, &texts, &objects).into())
+}
+
+/// Of what comes after this text.
+fn line_number(before: &str) -> usize {
+    1 + before.matches(['\r', '\n']).count() - before.matches("\r\n").count()
 }
 
 fn read_events(bytes: &[u8], format: Format) -> std::result::Result<(Value, Format), String> {
@@ -86,15 +110,10 @@ fn read_events(bytes: &[u8], format: Format) -> std::result::Result<(Value, Form
                 Ok(Event::Data(data)) => data.len(),
                 _ => 0,
             };
-        (size <= MAX_SIZE).then(|| match event {
-            Ok(Event::Integer(number)) if format == Format::OpenStep => {
-                Ok(Event::String(number.to_string().into()))
-            }
-            other => other,
-        })
+        (size <= MAX_SIZE).then_some(event)
     });
     match Value::from_events(events) {
-        _ if size > MAX_SIZE => Err("The property list is too large".into()),
+        _ if size > MAX_SIZE => Err(TOO_LARGE.into()),
         value => value
             .map(|value| (value, format))
             .map_err(|error| error.to_string()),
@@ -179,7 +198,18 @@ pub fn thawed(m: &mut Machine, object: Id, is_wanted: bool) -> Result<Id> {
     objc::autorelease(m, copy)
 }
 
+/// For a value that was not read from text.
 pub fn to_object(m: &mut Machine, value: &Value, mutability: Mutability) -> Result<Id> {
+    to_object_as_read(m, value, mutability, Format::Binary)
+}
+
+/// Each format's reader starts its dictionaries at another size, which shows in their order.
+pub fn to_object_as_read(
+    m: &mut Machine,
+    value: &Value,
+    mutability: Mutability,
+    format: Format,
+) -> Result<Id> {
     m.check_host_stack()?;
     let (is_frozen, has_mutable_leaves) = (
         mutability == Mutability::None,
@@ -189,7 +219,7 @@ pub fn to_object(m: &mut Machine, value: &Value, mutability: Mutability) -> Resu
         Value::Array(items) => {
             let items = items
                 .iter()
-                .map(|item| to_object(m, item, mutability))
+                .map(|item| to_object_as_read(m, item, mutability, format))
                 .collect::<Result<Vec<_>>>()?;
             (if is_frozen {
                 new_array
@@ -198,15 +228,20 @@ pub fn to_object(m: &mut Machine, value: &Value, mutability: Mutability) -> Resu
             })(m, &items)
         }
         Value::Dictionary(entries) => {
-            let entries = entries
-                .iter()
-                .map(|(key, item)| Ok((new_string(m, key)?, to_object(m, item, mutability)?)));
+            let entries = entries.iter().map(|(key, item)| {
+                Ok((
+                    new_string(m, key)?,
+                    to_object_as_read(m, item, mutability, format)?,
+                ))
+            });
             let entries = entries.collect::<Result<Vec<_>>>()?;
-            (if is_frozen {
-                new_dictionary
-            } else {
-                new_mutable_dictionary
-            })(m, &entries)
+            let capacity = match format {
+                Format::OpenStep => 0,
+                Format::Xml => 10,
+                Format::Binary => entries.len() as u64,
+            };
+            let dictionary = make_with_capacity(m, &entries, !is_frozen, capacity)?;
+            objc::autorelease(m, dictionary)
         }
         Value::String(text) => {
             new_string(m, text).and_then(|string| thawed(m, string, has_mutable_leaves))
@@ -304,7 +339,7 @@ fn describe(c: &mut ClassBuilder) {
             reporting(m, out, |m| {
                 let (value, format) = parse(m, &bytes)?;
                 found.write_unless_null(m, format as u64)?;
-                Ok(to_object(m, &value, mutability)?)
+                Ok(to_object_as_read(m, &value, mutability, format)?)
             })
         },
     );

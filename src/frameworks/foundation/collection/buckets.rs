@@ -1,0 +1,181 @@
+//! Where a device's dictionary or set would keep each entry, which decides the order of enumeration.
+//!
+//! This follows CFBasicHash: a prime number of buckets, linear probing, and its rules for growing
+//! and shrinking. Nothing is looked up here; the table has its own index for that.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::policy::Policy;
+use crate::frameworks::foundation::number::Number;
+use crate::frameworks::foundation::string::is_string;
+use crate::machine::layout::{BACKED, IMAGES};
+use crate::machine::{Machine, Ptr, Result};
+use crate::objc::Id;
+
+/// Each number of buckets, with how many entries it may hold. The guest's heap has no room for more.
+#[rustfmt::skip]
+const SIZES: [(u32, u32); 36] = [
+    (0, 0), (3, 3), (7, 6), (13, 11), (23, 19), (41, 32), (71, 52), (127, 85), (191, 118),
+    (251, 155), (383, 237), (631, 390), (1087, 672), (1723, 1065), (2803, 1732), (4523, 2795),
+    (7351, 4543), (11959, 7391), (19447, 12019), (31231, 19302), (50683, 31324), (81919, 50629),
+    (132607, 81956), (214519, 132580), (346607, 214215), (561109, 346784), (907759, 561026),
+    (1468927, 907847), (2376191, 1468567), (3845119, 2376414), (6221311, 3844982),
+    (10066421, 6221390), (16287743, 10066379), (26354171, 16287773), (42641881, 26354132),
+    (68996069, 42641916),
+];
+
+/// A larger capacity that the guest asks for counts as this.
+pub const MAX_CAPACITY_HINT: u64 = 1000;
+
+/// A bucket holds zero, this, or an entry's position plus one.
+const VACATED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Buckets {
+    /// Null until one is filled.
+    slots: Ptr<u32>,
+    /// An index into [`SIZES`].
+    size: u32,
+    filled: u32,
+    vacated: u32,
+    /// No filled bucket comes before this one.
+    first: u32,
+}
+
+fn limits(size: u32) -> (u32, u32) {
+    SIZES[(size as usize).min(SIZES.len() - 1)]
+}
+
+fn size_for(count: u64) -> u32 {
+    SIZES.partition_point(|&(_, capacity)| u64::from(capacity) < count) as u32
+}
+
+fn position_in(slot: u32) -> Option<u32> {
+    slot.checked_sub(1).filter(|_| slot != VACATED)
+}
+
+impl Buckets {
+    pub fn with_capacity(capacity: u64) -> Self {
+        Self {
+            size: size_for(capacity),
+            ..Self::default()
+        }
+    }
+
+    pub fn len(self) -> u32 {
+        limits(self.size).0
+    }
+
+    pub fn filled(self) -> u32 {
+        self.filled
+    }
+
+    /// The size to change to before holding `count` entries.
+    pub fn size_to_hold(self, count: u32) -> Option<u32> {
+        (limits(self.size).1 < count).then(|| size_for(count.into()))
+    }
+
+    /// The size at which to lay out again the `count` entries that a removal has left.
+    pub fn size_after_removal(self, count: u32) -> Option<u32> {
+        if self.size > 2 && count < limits(self.size - 2).1 {
+            return Some(size_for(count.into()));
+        }
+        (self.len() >= 20 && self.vacated >= self.len() / 4).then_some(self.size)
+    }
+
+    /// Becomes empty at another size, and gives the positions that it held, in order.
+    pub fn resize(&mut self, m: &mut Machine, size: u32) -> Result<Vec<u32>> {
+        let slots = self.read(m)?;
+        self.free(m)?;
+        *self = Self {
+            size,
+            ..Self::default()
+        };
+        Ok(slots.into_iter().filter_map(position_in).collect())
+    }
+
+    fn read(self, m: &Machine) -> Result<Vec<u32>> {
+        match self.slots.is_null() {
+            true => Ok(Vec::new()),
+            false => m.mem.read_array(self.slots.0, self.len().into()),
+        }
+    }
+
+    /// Puts a position in the first free bucket for its hash, and gives that bucket.
+    pub fn fill(&mut self, m: &mut Machine, hash: u64, position: u32) -> Result<u32> {
+        let len = self.len().max(1);
+        if self.slots.is_null() {
+            self.slots = Ptr::new(m.alloc(u64::from(len) * 4)?);
+        }
+        let home = (hash % u64::from(len)) as u32;
+        for bucket in (home..len).chain(0..home) {
+            let slot = self.slots.at(bucket.into()).read(m)?;
+            if position_in(slot).is_none() {
+                self.vacated = self.vacated.saturating_sub((slot == VACATED).into());
+                self.first = match self.filled {
+                    0 => bucket,
+                    _ => self.first.min(bucket),
+                };
+                self.filled = self.filled.wrapping_add(1);
+                return self.point(m, bucket, position).map(|()| bucket);
+            }
+        }
+        Ok(home)
+    }
+
+    /// For a filled bucket whose entry has moved.
+    pub fn point(self, m: &mut Machine, bucket: u32, position: u32) -> Result<()> {
+        let slot = self.slots.at(bucket.into());
+        slot.write(m, position.wrapping_add(1))
+    }
+
+    pub fn vacate(&mut self, m: &mut Machine, bucket: u32) -> Result<()> {
+        self.slots.at(bucket.into()).write(m, VACATED)?;
+        self.filled = self.filled.saturating_sub(1);
+        self.vacated = self.vacated.wrapping_add(1);
+        if bucket == self.first {
+            self.first = self.next(m, bucket.into())?.map_or(0, |(next, _)| next);
+        }
+        Ok(())
+    }
+
+    /// The first filled bucket at or after `bucket`, with the position in it.
+    pub fn next(self, m: &Machine, bucket: u64) -> Result<Option<(u32, u32)>> {
+        let end = if self.filled == 0 { 0 } else { self.len() };
+        for bucket in bucket.max(self.first.into())..end.into() {
+            if let Some(position) = position_in(self.slots.at(bucket).read(m)?) {
+                return Ok(Some((bucket as u32, position)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn duplicate(self, m: &mut Machine) -> Result<Self> {
+        let slots = match self.read(m)?.as_slice() {
+            [] => Ptr::NULL,
+            slots => Ptr::new(m.alloc_bytes(bytemuck::cast_slice(slots))?),
+        };
+        Ok(Self { slots, ..self })
+    }
+
+    pub fn free(self, m: &mut Machine) -> Result<()> {
+        m.free(self.slots.0)
+    }
+}
+
+/// Whether a hash is plainly an address: the key's own, or another that it or a number holds.
+/// Ordering by such a hash would make the order change with each build.
+pub fn is_address_hash(m: &mut Machine, keys: Policy, key: Id, hash: u64) -> Result<bool> {
+    if BACKED.contains(&key.0) && (0..=4).any(|shift| hash == key.0 >> shift) {
+        return Ok(true);
+    }
+    let is_address = |word: u64| {
+        BACKED.contains(&word)
+            && word != IMAGES.start
+            && word.is_multiple_of(8)
+            && m.mem.read::<u8>(word).is_ok()
+    };
+    let holds_address = is_address(hash) || is_address(Number::integer_with_hash(hash));
+    Ok(holds_address && !(keys.holds_objects() && is_string(m, key)?))
+}
