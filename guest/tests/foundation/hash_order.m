@@ -126,6 +126,16 @@ static void addresses(void) {
     CHECK([looped(set) isEqual:keys]);
 }
 
+// Of two with one identifier, the first must win, whatever their paths hash to.
+static void bundles(void) {
+    NSMutableArray *made = [NSMutableArray array];
+    for (NSString *path in words(@"/tmp/key1 /tmp/key2 /tmp/key3 /tmp/name /tmp/age")) {
+        [NSFileManager.defaultManager createDirectoryAtPath:path withIntermediateDirectories:YES attributes:nil error:NULL];
+        [made addObject:[NSBundle bundleWithPath:path]];
+    }
+    CHECK([[NSBundle.allBundles subarrayWithRange:NSMakeRange(0, made.count)] isEqual:made]);
+}
+
 int main(void) {
-    @autoreleasepool { hashes(), every_way_in(), growth_and_removal(), churn(), addresses(); }
+    @autoreleasepool { hashes(), every_way_in(), growth_and_removal(), churn(), addresses(), bundles(); }
 }

@@ -6,7 +6,7 @@ mod resources;
 use std::path::Path;
 
 use super::array::new_array;
-use super::dictionary::{dictionary_entries, new_dictionary, new_mutable_dictionary};
+use super::dictionary::{dictionary_entries, new_dictionary, new_ordered_dictionary};
 use super::files::{is_folder, kind_at, location};
 use super::property_list::{Mutability, parse, to_object_as_read};
 use super::string::{new_string, string_value};
@@ -51,7 +51,7 @@ pub fn main_identifier(m: &mut Machine) -> Result<String> {
 }
 
 fn registry(m: &mut Machine) -> Result<Id> {
-    singleton(m, "NSBundle registry", |m| new_mutable_dictionary(m, &[]))
+    singleton(m, "NSBundle registry", new_ordered_dictionary)
 }
 
 fn bundle_at(m: &mut Machine, path: &str) -> Result<Id> {

@@ -119,6 +119,12 @@ pub fn new_mutable_dictionary(m: &mut Machine, entries: &[(Id, Id)]) -> Result<I
     objc::autorelease(m, dictionary)
 }
 
+/// An empty mutable dictionary that keeps the order of insertion, for objemu's own records.
+pub fn new_ordered_dictionary(m: &mut Machine) -> Result<Id> {
+    let dictionary = instantiate(m, "__NSDictionaryM", empty_table())?;
+    objc::autorelease(m, dictionary)
+}
+
 pub fn table_of(m: &Machine, dictionary: Id) -> Result<Option<Table>> {
     m.note_read(dictionary.0)?;
     let is_table = matches!(
