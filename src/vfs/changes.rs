@@ -2,6 +2,7 @@
 
 use std::fs::{self, DirBuilder, Permissions};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::errno::*;
 use super::host::errno_of;
@@ -196,6 +197,35 @@ impl FileSystem {
         Ok(())
     }
 
+    /// Writes a new file beside `path`, and moves it there. It has the old one's permissions.
+    pub fn replace(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+        let place = self.resolve(path, Links::Keep)?;
+        // A file that is mounted by itself cannot be moved aside.
+        if self.mounts.contains_key(&place.path) {
+            return self.write(path, bytes);
+        }
+        let old = self.metadata(path, Links::Keep).ok();
+        let folder = place.path.strip_suffix(place.name()).unwrap_or_default();
+        // The process's id keeps apart the runs that share a mount.
+        let mut names =
+            (0..).map(|number| format!("{folder}.dat.nosync{:x}.{number}", std::process::id()));
+        let misses = self.misses.take();
+        let draft = names
+            .find(|name| self.metadata(name, Links::Keep).is_err())
+            .unwrap_or_default();
+        let result = self.write(&draft, bytes).and_then(|()| {
+            if let Some(old) = old.filter(|old| old.kind == Kind::File) {
+                self.set_permissions(&draft, old.permissions)?;
+            }
+            self.rename(&draft, &place.path)
+        });
+        if result.is_err() {
+            self.remove(&draft).ok();
+        }
+        self.misses = misses;
+        result
+    }
+
     pub fn set_permissions(&mut self, path: &str, permissions: u16) -> Result<()> {
         let permissions = permissions & 0o777;
         match self.find(path, Links::Follow)? {
@@ -214,10 +244,16 @@ impl FileSystem {
         self.note_attributes(path, Links::Follow)
     }
 
-    /// In nanoseconds since 1970. The times of mounted files are fixed.
+    /// In nanoseconds since 1970.
     pub fn set_modified(&mut self, path: &str, time: u64) -> Result<()> {
         match self.find(path, Links::Follow)? {
             Backing::Memory(inode) => self.tree.owned_node(inode).map(|node| node.modified = time),
+            Backing::Host {
+                is_writable: false, ..
+            } => Err(EROFS),
+            Backing::Host { path, .. } if path.is_file() || path.is_dir() => fs::File::open(path)
+                .and_then(|file| file.set_modified(UNIX_EPOCH + Duration::from_nanos(time)))
+                .map_err(errno_of),
             Backing::Host { .. } => Err(EPERM),
         }?;
         self.note_attributes(path, Links::Follow)

@@ -7,10 +7,11 @@ use std::io::{self, ErrorKind};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::SystemTime;
 
 use super::errno::*;
 use super::resolve::Backing;
-use super::{EPOCH, FileSystem, Kind, Metadata, Result};
+use super::{FileSystem, Kind, Metadata, Result};
 
 /// A host file or folder that the guest may see. It parses from `HOST:GUEST[:rw]`.
 #[derive(Debug, Clone)]
@@ -54,11 +55,15 @@ impl FileSystem {
             )
         };
         let path = mount.host.canonicalize().map_err(|error| refuse(&error))?;
-        let names: Vec<_> = mount
+        let mut names: Vec<_> = mount
             .guest
             .split('/')
             .filter(|name| !matches!(*name, "" | "."))
             .collect();
+        // `/tmp` is a link.
+        if names.first() == Some(&"tmp") {
+            names.insert(0, "private");
+        }
         let Some((_, folders)) = names.split_last().filter(|_| !names.contains(&"..")) else {
             return Err(refuse(&"the guest path must lie below / and hold no .."));
         };
@@ -95,7 +100,12 @@ pub fn is_canonical(path: &Path) -> bool {
     path.canonicalize().is_ok_and(|canonical| canonical == path)
 }
 
-/// Times and inode numbers differ from host to host, so the guest gets fixed ones.
+fn nanoseconds(time: io::Result<SystemTime>) -> Option<u64> {
+    let elapsed = time.ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+    elapsed.as_nanos().try_into().ok()
+}
+
+/// Inode numbers differ from host to host, so the guest gets fixed ones.
 pub fn metadata(
     found: io::Result<fs::Metadata>,
     guest_path: &str,
@@ -108,13 +118,15 @@ pub fn metadata(
         kind if kind.is_symlink() => (Kind::Link, found.len()),
         _ => (Kind::Device, 0),
     };
+    let modified = nanoseconds(found.modified()).unwrap_or(0);
     Ok(Metadata {
         kind,
         size,
         permissions: found.permissions().mode() as u16 & if is_writable { 0o777 } else { 0o555 },
         inode: rustc_hash::FxBuildHasher.hash_one(guest_path) >> 16 | 1 << 48,
-        created: EPOCH,
-        modified: EPOCH,
+        // On Darwin, no file is made after its last change.
+        created: nanoseconds(found.created()).map_or(modified, |time| time.min(modified)),
+        modified,
     })
 }
 

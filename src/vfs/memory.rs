@@ -77,7 +77,9 @@ impl Tree {
 
     fn furnish(&mut self) -> Result<()> {
         self.create(Contents::folder(), READ_ONLY, true)?;
-        self.add_fixed(ROOT, "tmp", Contents::folder(), 0o777)?;
+        let private = self.add_fixed(ROOT, "private", Contents::folder(), READ_ONLY)?;
+        self.add_fixed(private, "tmp", Contents::folder(), 0o777)?;
+        self.add_fixed(ROOT, "tmp", Contents::Link("private/tmp".into()), 0o755)?;
         let devices = self.add_fixed(ROOT, "dev", Contents::folder(), READ_ONLY)?;
         for (name, device) in [
             ("null", Device::Null),

@@ -125,6 +125,13 @@ impl FileSystem {
         Ok(self.resolve(path, Links::Follow)?.existing()?.1)
     }
 
+    /// Without a `/private` that a link makes needless, which is how Foundation shows a path.
+    pub fn public_path<'a>(&self, path: &'a str) -> &'a str {
+        (path.strip_prefix("/private"))
+            .filter(|rest| rest.starts_with('/') && self.canonical(rest).is_ok())
+            .unwrap_or(path)
+    }
+
     /// The host's regular file or folder behind a guest path, if there is one.
     pub fn host_path(&self, path: &str) -> Option<PathBuf> {
         match self.find(path, Links::Follow).ok()? {
@@ -146,7 +153,8 @@ impl FileSystem {
                 Backing::Memory(_) => None,
             });
         // Another mount may hide it.
-        paths.find(|path| self.host_path(path).as_deref() == Some(host_path))
+        let path = paths.find(|path| self.host_path(path).as_deref() == Some(host_path))?;
+        Some(self.public_path(&path).to_owned())
     }
 
     pub fn metadata(&self, path: &str, links: Links) -> Result<Metadata> {

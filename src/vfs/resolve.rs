@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::errno::{ELOOP, ENAMETOOLONG, ENOENT, ENOTDIR};
 use super::memory::{Contents, Inode, ROOT};
 use super::{FileSystem, Kind, Links, PATH_MAX, Result, host};
@@ -101,6 +103,7 @@ impl FileSystem {
                 }
                 _ => {}
             }
+            let name = self.stored_name(folder, folder_path, name);
             let (path, is_last) = (join(folder_path, &name), pending.is_empty());
             if name.len() > NAME_MAX || path.len() >= PATH_MAX {
                 return Err(ENAMETOOLONG);
@@ -137,6 +140,21 @@ impl FileSystem {
             folder: trail.pop().unwrap_or(root).1,
             occupant: Some(occupant),
         })
+    }
+
+    /// As on APFS, a name keeps the form that it was made with, and the other forms find it.
+    fn stored_name(&self, folder: &Backing, folder_path: &str, name: String) -> String {
+        if name.is_ascii() {
+            return name;
+        }
+        let forms = [name.clone(), name.nfc().collect(), name.nfd().collect()];
+        let exists = |form: &String| {
+            matches!(
+                self.child(folder, form, &join(folder_path, form)),
+                Ok(Some(_))
+            )
+        };
+        forms.into_iter().find(exists).unwrap_or(name)
     }
 
     fn child(

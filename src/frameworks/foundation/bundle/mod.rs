@@ -84,7 +84,10 @@ fn existing_bundle(m: &mut Machine, place: Id) -> Result<Id> {
         return bundle_at(m, path.trim_end_matches('/'));
     }
     match file_system(m).canonical(&path) {
-        Ok(path) if is_folder(m, &path) => bundle_at(m, &path),
+        Ok(path) if is_folder(m, &path) => {
+            let public = file_system(m).public_path(&path);
+            bundle_at(m, public)
+        }
         _ => Ok(Id::NIL),
     }
 }

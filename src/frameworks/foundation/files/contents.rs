@@ -17,6 +17,7 @@ use crate::vfs::errno::EEXIST;
 const UTF8: u64 = 4;
 const UTF16: u64 = 10;
 const UTF32: u64 = 0x8c00_0100;
+pub const ATOMIC: u64 = 1;
 const WITHOUT_OVERWRITING: u64 = 2;
 
 const READ_UNKNOWN: i64 = 256;
@@ -60,14 +61,17 @@ pub fn read_data(m: &mut Machine, place: Id) -> Attempt<Id> {
     Ok(new_data(m, &bytes)?)
 }
 
-/// No other thread runs meanwhile, so every write is atomic.
 pub fn write_file(m: &mut Machine, place: Id, bytes: &[u8], options: u64) -> Attempt<bool> {
     let path = location(m, Action::Write, place)?;
     on_file(m, Action::Write, &path, |files| {
         if options & WITHOUT_OVERWRITING != 0 && files.metadata(&path, Links::Keep).is_ok() {
             return Err(EEXIST);
         }
-        files.write(&path, bytes).map(|()| true)
+        match options & ATOMIC {
+            0 => files.write(&path, bytes),
+            _ => files.replace(&path, bytes),
+        }
+        .map(|()| true)
     })
 }
 
@@ -157,8 +161,8 @@ fn describe_data(c: &mut ClassBuilder) {
     c.method("writeToFile:options:error:", write);
     c.method("writeToURL:options:error:", write);
     for selector in ["writeToFile:atomically:", "writeToURL:atomically:"] {
-        c.method(selector, |m: &mut Machine, this, place, _: bool| {
-            write(m, this, place, 0, Ptr::NULL)
+        c.method(selector, |m: &mut Machine, this, place, is_atomic: bool| {
+            write(m, this, place, is_atomic.into(), Ptr::NULL)
         });
     }
 }
@@ -229,13 +233,13 @@ fn describe_string(c: &mut ClassBuilder) {
     ] {
         c.method(
             selector,
-            |m: &mut Machine, this: Id, place: Id, _: bool, encoding: u64, out| {
+            |m: &mut Machine, this: Id, place: Id, is_atomic: bool, encoding: u64, out| {
                 reporting(m, out, |m| {
                     match send(m, this, "dataUsingEncoding:", (encoding,))? {
                         Id::NIL => Err(cocoa_error(m, WRITE_WRONG_ENCODING, &[], &[]).into()),
                         data => {
                             let bytes = data_bytes(m, data)?;
-                            write_file(m, place, &bytes, 0)
+                            write_file(m, place, &bytes, is_atomic.into())
                         }
                     }
                 })
@@ -268,11 +272,11 @@ fn describe_collection(
             }
         })
     };
-    let write = |m: &mut Machine, this: Id, place: Id, out: Ptr<Id>| {
+    let write = |m: &mut Machine, this: Id, place: Id, is_atomic: bool, out: Ptr<Id>| {
         reporting(m, out, |m| {
             let value = property_list::to_value(m, this)?;
             let bytes = property_list::serialize(m, value, Format::Xml)?;
-            write_file(m, place, &bytes, 0)
+            write_file(m, place, &bytes, is_atomic.into())
         })
     };
     for (factory, initializer) in factories
@@ -291,10 +295,13 @@ fn describe_collection(
             construct(m, class, WITH_ERROR, (url, out))
         },
     );
-    c.method("writeToURL:error:", write);
+    c.method(
+        "writeToURL:error:",
+        move |m: &mut Machine, this, place, out| write(m, this, place, true, out),
+    );
     for selector in ["writeToFile:atomically:", "writeToURL:atomically:"] {
-        c.method(selector, move |m: &mut Machine, this, place, _: bool| {
-            write(m, this, place, Ptr::NULL)
+        c.method(selector, move |m: &mut Machine, this, place, is_atomic| {
+            write(m, this, place, is_atomic, Ptr::NULL)
         });
     }
 }

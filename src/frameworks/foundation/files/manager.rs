@@ -165,7 +165,7 @@ fn describe_creation(c: &mut ClassBuilder) {
         |m: &mut Machine, _: Id, place: Id, data: Id, attributes: Id| {
             reporting(m, Ptr::NULL, |m| {
                 let (bytes, path) = (data_bytes(m, data)?, string_value(m, place)?);
-                write_file(m, place, &bytes, 0)?;
+                write_file(m, place, &bytes, super::contents::ATOMIC)?;
                 set_attributes(m, &path, attributes).map(|()| true)
             })
         },

@@ -251,7 +251,13 @@ fn standardize_file(m: &mut Machine, this: Id, follows_links: bool) -> Result<Id
     let path = resolved.flatten().unwrap_or_else(|| without_dots(&path));
     let names = path.split('/').filter(|name| !matches!(*name, "" | ".."));
     let path = format!("/{}", names.collect::<Vec<_>>().join("/"));
-    let (parts, base) = file_parts(m, &path, parts.path.ends_with('/').then_some(true), Id::NIL)?;
+    let public = file_system(m).public_path(&path);
+    let (parts, base) = file_parts(
+        m,
+        public,
+        parts.path.ends_with('/').then_some(true),
+        Id::NIL,
+    )?;
     new_url(m, parts, base)
 }
 
