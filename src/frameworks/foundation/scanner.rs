@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::character_set::members;
+use super::formatting::tailoring::Tailoring;
 use super::range::NSRange;
 use super::string::numbers::{self, Parser, saturate_i32, saturate_i64};
 use super::string::{
@@ -179,13 +180,18 @@ fn describe_numbers(c: &mut ClassBuilder) {
         parse: Parser<T>,
         convert: fn(T) -> Out,
     ) {
-        c.method(
-            selector,
-            move |m: &mut Machine, this: Id, out: Ptr<Out>| match scan_number(m, this, parse)? {
+        c.method(selector, move |m: &mut Machine, this: Id, out: Ptr<Out>| {
+            let locale = Scanner::locale.get(m, this)?;
+            if matches!(selector, "scanDouble:" | "scanFloat:")
+                && let Some(tailoring) = Tailoring::of(m, locale)?
+            {
+                tailoring.check_decimal_point()?;
+            }
+            match scan_number(m, this, parse)? {
                 Some(value) => out.write_unless_null(m, convert(value)).map(|()| true),
                 None => Ok(false),
-            },
-        );
+            }
+        });
     }
     let saturate_u64 = |value| u64::try_from(value).unwrap_or(u64::MAX);
     add(c, "scanInt:", numbers::integer, saturate_i32);

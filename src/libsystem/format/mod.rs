@@ -1,6 +1,7 @@
 //! The engine behind `printf` and Foundation's format strings.
 
 mod float;
+mod localized;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 mod spec;
@@ -63,6 +64,20 @@ pub fn format_utf16(
     m: &mut Machine,
     template: &[u16],
     arguments: VaList,
+    describe: impl FnMut(&mut Machine, u64) -> Result<Vec<u16>>,
+) -> Result<Vec<u16>> {
+    format_localized(m, template, arguments, None, describe)
+}
+
+/// Rewrites a decimal number for a locale.
+pub type Localize<'a> = &'a dyn Fn(&str) -> Result<String>;
+
+/// [`format_utf16`], with each decimal number passed through `localize`.
+pub fn format_localized(
+    m: &mut Machine,
+    template: &[u16],
+    arguments: VaList,
+    localize: Option<Localize>,
     mut describe: impl FnMut(&mut Machine, u64) -> Result<Vec<u16>>,
 ) -> Result<Vec<u16>> {
     let too_long = || {
@@ -102,8 +117,17 @@ pub fn format_utf16(
             }
             _ => {
                 let mut piece = Formatted::default();
-                convert(m, &spec, &mut arguments, &mut piece)
-                    .map_err(|failure| failure.into_stop("a format string"))?;
+                match localize.filter(|_| b"diueEfFgG".contains(&spec.conversion)) {
+                    Some(_) if spec.precision > Some(MAX_STORED) => return Err(too_long()),
+                    Some(localize) => localized::convert(
+                        &spec,
+                        arguments.take(m, spec.position)?,
+                        localize,
+                        &mut piece,
+                    )?,
+                    None => convert(m, &spec, &mut arguments, &mut piece)
+                        .map_err(|failure| failure.into_stop("a format string"))?,
+                }
                 if piece.len() > MAX_STORED {
                     return Err(too_long());
                 }

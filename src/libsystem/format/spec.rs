@@ -36,7 +36,7 @@ impl ArgumentCursor {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Spec {
     pub position: Option<u64>,
     pub left: bool,

@@ -4,12 +4,13 @@ use std::fmt::Write;
 
 use crate::frameworks::foundation::array::array_items;
 use crate::frameworks::foundation::dictionary::dictionary_entries;
+use crate::frameworks::foundation::formatting::tailoring::Tailoring;
 use crate::frameworks::foundation::set::set_items;
 use crate::frameworks::foundation::string::{
     description_utf16, is_string, new_string, string_utf16,
 };
 use crate::frameworks::support::objects::is_kind_of;
-use crate::machine::{Machine, Result};
+use crate::machine::{Machine, Result, Stop};
 use crate::objc::{ClassBuilder, Id};
 
 /// Deeper than this, a caller's indent is cut off.
@@ -18,8 +19,20 @@ const MAX_LEVEL: u64 = 1024;
 pub type Describe = fn(&mut Machine, Id, usize) -> Result<String>;
 
 pub fn describe_description(c: &mut ClassBuilder, describe: Describe) {
-    let indented = move |m: &mut Machine, this: Id, _locale: Id, level: u64| {
+    let indented = move |m: &mut Machine, this: Id, locale: Id, level: u64| {
         let text = describe(m, this, level.min(MAX_LEVEL) as usize)?;
+        // A device writes the numbers and dates in a collection by the locale.
+        if let Some(tailoring) = Tailoring::of(m, locale)? {
+            let words =
+                text.split(|letter: char| letter.is_whitespace() || "\",;".contains(letter));
+            for word in words.filter(|word| word.contains(|digit: char| digit.is_ascii_digit())) {
+                if word.parse::<f64>().is_ok() && tailoring.number(word)? != word {
+                    return Err(Stop::unimplemented(
+                        "describing a collection's numbers or dates for a locale",
+                    ));
+                }
+            }
+        }
         new_string(m, &text)
     };
     c.method("description", move |m: &mut Machine, this: Id| {

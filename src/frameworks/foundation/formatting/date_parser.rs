@@ -82,7 +82,10 @@ impl Pattern {
                     reading.offset = Some(take_zone(&mut text)?)
                 }
                 Token::Field(letter, count) if !is_numeric(letter, count) => {
-                    let forms = [3, 4].into_iter().filter_map(|count| words(letter, count));
+                    let forms = [3, 4]
+                        .into_iter()
+                        .chain(matches!((letter, count), ('Q' | 'q', 5)).then_some(5))
+                        .filter_map(|count| words(letter, count));
                     let value = take_word(
                         &mut text,
                         forms.flat_map(|words| (first_value(letter)..).zip(words)),
@@ -124,6 +127,7 @@ impl Pattern {
         let number = i64::from(digits.parse::<u32>().ok()?);
         let allowed = match letter {
             'M' | 'L' => 1..=12,
+            'Q' | 'q' => 1..=4,
             'd' => 1..=31,
             'D' => 1..=366,
             'w' => 1..=53,
@@ -182,6 +186,11 @@ impl Pattern {
         let mut values: Vec<_> = inherited
             .chain(read.get(unit::WEEK_YEAR).map(|year| (unit::YEAR, year)))
             .collect();
+        // A quarter stands for its first month, unless a month is given too.
+        values.extend(
+            read.get(unit::QUARTER)
+                .map(|quarter| (unit::MONTH, quarter * 3 - 2)),
+        );
         values.extend(reading.values);
         if reading.is_afternoon && reading.is_twelve_hour {
             values.push((unit::HOUR, read.get(unit::HOUR)? + 12));

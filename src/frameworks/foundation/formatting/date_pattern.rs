@@ -78,6 +78,7 @@ pub fn words(letter: char, count: usize) -> Option<Vec<&'static str>> {
         ('G', _) => cut(&["BC", "AD"]),
         ('Q' | 'q', 3) => vec!["Q1", "Q2", "Q3", "Q4"],
         ('Q' | 'q', 4) => vec!["1st quarter", "2nd quarter", "3rd quarter", "4th quarter"],
+        ('Q' | 'q', 5) => vec!["1", "2", "3", "4"],
         ('M' | 'L', 3..) => cut(&MONTHS),
         ('E', _) | ('e' | 'c', 3..) => cut(&WEEKDAYS),
         _ => return None,

@@ -90,7 +90,8 @@ pub fn english(m: &mut Machine, locale: Id) -> Result<English> {
     }
 }
 
-fn split(identifier: &str) -> [Option<String>; 4] {
+/// The language, script, country and variant.
+pub fn split(identifier: &str) -> [Option<String>; 4] {
     let base = identifier.split(['@', '.']).next().unwrap_or_default();
     let mut tags = base.split(['_', '-']).peekable();
     let language = tags.next().map(str::to_ascii_lowercase);

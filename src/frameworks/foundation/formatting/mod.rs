@@ -13,8 +13,10 @@ mod digits;
 mod identity;
 mod iso8601;
 mod locale;
+pub mod localized_format;
 mod number_formatter;
 mod reckoning;
+pub mod tailoring;
 mod time_zone;
 
 use crate::dyld::Exports;

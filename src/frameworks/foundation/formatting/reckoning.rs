@@ -10,9 +10,8 @@ use super::components::{
 };
 
 /// Largest first, with their months and days.
-const DATE_UNITS: [(Unit, i64, i64); 6] = [
+const DATE_UNITS: [(Unit, i64, i64); 5] = [
     (YEAR, 12, 0),
-    (QUARTER, 3, 0),
     (MONTH, 1, 0),
     (WEEK_OF_YEAR, 0, 7),
     (WEEK_OF_MONTH, 0, 7),
@@ -100,7 +99,7 @@ impl Reckoning {
     }
 
     pub fn add(&self, time: f64, amounts: Components) -> Option<f64> {
-        let months = weighted_sum(amounts, &[(YEAR, 12), (QUARTER, 3), (MONTH, 1)])?;
+        let months = weighted_sum(amounts, &[(YEAR, 12), (MONTH, 1)])?;
         let days = [
             (WEEK_OF_YEAR, 7),
             (WEEK_OF_MONTH, 7),
@@ -116,7 +115,8 @@ impl Reckoning {
     pub fn difference(&self, from: f64, to: f64, units: u64) -> Option<Components> {
         let sign = if to < from { -1 } else { 1 };
         let (mut months, mut days, mut reached) = (0, 0, from);
-        let mut counts = Vec::new();
+        // Apple's calendars neither add nor count quarters.
+        let mut counts = vec![(QUARTER, 0)];
         local(&self.zone, from).and(local(&self.zone, to))?;
         for (unit, unit_months, unit_days) in DATE_UNITS
             .into_iter()

@@ -5,6 +5,7 @@ use super::unicode::code_points;
 use super::{
     checked_slice, new_string_utf16, string_length, string_slice, string_utf16, whole_range,
 };
+use crate::frameworks::foundation::formatting::tailoring::Tailoring;
 use crate::frameworks::foundation::range::NSRange;
 use crate::frameworks::support::objects::require_argument;
 use crate::machine::{Machine, Result};
@@ -47,7 +48,14 @@ pub fn describe(c: &mut ClassBuilder) {
     c.method(
         "compare:options:range:locale:",
         |m: &mut Machine, this: Id, other: Id, options: u64, range: NSRange, locale: Id| {
-            compare(m, this, other, options, range, !locale.is_nil())
+            let collates = match Tailoring::of(m, locale)? {
+                Some(tailoring) => {
+                    let ours = checked_slice(m, this, "compare:options:range:locale:", range)?;
+                    tailoring.collates([&ours, &string_utf16(m, other)?])?
+                }
+                None => false,
+            };
+            compare(m, this, other, options, range, collates)
         },
     );
     for (selector, is_suffix) in [("hasPrefix:", false), ("hasSuffix:", true)] {

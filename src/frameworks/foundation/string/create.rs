@@ -1,11 +1,12 @@
 //! NSString's initializers and factory methods.
 
 use super::storage::{self, initialize};
-use super::{formatted, guest_units, string_utf16, utf16};
+use super::{guest_units, string_utf16, utf16};
+use crate::frameworks::foundation::formatting::localized_format::formatted_in;
 use crate::frameworks::foundation::raise;
-use crate::frameworks::support::objects::{construct, misuse, require_argument};
+use crate::frameworks::support::objects::{self, construct, misuse, require_argument};
 use crate::machine::{CStr, Machine, Ptr, Result, VaList, Variadic};
-use crate::objc::{Class, ClassBuilder, Id};
+use crate::objc::{Class, ClassBuilder, Id, send};
 
 pub fn describe(c: &mut ClassBuilder) {
     c.class_method("allocWithZone:", storage::allocate);
@@ -89,26 +90,32 @@ fn init_with_characters(
 }
 
 fn describe_formats(c: &mut ClassBuilder) {
-    for selector in ["stringWithFormat:", "localizedStringWithFormat:"] {
-        c.class_method(
-            selector,
-            |m: &mut Machine, class: Class, format: Id, rest: Variadic| {
-                construct(m, class, "initWithFormat:arguments:", (format, rest.0))
-            },
-        );
-    }
+    c.class_method(
+        "stringWithFormat:",
+        |m: &mut Machine, class: Class, format: Id, rest: Variadic| {
+            construct(m, class, "initWithFormat:arguments:", (format, rest.0))
+        },
+    );
+    c.class_method(
+        "localizedStringWithFormat:",
+        |m: &mut Machine, class: Class, format: Id, rest: Variadic| {
+            let locale: Id = objects::class(m, "NSLocale")
+                .and_then(|locales| send(m, locales, "currentLocale", ()))?;
+            construct(
+                m,
+                class,
+                "initWithFormat:locale:arguments:",
+                (format, locale, rest.0),
+            )
+        },
+    );
     c.method(
         "initWithFormat:locale:",
-        |m: &mut Machine, this: Id, format: Id, _locale: Id, rest: Variadic| {
-            init_with_format(m, this, format, rest.0)
+        |m: &mut Machine, this: Id, format: Id, locale: Id, rest: Variadic| {
+            init_in_locale(m, this, format, locale, rest.0)
         },
     );
-    c.method(
-        "initWithFormat:locale:arguments:",
-        |m: &mut Machine, this: Id, format: Id, _locale: Id, arguments: VaList| {
-            init_with_format(m, this, format, arguments)
-        },
-    );
+    c.method("initWithFormat:locale:arguments:", init_in_locale);
     c.method(
         "initWithFormat:",
         |m: &mut Machine, this: Id, format: Id, rest: Variadic| {
@@ -119,7 +126,17 @@ fn describe_formats(c: &mut ClassBuilder) {
 }
 
 fn init_with_format(m: &mut Machine, this: Id, format: Id, arguments: VaList) -> Result<Id> {
+    init_in_locale(m, this, format, Id::NIL, arguments)
+}
+
+fn init_in_locale(
+    m: &mut Machine,
+    this: Id,
+    format: Id,
+    locale: Id,
+    arguments: VaList,
+) -> Result<Id> {
     require_argument(m, this, "initWithFormat:locale:arguments:", format)?;
-    let units = formatted(m, format, arguments)?;
+    let units = formatted_in(m, format, locale, arguments)?;
     initialize(m, this, Some(&units))
 }

@@ -12,6 +12,7 @@ use super::{
     string_length, string_slice, string_utf16,
 };
 use crate::frameworks::foundation::character_set::members;
+use crate::frameworks::foundation::formatting::tailoring::{Case, Tailoring, continues_word};
 use crate::frameworks::foundation::range::NSRange;
 use crate::frameworks::support::objects::{misuse, require_argument};
 use crate::machine::{Machine, Result, Stop, Variadic};
@@ -158,7 +159,7 @@ fn pad(m: &mut Machine, this: Id, length: u64, padding: Id, start: u64) -> Resul
 }
 
 fn describe_mappings(c: &mut ClassBuilder) {
-    let cases: [(_, Mapping); 3] = [
+    let cases: [(_, Mapping, Case); 3] = [
         (
             [
                 "uppercaseString",
@@ -166,6 +167,7 @@ fn describe_mappings(c: &mut ClassBuilder) {
                 "uppercaseStringWithLocale:",
             ],
             str::to_uppercase,
+            Case::Upper,
         ),
         (
             [
@@ -174,6 +176,7 @@ fn describe_mappings(c: &mut ClassBuilder) {
                 "lowercaseStringWithLocale:",
             ],
             str::to_lowercase,
+            Case::Lower,
         ),
         (
             [
@@ -182,19 +185,19 @@ fn describe_mappings(c: &mut ClassBuilder) {
                 "capitalizedStringWithLocale:",
             ],
             capitalize,
+            Case::Title,
         ),
     ];
-    for ([plain, localized, with_locale], mapping) in cases {
+    for ([plain, localized, with_locale], mapping, case) in cases {
         c.method(plain, move |m: &mut Machine, this: Id| {
             mapped(m, this, mapping)
         });
         c.method(localized, move |m: &mut Machine, this: Id| {
             mapped(m, this, mapping)
         });
-        c.method(
-            with_locale,
-            move |m: &mut Machine, this: Id, _locale: Id| mapped(m, this, mapping),
-        );
+        c.method(with_locale, move |m: &mut Machine, this: Id, locale: Id| {
+            mapped_in(m, this, locale, case, mapping)
+        });
     }
     for (selector, mapping) in NORMAL_FORMS {
         c.method(selector, move |m: &mut Machine, this: Id| {
@@ -203,10 +206,14 @@ fn describe_mappings(c: &mut ClassBuilder) {
     }
     c.method(
         "stringByFoldingWithOptions:locale:",
-        |m: &mut Machine, this: Id, options: u64, _locale: Id| {
-            mapped(m, this, |text| {
-                fold(text, Options::from_bits_truncate(options))
-            })
+        |m: &mut Machine, this: Id, options: u64, locale: Id| {
+            let options = Options::from_bits_truncate(options);
+            let locale = if options.contains(Options::CASE_INSENSITIVE) {
+                locale
+            } else {
+                Id::NIL
+            };
+            mapped_in(m, this, locale, Case::Lower, |text| fold(text, options))
         },
     );
     c.method("stringByApplyingTransform:reverse:", transform);
@@ -234,7 +241,20 @@ fn mapped(m: &mut Machine, this: Id, mapping: impl Fn(&str) -> String) -> Result
     new_string_utf16(m, &units)
 }
 
-/// As in CoreFoundation, a word begins after anything that has no case, but for apostrophes and marks.
+fn mapped_in(
+    m: &mut Machine,
+    this: Id,
+    locale: Id,
+    case: Case,
+    mapping: impl Fn(&str) -> String,
+) -> Result<Id> {
+    let Some(tailoring) = Tailoring::of(m, locale)? else {
+        return mapped(m, this, mapping);
+    };
+    tailoring.check_case(&super::string_value(m, this)?, case)?;
+    mapped(m, this, |text| mapping(&tailoring.prepare_case(text, case)))
+}
+
 fn capitalize(text: &str) -> String {
     let (mut out, mut is_in_word) = (String::with_capacity(text.len()), false);
     for character in text.chars() {
@@ -245,9 +265,7 @@ fn capitalize(text: &str) -> String {
             out.extend(upper.next());
             out.extend(upper.flat_map(char::to_lowercase));
         }
-        if !matches!(character, '\'' | '’' | '\u{ad}') && !is_combining_mark(character) {
-            is_in_word = character.is_lowercase() || character.is_uppercase();
-        }
+        is_in_word = continues_word(is_in_word, character);
     }
     out
 }

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::frameworks::foundation::array::new_array;
 use crate::frameworks::foundation::character_set::members;
+use crate::frameworks::foundation::formatting::tailoring::Tailoring;
 use crate::frameworks::foundation::range::NSRange;
 use crate::frameworks::foundation::regex;
 use crate::frameworks::support::objects::require_argument;
@@ -110,7 +111,13 @@ fn describe_finding(c: &mut ClassBuilder) {
     c.method("rangeOfString:options:range:", range_of_string);
     c.method(
         "rangeOfString:options:range:locale:",
-        |m: &mut Machine, this: Id, part: Id, options: u64, range: NSRange, _locale: Id| {
+        |m: &mut Machine, this: Id, part: Id, options: u64, range: NSRange, locale: Id| {
+            if options & Options::CASE_INSENSITIVE.bits() != 0
+                && let Some(tailoring) = Tailoring::of(m, locale)?
+                && tailoring.has_special_case()
+            {
+                tailoring.check_caseless([&string_utf16(m, this)?, &string_utf16(m, part)?])?;
+            }
             range_of_string(m, this, part, options, range)
         },
     );

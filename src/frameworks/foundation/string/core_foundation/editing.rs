@@ -2,9 +2,10 @@
 
 use super::{encoding, foundation_options};
 use crate::dyld::Exports;
+use crate::frameworks::foundation::formatting::localized_format::formatted_in;
 use crate::frameworks::foundation::range::NSRange;
 use crate::frameworks::foundation::string::{
-    derive, formatted, guest_units, mutable, string_constant, string_utf16, whole_range,
+    derive, guest_units, mutable, string_constant, string_utf16, whole_range,
 };
 use crate::machine::{CStr, Machine, Ptr, Result, Stop, Variadic};
 use crate::objc::{self, Id};
@@ -53,8 +54,8 @@ pub fn exports(e: &mut Exports) {
     );
     e.function(
         "CFStringAppendFormat",
-        |m: &mut Machine, string: Id, _options: Id, format: Id, rest: Variadic| {
-            let units = formatted(m, format, rest.0)?;
+        |m: &mut Machine, string: Id, locale: Id, format: Id, rest: Variadic| {
+            let units = formatted_in(m, format, locale, rest.0)?;
             mutable::append(m, string, "appendFormat:", &units)
         },
     );
@@ -93,12 +94,12 @@ pub fn exports(e: &mut Exports) {
         },
     );
     for (name, selector) in [
-        ("CFStringUppercase", "uppercaseString"),
-        ("CFStringLowercase", "lowercaseString"),
-        ("CFStringCapitalize", "capitalizedString"),
+        ("CFStringUppercase", "uppercaseStringWithLocale:"),
+        ("CFStringLowercase", "lowercaseStringWithLocale:"),
+        ("CFStringCapitalize", "capitalizedStringWithLocale:"),
     ] {
-        e.function(name, move |m: &mut Machine, string: Id, _locale: Id| {
-            rewrite(m, string, selector, ())
+        e.function(name, move |m: &mut Machine, string: Id, locale: Id| {
+            rewrite(m, string, selector, (locale,))
         });
     }
     e.function("CFStringTrimWhitespace", |m: &mut Machine, string: Id| {

@@ -7,12 +7,13 @@ use super::compare::compare;
 use super::encoding::{Encoding, Loss, encodings};
 use super::fold::Options;
 use super::{
-    checked_slice, formatted, new_string, owned_string, range_of_string, storage, string_length,
-    string_utf16, string_value, whole_range,
+    checked_slice, new_string, owned_string, range_of_string, storage, string_length, string_utf16,
+    string_value, whole_range,
 };
 use crate::dyld::Exports;
 use crate::frameworks::foundation::cf::{self, Allocator};
 use crate::frameworks::foundation::data::{data_bytes, guest_bytes, owned_data};
+use crate::frameworks::foundation::formatting::localized_format::formatted_in;
 use crate::frameworks::foundation::range::NSRange;
 use crate::machine::{CStr, Machine, Ptr, Result, Stop, VaList, Variadic};
 use crate::objc::{self, Id};
@@ -47,11 +48,11 @@ fn create(m: &mut Machine, bytes: &[u8], number: u32, is_external: bool) -> Resu
 fn create_formatted(
     m: &mut Machine,
     _: Allocator,
-    _options: Id,
+    locale: Id,
     format: Id,
     arguments: VaList,
 ) -> Result<Id> {
-    let units = formatted(m, format, arguments)?;
+    let units = formatted_in(m, format, locale, arguments)?;
     owned_string(m, &units, false)
 }
 
