@@ -20,6 +20,8 @@ objc::state!(
         #[strong]
         block: Id,
         is_descending: u64,
+        /// Set by secure decoding, until `allowEvaluation`.
+        is_locked: u64,
     }
 );
 
@@ -45,6 +47,7 @@ fn init(
         selector,
         block: send(m, block, "copy", ())?,
         is_descending: (!is_ascending).into(),
+        is_locked: 0,
     };
     Descriptor::of(this).write(m, descriptor).map(|()| this)
 }
@@ -55,7 +58,12 @@ fn compare(m: &mut Machine, this: Id, first: Id, second: Id) -> Result<i64> {
         selector,
         block,
         is_descending,
+        is_locked,
     } = read(m, this)?;
+    if is_locked != 0 {
+        let reason = "A sort descriptor that was decoded securely needs -allowEvaluation";
+        return Err(super::raise(m, "NSInternalInconsistencyException", reason));
+    }
     let mut value = |object: Id| {
         if key.is_nil() {
             Ok(object)
@@ -79,6 +87,11 @@ fn compare(m: &mut Machine, this: Id, first: Id, second: Id) -> Result<i64> {
 fn describe(c: &mut ClassBuilder) {
     c.state::<Descriptor>();
     describe_copy_as_retain(c);
+    for (selector, is_locked) in [("allowEvaluation", 0), ("_disallowEvaluation", 1)] {
+        c.method(selector, move |m: &mut Machine, this: Id| {
+            Descriptor::is_locked.set(m, this, is_locked)
+        });
+    }
     c.class_method(
         "sortDescriptorWithKey:ascending:",
         |m: &mut Machine, class: Class, key: Id, is_ascending: bool| {
@@ -138,6 +151,7 @@ fn describe(c: &mut ClassBuilder) {
             selector,
             block,
             is_descending,
+            ..
         } = read(m, this)?;
         let reversed = instantiate(m, "NSSortDescriptor", Descriptor::zeroed())?;
         init(m, reversed, key, is_descending != 0, selector, block)?;
@@ -166,6 +180,7 @@ fn describe(c: &mut ClassBuilder) {
             selector,
             block,
             is_descending,
+            ..
         } = read(m, this)?;
         let how = if block.is_nil() {
             selector.name(m)?

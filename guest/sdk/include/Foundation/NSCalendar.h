@@ -27,7 +27,7 @@ typedef NS_OPTIONS(NSUInteger, NSCalendarUnit) {
 typedef NS_OPTIONS(NSUInteger, NSCalendarOptions) { NSCalendarWrapComponents = 1 };
 enum : NSInteger { NSDateComponentUndefined = NSIntegerMax };
 
-@interface NSDateComponents : NSObject <NSCopying>
+@interface NSDateComponents : NSObject <NSCopying, NSSecureCoding>
 @property NSInteger era, year, quarter, month, day, hour, minute, second, nanosecond;
 @property NSInteger weekday, weekdayOrdinal, weekOfMonth, weekOfYear, yearForWeekOfYear;
 @property(copy) NSCalendar *calendar;
@@ -39,7 +39,7 @@ enum : NSInteger { NSDateComponentUndefined = NSIntegerMax };
 - (void)setValue:(NSInteger)value forComponent:(NSCalendarUnit)unit;
 @end
 
-@interface NSCalendar : NSObject <NSCopying>
+@interface NSCalendar : NSObject <NSCopying, NSSecureCoding>
 @property(class, readonly, copy) NSCalendar *currentCalendar, *autoupdatingCurrentCalendar;
 + (NSCalendar *)calendarWithIdentifier:(NSCalendarIdentifier)identifier;
 - (instancetype)initWithCalendarIdentifier:(NSCalendarIdentifier)identifier;

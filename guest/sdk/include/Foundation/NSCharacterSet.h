@@ -2,7 +2,7 @@
 #import <Foundation/NSString.h>
 #include <stdint.h>
 
-@interface NSCharacterSet : NSObject <NSCopying, NSMutableCopying>
+@interface NSCharacterSet : NSObject <NSCopying, NSMutableCopying, NSSecureCoding>
 - (BOOL)characterIsMember:(unichar)character;
 @end
 

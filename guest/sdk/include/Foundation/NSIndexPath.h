@@ -2,7 +2,7 @@
 #import <Foundation/NSObject.h>
 #import <Foundation/NSRange.h>
 
-@interface NSIndexPath : NSObject <NSCopying>
+@interface NSIndexPath : NSObject <NSCopying, NSSecureCoding>
 + (instancetype)indexPathWithIndex:(NSUInteger)index;
 + (instancetype)indexPathWithIndexes:(const NSUInteger[])indexes length:(NSUInteger)length;
 - (instancetype)initWithIndex:(NSUInteger)index;

@@ -2,7 +2,7 @@
 #import <Foundation/NSObject.h>
 #import <Foundation/NSRange.h>
 
-@interface NSIndexSet : NSObject <NSCopying, NSMutableCopying>
+@interface NSIndexSet : NSObject <NSCopying, NSMutableCopying, NSSecureCoding>
 + (instancetype)indexSet;
 + (instancetype)indexSetWithIndex:(NSUInteger)index;
 + (instancetype)indexSetWithIndexesInRange:(NSRange)range;

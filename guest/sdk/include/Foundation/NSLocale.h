@@ -8,7 +8,7 @@ FOUNDATION_EXPORT NSLocaleKey const NSLocaleIdentifier, NSLocaleLanguageCode, NS
     NSLocaleVariantCode, NSLocaleDecimalSeparator, NSLocaleGroupingSeparator, NSLocaleCurrencySymbol,
     NSLocaleCurrencyCode, NSLocaleUsesMetricSystem;
 
-@interface NSLocale : NSObject <NSCopying>
+@interface NSLocale : NSObject <NSCopying, NSSecureCoding>
 @property(class, readonly, copy) NSLocale *currentLocale, *autoupdatingCurrentLocale, *systemLocale;
 @property(class, readonly, copy) NSArray<NSString *> *preferredLanguages;
 + (instancetype)localeWithLocaleIdentifier:(NSString *)identifier;

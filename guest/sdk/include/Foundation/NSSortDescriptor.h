@@ -1,7 +1,7 @@
 #pragma once
 #import <Foundation/NSOrderedSet.h>
 
-@interface NSSortDescriptor : NSObject <NSCopying>
+@interface NSSortDescriptor : NSObject <NSCopying, NSSecureCoding>
 + (instancetype)sortDescriptorWithKey:(NSString *)key ascending:(BOOL)ascending;
 + (instancetype)sortDescriptorWithKey:(NSString *)key ascending:(BOOL)ascending selector:(SEL)selector;
 + (instancetype)sortDescriptorWithKey:(NSString *)key ascending:(BOOL)ascending comparator:(NSComparator)comparator;
@@ -13,6 +13,7 @@
 @property(readonly) SEL selector;
 @property(readonly) NSComparator comparator;
 @property(readonly, strong) id reversedSortDescriptor;
+- (void)allowEvaluation;
 - (NSComparisonResult)compareObject:(id)first toObject:(id)second;
 @end
 

@@ -3,7 +3,7 @@
 
 @class NSArray<ObjectType>;
 
-@interface NSTimeZone : NSObject <NSCopying>
+@interface NSTimeZone : NSObject <NSCopying, NSSecureCoding>
 @property(class, readonly, copy) NSTimeZone *systemTimeZone, *localTimeZone;
 @property(class, copy) NSTimeZone *defaultTimeZone;
 @property(class, readonly, copy) NSArray<NSString *> *knownTimeZoneNames;

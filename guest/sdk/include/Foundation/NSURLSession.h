@@ -12,7 +12,7 @@ typedef NS_ENUM(NSInteger, NSURLSessionTaskState) {
 };
 enum : NSInteger { NSURLErrorCancelled = -999, NSURLErrorUnsupportedURL = -1002, NSURLErrorNotConnectedToInternet = -1009 };
 
-@interface NSURLRequest : NSObject <NSCopying, NSMutableCopying>
+@interface NSURLRequest : NSObject <NSCopying, NSMutableCopying, NSSecureCoding>
 + (instancetype)requestWithURL:(NSURL *)url;
 - (NSString *)valueForHTTPHeaderField:(NSString *)name;
 @property(readonly, copy) NSURL *URL;

@@ -1,6 +1,11 @@
 //! NSCoder and keyed archives, in Apple's property list format.
 
 mod archiver;
+mod calendars;
+mod fields;
+mod indexes;
+mod requests;
+mod text;
 mod unarchiver;
 mod values;
 
@@ -29,6 +34,10 @@ pub fn exports(e: &mut Exports) {
     archiver::exports(e);
     unarchiver::exports(e);
     values::exports(e);
+    calendars::exports(e);
+    indexes::exports(e);
+    requests::exports(e);
+    text::exports(e);
 }
 
 /// The format keeps names that begin with a dollar sign for itself.

@@ -84,7 +84,12 @@ pub fn exports(e: &mut Exports) {
 }
 
 /// An instance is archived as the first of the `public` classes that it belongs to.
-fn describe(c: &mut ClassBuilder, public: &'static [&'static str], encode: Encode, decode: Decode) {
+pub fn describe(
+    c: &mut ClassBuilder,
+    public: &'static [&'static str],
+    encode: Encode,
+    decode: Decode,
+) {
     c.class_method("supportsSecureCoding", |_: &mut Machine, _: Class| Ok(true));
     c.method("encodeWithCoder:", encode);
     c.method(
@@ -109,15 +114,20 @@ fn describe(c: &mut ClassBuilder, public: &'static [&'static str], encode: Encod
     });
 }
 
-fn put_value(m: &mut Machine, coder: Id, key: &str, value: impl Into<Value>) -> Result<()> {
+pub fn put_value(m: &mut Machine, coder: Id, key: &str, value: impl Into<Value>) -> Result<()> {
     put(m, coder, Some(key.into()), value.into())
 }
 
-fn put_object(m: &mut Machine, coder: Id, key: &str, object: Id) -> Result<()> {
+pub fn put_object(m: &mut Machine, coder: Id, key: &str, object: Id) -> Result<()> {
     encode(m, coder, object).and_then(|reference| put_value(m, coder, key, reference))
 }
 
-fn put_properties(m: &mut Machine, this: Id, coder: Id, properties: &[(&str, &str)]) -> Result<()> {
+pub fn put_properties(
+    m: &mut Machine,
+    this: Id,
+    coder: Id,
+    properties: &[(&str, &str)],
+) -> Result<()> {
     properties.iter().try_for_each(|(key, getter)| {
         send(m, this, getter, ()).and_then(|value| put_object(m, coder, key, value))
     })
@@ -142,7 +152,7 @@ fn get_objects(m: &mut Machine, coder: Id, key: &str) -> Result<Option<Vec<Id>>>
         .transpose()
 }
 
-fn get_number(m: &mut Machine, coder: Id, key: &str) -> Result<Option<Number>> {
+pub fn get_number(m: &mut Machine, coder: Id, key: &str) -> Result<Option<Number>> {
     Ok(get(m, coder, key)?.as_ref().and_then(number_of))
 }
 

@@ -46,6 +46,17 @@ pub fn exports(e: &mut Exports) {
             "characterIsMember:",
             |m: &mut Machine, this: Id, unit: u16| Ok(members(m, this)?.contains(unit.into())),
         );
+        c.method("classForCoder", |m: &mut Machine, this: Id| {
+            let is_mutable = Storage::is_mutable.get(m, this)? != 0;
+            objects::class(
+                m,
+                if is_mutable {
+                    MUTABLE
+                } else {
+                    "NSCharacterSet"
+                },
+            )
+        });
         describe_editing(c);
     });
 }

@@ -22,8 +22,8 @@ impl Boxable {
                 ty.kind,
                 Kind::Bool | Kind::Integer { .. } | Kind::Float | Kind::Struct(_)
             );
-        let encoding = encoding
-            .iter()
+        // An instance variable's encoding quotes the names of fields, and a value's does not.
+        let encoding = (encoding.split(|&byte| byte == b'"').step_by(2).flatten())
             .copied()
             .skip_while(|byte| b"rnNoORVA".contains(byte))
             .collect();

@@ -1,5 +1,6 @@
 //! Key-value coding on collections, with the `@` operators.
 
+use super::observing::{Change, changing, notifies_of_entries};
 use super::{label, or_null, value_for_key, value_for_path};
 use crate::dyld::Exports;
 use crate::frameworks::foundation::array::new_array;
@@ -10,6 +11,7 @@ use crate::frameworks::foundation::number::{Number, new_number};
 use crate::frameworks::foundation::ordered_set::new_ordered_set;
 use crate::frameworks::foundation::set::{new_set, set_items};
 use crate::frameworks::foundation::string::{is_string, new_string, string_value};
+use crate::frameworks::support::objects::{self, is_kind_of};
 use crate::machine::{Machine, Result};
 use crate::objc::{ClassBuilder, Id, extend_class, send};
 
@@ -38,9 +40,22 @@ fn values(m: &mut Machine, this: Id, selector: &str, key: Id) -> Result<Vec<Id>>
         .collect()
 }
 
-fn sum(m: &mut Machine, values: &[Id]) -> Result<f64> {
-    values.iter().try_fold(0.0, |sum, &value| {
-        Ok(sum + send::<f64>(m, value, "doubleValue", ())?)
+fn decimal(m: &mut Machine, value: Id) -> Result<Id> {
+    let class = objects::class(m, "NSDecimalNumber")?;
+    if is_kind_of(m, value, "NSNumber")? {
+        return Ok(value);
+    } else if is_string(m, value)? {
+        return send(m, class, "decimalNumberWithString:", (value,));
+    }
+    let number: f64 = send(m, value, "doubleValue", ())?;
+    send(m, class, "numberWithDouble:", (number,))
+}
+
+fn sum(m: &mut Machine, values: &[Id]) -> Result<Id> {
+    let class = objects::class(m, "NSDecimalNumber")?;
+    let zero: Id = send(m, class, "zero", ())?;
+    values.iter().try_fold(zero, |sum, &value| {
+        decimal(m, value).and_then(|value| send(m, sum, "decimalNumberByAdding:", (value,)))
     })
 }
 
@@ -76,9 +91,12 @@ fn operate(m: &mut Machine, this: Id, path: Id, make: Make) -> Result<Id> {
             .concat();
     }
     match name {
-        "sum" => sum(m, &values).and_then(|sum| new_number(m, Number::Double(sum))),
+        "sum" => sum(m, &values),
         "avg" if count == 0 => Ok(Id::NIL),
-        "avg" => sum(m, &values).and_then(|sum| new_number(m, Number::Double(sum / count as f64))),
+        "avg" => {
+            let (sum, count) = (sum(m, &values)?, new_number(m, Number::Unsigned(count))?);
+            send(m, sum, "decimalNumberByDividingBy:", (count,))
+        }
         "max" => extreme(m, &values, -1),
         "min" => extreme(m, &values, 1),
         "unionOfObjects" | "unionOfArrays" | "unionOfSets" => make(m, &values),
@@ -140,10 +158,14 @@ pub fn exports(e: &mut Exports) {
         c.method(
             "setValue:forKey:",
             |m: &mut Machine, this: Id, value: Id, key: Id| {
-                super::observing::changing(m, this, key, |m| match value {
+                let store = |m: &mut Machine| match value {
                     Id::NIL => send(m, this, "removeObjectForKey:", (key,)),
                     _ => send(m, this, "setObject:forKey:", (value, key)),
-                })
+                };
+                match notifies_of_entries(m, this)? {
+                    true => store(m),
+                    false => changing(m, this, key, Change::Setting, store),
+                }
             },
         );
     });

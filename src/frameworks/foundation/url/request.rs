@@ -1,6 +1,7 @@
 //! NSURLRequest and NSMutableURLRequest.
 
 use crate::dyld::Exports;
+use crate::frameworks::foundation::collection::are_equal;
 use crate::frameworks::foundation::dictionary::{dictionary_entries, new_dictionary};
 use crate::frameworks::foundation::string::{new_string, string_value};
 use crate::frameworks::support::objects::{self, construct, describe_factory};
@@ -61,6 +62,18 @@ fn headers(m: &mut Machine, this: Id, name: Id) -> Result<(Vec<Header>, Option<u
     ))
 }
 
+/// As in Apple's open source, the headers, the body and the timeout do not count.
+fn is_equal(m: &mut Machine, this: Id, other: Id) -> Result<bool> {
+    if !objects::is_kind_of(m, other, "NSURLRequest")? {
+        return Ok(false);
+    }
+    let urls = (Request::url.get(m, this)?, Request::url.get(m, other)?);
+    Ok(are_equal(m, urls.0, urls.1)?
+        && METHOD.text(m, this)? == METHOD.text(m, other)?
+        && Request::cache_policy.get(m, this)? == Request::cache_policy.get(m, other)?
+        && HANDLES_COOKIES.get(m, this)? == HANDLES_COOKIES.get(m, other)?)
+}
+
 fn describe_request(c: &mut ClassBuilder) {
     const INIT: &str = "initWithURL:cachePolicy:timeoutInterval:";
     c.state::<Request>();
@@ -80,6 +93,18 @@ fn describe_request(c: &mut ClassBuilder) {
             objc::copy_state::<Request>(m, this, copy).map(|()| copy)
         });
     }
+    c.method(
+        "_initWithRequest:",
+        |m: &mut Machine, this: Id, other: Id| {
+            objc::copy_state::<Request>(m, other, this).map(|()| this)
+        },
+    );
+    c.method("isEqual:", is_equal);
+    c.method("hash", |m: &mut Machine, this: Id| {
+        Request::url
+            .get(m, this)
+            .and_then(|url| objc::send::<u64>(m, url, "hash", ()))
+    });
     describe_factory(c, "requestWithURL:", "initWithURL:");
     c.class_method(
         "requestWithURL:cachePolicy:timeoutInterval:",

@@ -4,10 +4,11 @@ mod core_foundation;
 
 use super::array::{array_items, new_mutable_array};
 use super::bundle::main_identifier;
-use super::collection::{invalid_argument, retain_autorelease};
+use super::collection::{are_equal, invalid_argument, retain_autorelease};
 use super::dictionary::{
     dictionary_entries, dictionary_get, new_dictionary, new_mutable_dictionary,
 };
+use super::key_value::defaults_observing;
 use super::number::{Number, new_number};
 use super::property_list::{Mutability, parse, to_object, to_value};
 use super::string::{description_utf16, is_string, new_string, string_constant, string_value};
@@ -122,11 +123,38 @@ fn object_for_key(m: &mut Machine, this: Id, key: Id) -> Result<Id> {
     Ok(Id::NIL)
 }
 
+/// Tells the observers of each instance whose value for the key this changes.
+fn write(m: &mut Machine, domain: Id, key: &str, value: Id) -> Result<()> {
+    let (name, mut affected) = (new_string(m, key)?, Vec::new());
+    for defaults in defaults_observing(m, key) {
+        let mut after = Id::NIL;
+        for searched in search_list(m, defaults)? {
+            if after.is_nil() {
+                after = if searched == domain {
+                    value
+                } else {
+                    dictionary_get(m, searched, name)?
+                };
+            }
+        }
+        let before = object_for_key(m, defaults, name)?;
+        if !are_equal(m, before, after)? {
+            affected.push(retain_autorelease(m, defaults)?);
+        }
+    }
+    for &defaults in &affected {
+        send::<()>(m, defaults, "willChangeValueForKey:", (name,))?;
+    }
+    record_set(m, domain, key, value)?;
+    (affected.into_iter())
+        .try_for_each(|defaults| send(m, defaults, "didChangeValueForKey:", (name,)))
+}
+
 /// Stores a deep, immutable copy.
 fn store(m: &mut Machine, domain: Id, key: Id, value: Id) -> Result<()> {
     let key = string_value(m, key)?;
     if value.is_nil() {
-        return record_set(m, domain, &key, value);
+        return write(m, domain, &key, value);
     }
     let Some(list) = reporting(m, Ptr::NULL, |m| to_value(m, value).map(Some))? else {
         let shown = String::from_utf16_lossy(&description_utf16(m, value)?);
@@ -136,7 +164,7 @@ fn store(m: &mut Machine, domain: Id, key: Id, value: Id) -> Result<()> {
         ));
     };
     let copy = to_object(m, &list, Mutability::None)?;
-    record_set(m, domain, &key, copy)
+    write(m, domain, &key, copy)
 }
 
 fn announce_change(m: &mut Machine, this: Id) -> Result<()> {
@@ -158,11 +186,13 @@ fn set_domain(m: &mut Machine, this: Id, values: Id, name: Id) -> Result<()> {
     for (key, value) in dictionary_entries(m, values)? {
         store(m, replacement, key, value)?;
     }
-    let (all, name) = (
-        singleton(m, "NSUserDefaults domains", new_table)?,
-        string_value(m, name)?,
-    );
-    record_set(m, all, &name, replacement)?;
+    let domain = string_value(m, name).and_then(|name| domain(m, &name))?;
+    let old_keys = send(m, domain, "allKeys", ())?;
+    let new_keys = send(m, replacement, "allKeys", ())?;
+    for key in [array_items(m, old_keys)?, array_items(m, new_keys)?].concat() {
+        let (value, key) = (dictionary_get(m, replacement, key)?, string_value(m, key)?);
+        write(m, domain, &key, value)?;
+    }
     announce_change(m, this)
 }
 

@@ -272,3 +272,13 @@ pub fn classes_named(m: &mut Machine, names: &[&'static str]) -> Result<Vec<Id>>
         .map(|name| objects::class(m, name).map(Id::from))
         .collect()
 }
+
+/// [`decode_key`], allowing these classes beside those of the enclosing call.
+pub fn decode_also(m: &mut Machine, this: Id, key: &str, names: &[&'static str]) -> Result<Id> {
+    if get(m, this, key)?.is_none() {
+        return Ok(Id::NIL);
+    }
+    let mut classes = classes_named(m, names)?;
+    classes.extend(&reader(m, this).allowed);
+    decode_key(m, this, key, Some(classes))
+}
