@@ -11,7 +11,7 @@ use std::time::SystemTime;
 
 use super::errno::*;
 use super::resolve::Backing;
-use super::{FileSystem, Kind, Metadata, Result};
+use super::{EPOCH, FileSystem, Kind, Metadata, Result};
 
 /// A host file or folder that the guest may see. It parses from `HOST:GUEST[:rw]`.
 #[derive(Debug, Clone)]
@@ -118,14 +118,25 @@ pub fn metadata(
         kind if kind.is_symlink() => (Kind::Link, found.len()),
         _ => (Kind::Device, 0),
     };
-    let modified = nanoseconds(found.modified()).unwrap_or(0);
+    // The program's own dates are those of a build or a checkout, and must not change a snapshot.
+    let is_programs = ["/app", "/lib"]
+        .iter()
+        .any(|it| Path::new(guest_path).starts_with(it));
+    let date = |time| {
+        if is_programs {
+            Some(EPOCH)
+        } else {
+            nanoseconds(time)
+        }
+    };
+    let modified = date(found.modified()).unwrap_or(0);
     Ok(Metadata {
         kind,
         size,
         permissions: found.permissions().mode() as u16 & if is_writable { 0o777 } else { 0o555 },
         inode: rustc_hash::FxBuildHasher.hash_one(guest_path) >> 16 | 1 << 48,
         // On Darwin, no file is made after its last change.
-        created: nanoseconds(found.created()).map_or(modified, |time| time.min(modified)),
+        created: date(found.created()).map_or(modified, |time| time.min(modified)),
         modified,
     })
 }
