@@ -176,7 +176,7 @@ impl Emulator {
                 libsystem::start(m)?;
                 objc::start(m)?;
                 frameworks::start(m)?;
-                dyld::start(m, expr::install_pending)?;
+                dyld::start(m, expr::install_stubs)?;
             }
             body(m)
         });

@@ -18,10 +18,10 @@ mod unmatched;
 mod value;
 
 pub use eval::evaluate;
-pub use hooks::{hook_function, hook_method};
+pub use hooks::{hook_function, hook_method, install_pending};
 pub use parse::{SyntaxError, named_files, parse, reads_a_file};
 pub use print::evaluate_and_print;
-pub use stubs::{add_stub, install_stubs as install_pending, stub_reads_a_file};
+pub use stubs::{add_stub, install_stubs, stub_reads_a_file};
 pub use suggest::did_you_mean;
 pub use unmatched::{describe_mismatch, leave_mismatches_to_caller, mismatches};
 
