@@ -5,14 +5,15 @@ use std::process::{Command, Stdio};
 
 use super::Package;
 
-const CHANNEL: &str = "https://conda.anaconda.org/conda-forge";
-
 /// Leaves the archives under `scratch`, for [`find`]. They are not checked yet.
 pub fn download(packages: &[&Package], mirror: Option<&str>, scratch: &Path) -> Result<(), String> {
-    if mirror.is_none() && which::which("micromamba").is_ok() {
+    let Some(mirror) = mirror else {
+        which::which("micromamba").map_err(
+            |_| "downloading needs micromamba: install it, or give conda-forge's URL with --mirror",
+        )?;
         return run(&mut micromamba(packages, scratch));
-    }
-    let channel = mirror.unwrap_or(CHANNEL).trim_end_matches('/');
+    };
+    let channel = mirror.trim_end_matches('/');
     packages.iter().try_for_each(|package| {
         let name = package.archive_name();
         let mut curl = Command::new("curl");
