@@ -10,16 +10,16 @@ pub const PAGE_SIZE: u64 = 0x4000;
 /// Mach-O images.
 pub const IMAGES: Range<u64> = 0x1_0000_0000..0x1_3000_0000;
 /// Stacks and `mmap`.
-pub const MAPPINGS: Range<u64> = 0x1_3008_0000..0x1_6f00_0000;
+pub const MAPPINGS: Range<u64> = 0x1_3008_0000..0x1_7000_0000;
 /// The system libraries that are guest code.
-pub const SYSTEM_IMAGES: Range<u64> = 0x1_6f1c_0000..0x1_7000_0000;
+pub const SYSTEM_IMAGES: Range<u64> = 0x1_701c_0000..0x1_7100_0000;
 /// One instruction for each host function. Each stop of the CPU looks here, so the first page keeps
 /// clear of the heap's and the images' even in the smallest TLB that Unicorn shrinks to, of 1 MB.
-pub const STUBS: Range<u64> = 0x1_7015_0000..0x1_7025_0000;
+pub const STUBS: Range<u64> = 0x1_7115_0000..0x1_7125_0000;
 /// Code that objemu assembles, such as the messenger.
-pub const SYSTEM_CODE: Range<u64> = 0x1_7028_0000..0x1_7100_0000;
+pub const SYSTEM_CODE: Range<u64> = 0x1_7128_0000..0x1_7200_0000;
 /// The system libraries' data.
-pub const SYSTEM_DATA: Range<u64> = 0x1_712c_0000..0x1_7c00_0000;
+pub const SYSTEM_DATA: Range<u64> = 0x1_722c_0000..0x1_7d00_0000;
 /// Never mapped: each unknown data import gets one page, so that a fault can name it.
 pub const MISSING_DATA: Range<u64> = 0x2_4000_0000..0x3_0000_0000;
 pub const HEAP: Range<u64> = 0x1_8030_0000..0x2_0000_0000;
