@@ -35,4 +35,8 @@ int main(void) {
     [[Mortal new] autorelease];
     [outer drain];
     CHECK(deaths == 2);
+
+    int count = -1;
+    NSString *format = @"a%n%d";
+    CHECK([[[NSString alloc] initWithFormat:format, &count, 7] isEqual:@"a7"] && count == -1);
 }

@@ -103,6 +103,8 @@ pub fn format_localized(
                 0 => out.extend(NULL_TEXT.encode_utf16()),
                 object => out.extend(describe(m, object)?),
             },
+            // CoreFoundation takes the pointer, and neither stores nor prints anything.
+            b'n' => _ = arguments.take(m, spec.position)?,
             b'c' | b'C' | b'S' => {
                 let units = match (spec.conversion, arguments.take(m, spec.position)?) {
                     (b'c', byte) => vec![u16::from(byte as u8)],
