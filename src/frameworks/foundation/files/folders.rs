@@ -61,7 +61,7 @@ pub fn exports(e: &mut Exports) {
     e.function(
         "NSSearchPathForDirectoriesInDomains",
         |m: &mut Machine, folder: u64, domains: u64, expands: bool| {
-            new_strings(m, &search_path(folder, domains, expands))
+            new_strings(m, search_path(folder, domains, expands))
         },
     );
     extend_class(e, "NSFileManager", describe);

@@ -109,7 +109,7 @@ impl Mutator {
         key: &str,
         [first, second]: [u64; 2],
     ) -> Result<()> {
-        let selector = objc::selector(m, &self.name(key))?;
+        let selector = objc::selector(m, self.name(key))?;
         let function: u64 = runtime_call(m, "class_getMethodImplementation", (class, selector))?;
         m.call(function, (this, selector, first, second))
     }
