@@ -1,10 +1,9 @@
 //! `--stub` on a constant or a variable.
 
-use super::eval::evaluate;
+use super::eval::{evaluate, parse_type};
 use super::invoke::within;
 use super::syntax::Expr;
 use crate::dyld::{self, Variable};
-use crate::encoding::Type;
 use crate::machine::{Machine, Result, Stop};
 use crate::objc;
 
@@ -21,10 +20,6 @@ struct Constant {
 /// They wait for the runtime, which their expressions may need.
 #[derive(Clone, Default)]
 struct Pending(Vec<Constant>);
-
-fn parse_type(encoding: &str) -> Result<Type> {
-    Type::parse(encoding).map_err(|error| Stop::usage(error.to_string()))
-}
 
 /// An image's own is changed where it lies, as the image reads it there.
 pub fn schedule(m: &mut Machine, name: &str, expression: Expr) -> Result<()> {

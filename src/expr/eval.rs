@@ -54,7 +54,7 @@ fn assign(m: &mut Machine, name: &str, value: &Datum) -> Result<()> {
     }
 }
 
-fn parse_type(encoding: &str) -> Result<Type> {
+pub fn parse_type(encoding: &str) -> Result<Type> {
     Type::parse(encoding).map_err(|error| Stop::usage(error.to_string()))
 }
 
