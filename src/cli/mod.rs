@@ -14,6 +14,7 @@ mod inspect;
 mod install_libraries;
 mod outputs;
 mod program;
+mod provides;
 mod recording;
 mod replay;
 mod report;
@@ -54,6 +55,7 @@ enum Command {
     Test(test::Test),
     Inspect(inspect::Inspect),
     Explain(explain::Explain),
+    Provides(provides::Provides),
     Cc(cc::Cc),
     Call(call::Call),
     Audit(audit::Audit),
@@ -140,6 +142,7 @@ pub fn main() -> ExitCode {
         Command::Test(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::Explain(command) => command.execute(),
+        Command::Provides(command) => command.execute(),
         Command::Cc(command) => command.execute(),
         Command::Call(command) => command.execute(),
         Command::Audit(command) => command.execute(),

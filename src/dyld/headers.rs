@@ -90,7 +90,7 @@ pub(super) fn opened_system_libraries(m: &Machine) -> impl Iterator<Item = &str>
 }
 
 /// `libobjc` for `/usr/lib/libobjc.A.dylib`, `Foundation` for that framework's binary.
-pub(super) fn stem(path: &str) -> &str {
+pub fn stem(path: &str) -> &str {
     path.rsplit('/')
         .next()
         .and_then(|leaf| leaf.split('.').next())

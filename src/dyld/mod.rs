@@ -27,7 +27,7 @@ mod thread_locals;
 mod unload;
 
 pub use device::{device_has_library, device_has_loaded};
-pub use headers::{Header, headers, owner_of};
+pub use headers::{Header, headers, owner_of, stem};
 pub use images::{
     ImageId, LoadedImage, all_images, image_containing, images, links_a_framework, main_image,
 };

@@ -8,6 +8,7 @@ mod load_order;
 pub mod metadata;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
+pub mod provided;
 mod summary;
 mod text;
 

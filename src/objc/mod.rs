@@ -87,6 +87,7 @@ pub(crate) use host_class::state;
 pub use host_class::{ClassBuilder, define_class, extend_class, host_class};
 pub use host_class::{Defaulted, DefaultedObject, Optional, Property};
 pub use host_class::{Flag, Hosted, Ivar, Owned, State, Strong, copy_state};
+pub use host_class::{Outline, outlines};
 pub use host_class::{class_mistakes, host_class_names};
 pub use instance::root_alloc;
 pub use instance::{create_instance, dispose};

@@ -35,11 +35,16 @@ pub use steps::{Compilation, Linkage, Steps, language_of};
 /// In place of a source file, this stands for standard input.
 const STANDARD_INPUT: &str = "-";
 
+/// The system libraries of every platform and kind of program at once.
+pub fn all_exports() -> crate::dyld::Exports {
+    crate::frameworks::kits::with_all(crate::emulator::with_xctest(
+        crate::emulator::system_libraries(),
+    ))
+}
+
 /// The system libraries as the linker needs them.
 pub fn stub_libraries() -> Vec<StubLibrary> {
-    let exports = crate::frameworks::kits::with_all(crate::emulator::with_xctest(
-        crate::emulator::system_libraries(),
-    ));
+    let exports = all_exports();
     let libraries = exports.libraries().iter().enumerate();
     libraries
         .map(|(index, library)| StubLibrary {

@@ -13,7 +13,7 @@ use super::{files_in, objemu};
 const MIN_IMPLEMENTED_PERCENT: f64 = 98.0;
 const MAX_UNNAMED_PERCENT: f64 = 10.0;
 
-const COMMONEST_CLASSES: &str = "NSString NSMutableString NSAttributedString \
+pub const COMMONEST_CLASSES: &str = "NSString NSMutableString NSAttributedString \
     NSMutableAttributedString NSData NSMutableData NSArray NSMutableArray NSDictionary \
     NSMutableDictionary NSSet NSMutableSet NSOrderedSet NSMutableOrderedSet NSIndexSet \
     NSMutableIndexSet NSCharacterSet NSMutableCharacterSet NSNumber NSValue NSDecimalNumber NSDate \
@@ -54,7 +54,7 @@ static IMPLEMENTED: LazyLock<BTreeMap<String, Class>> = LazyLock::new(|| {
 });
 
 /// The methods that a device's Foundation surely gives to each public class.
-static DOCUMENTED: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
+pub static DOCUMENTED: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
     let class = |line: &'static str| {
         let mut fields = line.split('\t');
         let name = fields.next().unwrap();
@@ -74,7 +74,7 @@ static DOCUMENTED: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
 });
 
 /// A method counts if the class has it, inherits it, or has a private subclass with it.
-fn is_implemented(class: &str, method: &str) -> bool {
+pub fn is_implemented(class: &str, method: &str) -> bool {
     let superclass = |name: &&str| {
         IMPLEMENTED
             .get(*name)

@@ -4,6 +4,7 @@
 //! copied into a protocol, its *mirror*, which `audit.m` reads.
 
 mod coverage;
+mod provides;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;

@@ -9,7 +9,7 @@ use crate::frameworks::foundation::string::is_string;
 use crate::frameworks::support::plain::{self, ANNEX, follow, new_object};
 use crate::frameworks::support::slots::{Slot, items_of, slot};
 use crate::frameworks::support::text::new_strings;
-use crate::machine::{Machine, Result, Stop};
+use crate::machine::{Machine, Result};
 use crate::objc::{self, ClassBuilder, Id, Sel, send};
 
 /// Each is an annex with the three slots below.
@@ -203,9 +203,8 @@ fn describe_button(c: &mut ClassBuilder) {
         });
     }
     for selector in ["sizeThatFits:", "intrinsicContentSize"] {
-        c.failing_method(selector, move |_, _| {
-            Stop::unimplemented(format!("-[UIButton {selector}]: objemu measures no text"))
-        });
+        let gap = format!("-[UIButton {selector}]: objemu measures no text");
+        c.missing_method(false, selector, gap);
     }
 }
 

@@ -226,9 +226,8 @@ pub fn exports(e: &mut Exports) {
             "sizeWithFont:constrainedToSize:",
             "sizeWithFont:constrainedToSize:lineBreakMode:",
         ] {
-            c.failing_method(selector, move |_, _| {
-                Stop::unimplemented(format!("-[NSString {selector}]: objemu measures no text"))
-            });
+            let gap = format!("-[NSString {selector}]: objemu measures no text");
+            c.missing_method(false, selector, gap);
         }
     });
     objc::define_class(e, "UIFont", Some("NSObject"), describe);

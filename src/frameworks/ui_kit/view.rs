@@ -14,7 +14,7 @@ use crate::frameworks::support::objects::construct;
 use crate::frameworks::support::plain::{self, follow};
 use crate::frameworks::support::slots::{Slot, items_of, slot};
 use crate::frameworks::ui_foundation::constraints::{self, VIEWS, require_unconstrained};
-use crate::machine::{Machine, Result, Stop};
+use crate::machine::{Machine, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, send};
 
 const LAYER: Slot = slot("layer");
@@ -438,14 +438,14 @@ pub fn exports(e: &mut Exports) {
         );
     });
     objc::extend_class(e, "NSBundle", |c| {
-        c.failing_method("loadNibNamed:owner:options:", |_, _| {
-            Stop::unimplemented("loading a nib")
-        });
+        c.missing_method(false, "loadNibNamed:owner:options:", "loading a nib".into());
     });
     objc::define_class(e, "UINib", Some("NSObject"), |c| {
         plain::describe_root(c, "+nibWithNibName:bundle:<_");
-        c.failing_method("instantiateWithOwner:options:", |_, _| {
-            Stop::unimplemented("loading a nib")
-        });
+        c.missing_method(
+            false,
+            "instantiateWithOwner:options:",
+            "loading a nib".into(),
+        );
     });
 }

@@ -6,7 +6,7 @@ use crate::dyld::Exports;
 use crate::frameworks::foundation::data::data_bytes;
 use crate::frameworks::foundation::string::new_string;
 use crate::frameworks::support::objects::{class, construct};
-use crate::machine::{Machine, Ptr, Result, Stop};
+use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 
 const INITIALIZER: &str = "initWithUniformTypeIdentifier:name:payload:userInfo:";
@@ -121,9 +121,7 @@ fn describe_factories(c: &mut ClassBuilder) {
         "attachmentWithCompressedContentsOfDirectoryAtURL:",
         "attachmentWithImage:",
     ] {
-        c.class_method(selector, move |_: &mut Machine, _: Class, _: Id| {
-            Err::<Id, _>(Stop::unimplemented(format!("+[XCTAttachment {selector}]")))
-        });
+        c.missing_method(true, selector, format!("+[XCTAttachment {selector}]"));
     }
 }
 

@@ -6,6 +6,7 @@
 mod declared;
 mod life;
 mod metadata;
+mod outline;
 mod property;
 pub mod sdk;
 mod signature;
@@ -26,6 +27,7 @@ use sdk::{Declarations, Interface};
 
 pub use life::{forget_inherited, super_dealloc};
 pub use metadata::{build, property_list, protocol_list, static_bytes, static_list};
+pub use outline::{Outline, outlines};
 pub use property::{Defaulted, DefaultedObject, Optional, Property};
 pub use signature::{announcing, class_mistakes};
 pub(crate) use state::state;
@@ -63,6 +65,8 @@ struct HostMethod {
 pub struct ClassBuilder {
     /// The instance methods, then the class methods.
     methods: [IndexMap<&'static str, HostMethod>; 2],
+    /// Those that only stop by name, each with whether it is a class method.
+    missing: Vec<(bool, &'static str)>,
     protocols: Vec<&'static str>,
     lender: Option<(&'static str, Wanted)>,
     role: Role,
@@ -120,6 +124,16 @@ impl ClassBuilder {
         self.methods[0][selector].types = None;
     }
 
+    /// Adds a declared method that stops the run with these words. It is for one that would otherwise
+    /// be inherited, or whose name alone would not say what objemu lacks.
+    pub fn missing_method(&mut self, is_meta: bool, selector: &'static str, gap: String) {
+        self.add(is_meta, selector, move |_: &mut Machine, _: Id| {
+            Err::<(), _>(Stop::unimplemented(&gap))
+        });
+        self.methods[usize::from(is_meta)][selector].types = None;
+        self.missing.push((is_meta, selector));
+    }
+
     /// Gives an instance method that has been added an express path.
     pub fn express(&mut self, selector: &'static str, path: Express) {
         self.methods[0][selector].express = Some(path);
@@ -153,6 +167,7 @@ impl ClassBuilder {
         });
         let mut builder = Self {
             methods: Default::default(),
+            missing: Vec::new(),
             protocols: Interface::of_class(class)
                 .into_iter()
                 .flat_map(Interface::protocols)
