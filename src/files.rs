@@ -9,8 +9,15 @@ use std::path::{Component, Path, PathBuf};
 /// Linux follows as many.
 const MAX_LINKS: usize = 40;
 
+/// What to do about bytes that are not of a file's encoding.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StrayBytes {
+    Refuse,
+    Replace,
+}
+
 /// A text file as an editor saves it: UTF-8, or whatever its byte order mark says.
-pub fn read_text(path: &Path, max_size: u64) -> io::Result<String> {
+pub fn read_text(path: &Path, max_size: u64, stray: StrayBytes) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?
         .take(max_size + 1)
@@ -22,8 +29,10 @@ pub fn read_text(path: &Path, max_size: u64) -> io::Result<String> {
         )));
     }
     match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        (_, encoding, true) => Err(io::Error::other(format!("it is not {}", encoding.name()))),
+        (_, encoding, true) if stray == StrayBytes::Refuse => {
+            Err(io::Error::other(format!("it is not {}", encoding.name())))
+        }
+        (text, ..) => Ok(text.into_owned()),
     }
 }
 

@@ -26,7 +26,8 @@ impl DeviceFile {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, String> {
         let path = path.as_ref();
         let read = || {
-            let text = files::read_text(path, MAX_SIZE).map_err(|error| error.to_string())?;
+            let text = files::read_text(path, MAX_SIZE, files::StrayBytes::Refuse)
+                .map_err(|error| error.to_string())?;
             let mut changes: Map<String, Value> =
                 serde_json::from_str(&text).map_err(|error| error.to_string())?;
             match changes.remove("version") {

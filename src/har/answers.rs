@@ -1,4 +1,4 @@
-//! Finds the entry of a HAR file that answers a request. docs/network.md has the rule.
+//! Finds the entry of a HAR file that answers a request. docs/auditing.md has the rule.
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -93,7 +93,8 @@ impl HarFile {
     /// Reads and checks a file of up to 256 MB. The error is a message for the user.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, String> {
         let path = path.as_ref();
-        let text = files::read_text(path, MAX_SIZE).map_err(|error| error.to_string());
+        let text = files::read_text(path, MAX_SIZE, files::StrayBytes::Refuse)
+            .map_err(|error| error.to_string());
         text.and_then(|text| Self::parse(path, &text))
             .map_err(|reason| {
                 let message = format!("cannot use the HAR file {}: {reason}", path.display());

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use indexmap::IndexSet;
 
 use super::errno::{ENXIO, with_errno};
+use super::string::padded;
 use crate::device::{Device, Network};
 use crate::dyld::Exports;
 use crate::machine::{Act, CStr, Machine, Ptr, Result};
@@ -89,11 +90,6 @@ pub fn link_address(index: usize, name: &str) -> SocketAddress {
         name.as_bytes(),
         hardware,
     ])
-}
-
-fn padded<const N: usize>(parts: &[&[u8]]) -> [u8; N] {
-    let bytes = parts.concat();
-    std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0))
 }
 
 /// The address, its netmask, and where a broadcast goes.

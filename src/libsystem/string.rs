@@ -66,6 +66,12 @@ pub fn copy_truncated(m: &mut Machine, to: u64, size: u64, text: &[u8]) -> Resul
     }
 }
 
+/// The parts one after another, and then zeros, for a struct's field of a fixed size.
+pub fn padded<const N: usize>(parts: &[&[u8]]) -> [u8; N] {
+    let bytes = parts.concat();
+    std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0))
+}
+
 /// How many of `len` bytes at `address`, which are at least one, can be read if the first can.
 pub fn safe_step(m: &Machine, address: u64, len: u64) -> u64 {
     let within_page = len.min(PAGE_SIZE - address % PAGE_SIZE);

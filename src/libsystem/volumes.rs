@@ -7,7 +7,7 @@ use super::descriptors;
 use super::errno::{EINVAL, ENOTTY, Fallible, set_errno, system_call};
 use super::files::{file_system, path_of};
 use super::statics::buffer;
-use super::string::copy_truncated;
+use super::string::{copy_truncated, padded};
 use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result, Stop};
 use crate::vfs::{Links, PATH_MAX};
@@ -113,10 +113,6 @@ pub fn disk_space(m: &mut Machine) -> [u64; 2] {
     ]
 }
 
-fn padded<const N: usize>(text: &str) -> [u8; N] {
-    std::array::from_fn(|index| text.as_bytes().get(index).copied().unwrap_or(0))
-}
-
 impl Volume {
     fn new(m: &mut Machine, is_read_only: bool) -> Self {
         let [blocks, free_blocks] = disk_space(m).map(|bytes| bytes / BLOCK_SIZE);
@@ -143,9 +139,9 @@ impl Volume {
             id: [1, APFS],
             kind: APFS,
             flags: self.flags | MNT_LOCAL,
-            kind_name: padded("apfs"),
-            mounted_on: padded("/"),
-            mounted_from: padded("/dev/disk1s1"),
+            kind_name: padded(&[b"apfs"]),
+            mounted_on: padded(&[b"/"]),
+            mounted_from: padded(&[b"/dev/disk1s1"]),
             ..Statfs::zeroed()
         }
     }

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Result, about};
 use crate::bundle::{children, has_extension};
+use crate::files::{self, StrayBytes};
 
 const MAX_TEXT: u64 = 64 << 20;
 const MAX_ENTRIES: usize = 200_000;
@@ -81,13 +82,12 @@ pub fn is_within(root: &Path, path: &Path) -> bool {
     })
 }
 
+/// A pipe would never end, and old sources have comments in other encodings than UTF-8.
 pub fn read_text(path: &Path) -> Result<String> {
-    let metadata = path.metadata().map_err(|error| about(path, error))?;
-    if !metadata.is_file() || metadata.len() > MAX_TEXT {
-        return Err(about(path, "not a regular file of at most 64 MB"));
+    if path.exists() && !path.is_file() {
+        return Err(about(path, "not a regular file"));
     }
-    let bytes = std::fs::read(path).map_err(|error| about(path, error))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    files::read_text(path, MAX_TEXT, StrayBytes::Replace).map_err(|error| about(path, error))
 }
 
 pub fn is_wrapper(path: &Path) -> bool {

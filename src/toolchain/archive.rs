@@ -6,41 +6,43 @@ use std::io::Read;
 use std::path::Path;
 
 use goblin::mach::MachO;
+use object::archive::Header;
+use object::read::archive::ArchiveFile;
 
-pub const MAGIC: &[u8] = b"!<arch>\n";
-const HEADER_SIZE: usize = 60;
-const SIZE_FIELD: std::ops::Range<usize> = 48..58;
+pub const MAGIC: &[u8] = &object::archive::MAGIC;
 
 /// The library with an index, if the file is a static library that needs one. A damaged one is left
 /// for the linker to describe.
 pub fn with_index(path: &Path) -> Option<Vec<u8>> {
     let mut file = path.is_file().then(|| fs::File::open(path).ok())??;
-    let mut magic = [0; MAGIC.len()];
-    file.read_exact(&mut magic)
-        .ok()
-        .filter(|()| magic == MAGIC)?;
-    let mut all = Vec::new();
+    let mut all = vec![0; MAGIC.len()];
+    file.read_exact(&mut all).ok().filter(|()| all == MAGIC)?;
     file.read_to_end(&mut all).ok()?;
-    let mut members = all.as_slice();
-    let (header, first) = member_at(members, 0)?;
-    if header.starts_with(b"/ ") && first.starts_with(&[0; 4]) {
-        // An index of no symbols.
-        members = members.get(stride(first)..)?;
-    } else if header.starts_with(b"/ ")
-        || !header[..16].contains(&b'/')
-        || header.starts_with(b"#1/")
-    {
-        // It has one, or is in the BSD format, whose tools know Mach-O.
+    let library = ArchiveFile::parse(all.as_slice()).ok()?;
+    let (first, _) = object::pod::from_bytes::<Header>(&all[MAGIC.len()..]).ok()?;
+    if !first.name.contains(&b'/') || first.name.starts_with(b"#1/") {
+        // It is in the BSD format, whose tools know Mach-O.
         return None;
     }
+    let mut kept_from = MAGIC.len();
+    if let Some(mut symbols) = library.symbols().ok()? {
+        if symbols.next().is_some() {
+            return None;
+        }
+        // The new index takes the place of this empty one.
+        let size: usize = str::from_utf8(&first.size).ok()?.trim().parse().ok()?;
+        kept_from += size_of::<Header>() + size.next_multiple_of(2);
+    }
+    let members = all.get(kept_from..)?;
 
-    let (mut offsets, mut names, mut offset) = (Vec::new(), Vec::new(), 0);
-    while let Some((_, body)) = member_at(members, offset) {
-        for name in defined_symbols(body) {
+    let (mut offsets, mut names) = (Vec::new(), Vec::new());
+    for member in library.members() {
+        let member = member.ok()?;
+        let offset = member.file_range().0 as usize - size_of::<Header>() - kept_from;
+        for name in defined_symbols(member.data(all.as_slice()).ok()?) {
             offsets.push(offset);
             names.extend(name.bytes().chain([0]));
         }
-        offset += stride(body);
     }
     // The index is a count, each symbol's member as an offset in the file, and the names.
     names.resize(names.len().next_multiple_of(2), 0);
@@ -55,17 +57,6 @@ pub fn with_index(path: &Path) -> Option<Vec<u8>> {
         archive.extend(u32::try_from(number).ok()?.to_be_bytes());
     }
     Some([&archive, &names, members].concat())
-}
-
-/// A member's header and contents.
-fn member_at(members: &[u8], offset: usize) -> Option<(&[u8], &[u8])> {
-    let (header, rest) = members.get(offset..)?.split_at_checked(HEADER_SIZE)?;
-    let size = str::from_utf8(&header[SIZE_FIELD]).ok()?.trim();
-    Some((header, rest.get(..size.parse().ok()?)?))
-}
-
-fn stride(body: &[u8]) -> usize {
-    HEADER_SIZE + body.len().next_multiple_of(2)
 }
 
 fn defined_symbols(object: &[u8]) -> Vec<&str> {
