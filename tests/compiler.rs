@@ -4,7 +4,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
+use goblin::mach::MachO;
+use goblin::mach::load_command::{CommandVariant, PLATFORM_IOS};
+
 const OBJEMU: &str = env!("CARGO_BIN_EXE_objemu");
+const MAIN: &str = "int main(void) { return 0; }";
 
 /// A folder of sources, with a cache of its own.
 struct Project(tempfile::TempDir);
@@ -55,6 +59,13 @@ impl Project {
         let (status, text) = self.shell(script);
         assert_eq!(status, 0, "{script}\n{text}");
         text
+    }
+
+    /// What `objemu cc` makes of these arguments, with no warning.
+    #[track_caller]
+    fn image(&self, arguments: &str) -> Vec<u8> {
+        assert_eq!(self.succeed(&format!("$CC -o out {arguments}")), "");
+        fs::read(self.path("out")).unwrap()
     }
 
     #[track_caller]
@@ -188,4 +199,141 @@ fn run_paths_are_not_response_files() {
     );
     assert_eq!(project.shell("$OBJEMU run main").0, 5);
     assert_eq!(project.shell("$OBJEMU run main.c legs.c tail.c").0, 5);
+}
+
+#[test]
+fn a_library_from_gnu_ar_links_with_an_empty_index_or_none() {
+    let project = Project::new();
+    project
+        .succeed("$CC -c legs.c tail.c main.m; mv tail.o a_name_that_is_too_long_for_a_header.o");
+    for flags in ["rcs", "rcS"] {
+        for members in ["legs.o a_name*.o", "legs.h a_name*.o legs.o"] {
+            let script = format!("rm -f all.a; ar {flags} all.a {members}; $CC main.o all.a");
+            assert_eq!(project.succeed(&(script + "; $OBJEMU run a.out")), "5\n");
+        }
+    }
+}
+
+#[test]
+fn link_styles_differ_in_fixups_and_method_lists() {
+    let project = Project::new();
+    project.write("main.c", MAIN);
+    project.write(
+        "cat.m",
+        "#import <objc/NSObject.h>\n@interface Cat : NSObject @end @implementation Cat - (void)run {} @end",
+    );
+    for link in ["opcodes", "chained"] {
+        let bytes = project.image(&format!(
+            "--link {link} cat.m main.c -framework Foundation -lobjc"
+        ));
+        let image = MachO::parse(&bytes, 0).unwrap();
+        let chained = (image.load_commands.iter())
+            .any(|load| matches!(load.command, CommandVariant::DyldChainedFixups(_)));
+        let relative = (image.segments.sections().flatten().flatten())
+            .any(|(section, _)| section.name().unwrap() == "__objc_methlist");
+        assert_eq!([chained, relative], [link == "chained"; 2]);
+        assert_eq!(image.rpaths, ["@loader_path", "@executable_path"]);
+    }
+}
+
+#[test]
+fn awkward_files_build_reproducibly() {
+    let project = Project::new();
+    project.succeed("mkdir a b");
+    project.write("a/x.M", "\u{feff}int a(void) {\r\n return 1; }\r\n");
+    project.write(
+        "b/x.M",
+        "#import <Foundation/NSRange.h>\nint b(void) { return NSMakeRange(1, 2).length; }",
+    );
+    project.write("-c d.CPP", "extern \"C\" int c() { return 1; }");
+    project.write("e.s", ".globl _e\n.p2align 2\n_e: ret\n");
+    project.write(
+        "@main.c",
+        "int a(void), b(void), c(void), e(void); int main(void) { return a() + b() + c() + e(); }",
+    );
+    let arguments = "a/x.M b/x.M './-c d.CPP' e.s @main.c -g -std=c++20";
+    assert!(project.image(arguments) == project.image(arguments));
+}
+
+#[test]
+fn a_dylib_can_be_linked_against() {
+    let project = Project::new();
+    project.write(
+        "main.c",
+        "int tails(void); int main(void) { return tails(); }",
+    );
+    project.succeed("$CC --dylib tail.c -o tail.dylib");
+    let bytes = project.image("main.c tail.dylib -rpath /mine");
+    let image = MachO::parse(&bytes, 0).unwrap();
+    assert_eq!(
+        image.libs[1..3],
+        ["@rpath/tail.dylib", "/usr/lib/libSystem.B.dylib"]
+    );
+    assert_eq!(image.rpaths, ["/mine"]);
+}
+
+#[test]
+fn the_linker_follows_the_target() {
+    let project = Project::new();
+    project.write("main.c", MAIN);
+    let bytes = project.image("main.c -mios-version-min=15.2");
+    let commands = MachO::parse(&bytes, 0).unwrap().load_commands;
+    let version = commands.iter().find_map(|load| match load.command {
+        CommandVariant::BuildVersion(version) => Some((version.platform, version.minos)),
+        _ => None,
+    });
+    assert_eq!(version, Some((PLATFORM_IOS, 0x0f_02_00)));
+}
+
+#[test]
+fn only_undefined_symbols_are_warned_of() {
+    let project = Project::new();
+    project.write(
+        "main.c",
+        "#include <stdio.h>\nint absent(void), optional(void) __attribute__((weak_import));
+        int main(void) { return puts(\"\") + absent() + optional(); }",
+    );
+    for link in ["opcodes", "chained"] {
+        let warnings = project.succeed(&format!("$CC --link {link} main.c"));
+        assert!(
+            warnings.contains("warning: nothing defines _absent;"),
+            "{warnings}"
+        );
+        assert_eq!(warnings.lines().count(), 1, "{warnings}");
+    }
+}
+
+#[test]
+fn failures_name_the_cause_and_keep_the_old_output() {
+    let cases: [(&str, &[u8], &str, &str); 7] = [
+        ("a.c", b"int f;", "", "no source defines main()"),
+        ("a.c", b"\xff\xfei\0n\0t\0", "", "UTF-16"),
+        ("a.c", b"#include <stdio.h>\nint puts;", "", "<sdk>/stdio.h"),
+        (
+            "a.c",
+            b"int f(void); int main(void) { return f(); }",
+            "-undefined error",
+            "a.c:(symbol _main",
+        ),
+        (
+            "a.c",
+            MAIN.as_bytes(),
+            "-target x86_64-apple-macos13",
+            "not for plain arm64",
+        ),
+        (
+            "a.c",
+            MAIN.as_bytes(),
+            "-target arm64e-apple-ios14",
+            "arm64e",
+        ),
+        ("a.txt", b"", "", "expected a .m"),
+    ];
+    let project = Project::new();
+    project.write("out", "old");
+    for (name, source, flags, cause) in cases {
+        fs::write(project.path(name), source).unwrap();
+        project.fail(&format!("$CC {name} -o out {flags}"), 1, cause);
+        assert_eq!(fs::read(project.path("out")).unwrap(), b"old");
+    }
 }

@@ -1,8 +1,11 @@
 use std::fs;
 use std::path::Path;
 
-use super::words;
-use crate::toolchain::{Flags, Output, as_argument, is_source};
+use super::{Flags, Output, as_argument, is_source};
+
+fn words(text: &str) -> Vec<String> {
+    text.split_whitespace().map(String::from).collect()
+}
 
 fn route(line: &str) -> Flags {
     Flags::route(&words(line)).unwrap()
