@@ -1,4 +1,8 @@
 //! Finds the file that a path stands for, and decides which files the guest may open.
+//!
+//! A running guest can open only Mach-O files that lie, once links are resolved, under the program's
+//! folder, under a mount, or where a run path of the launch reaches. Any other file gives the error
+//! that an absent one gives, so that the guest learns nothing of the host.
 
 use std::fs::File;
 use std::io::Read;

@@ -1,4 +1,10 @@
 //! Picks the test targets that the user means.
+//!
+//! Of targets that share most of their test files, one runs. It is the first by these rules: its
+//! dependencies are on disk; its scheme does not turn it off; a shared scheme tests it; macOS, then
+//! iOS, tvOS and watchOS; a project before a package. Targets with different tests all run, except a
+//! smaller one for a later platform, and the smaller of a project's and a package's that test the
+//! same library.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,13 @@
 //! Foundation, one file for each class.
+//!
+//! Strings, hashes, numbers, property lists and CFURL follow the CoreFoundation of
+//! swift-corelibs-foundation, with its quirks. They depart from it on purpose in these ways:
+//!
+//! - Numbers are as NSNumber has them: one keeps its type, prints 16 digits, and -0.0 equals 0.
+//! - In a format, `%s` is Mac Roman and `%D`, `%U` and `%O` are Darwin's, as on a device.
+//! - Legacy encodings use the web's tables, and folding follows the crates' version of Unicode.
+//! - A URL that begins with `:` has no base. A file URL escapes the colon of `a:b`, and takes `/`,
+//!   `.` and `..` for folders.
 
 mod archive;
 pub mod array;

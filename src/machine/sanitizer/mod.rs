@@ -1,4 +1,18 @@
-//! Finds overflows of heap blocks, and uses of freed ones. docs/sanitizer.md has the design.
+//! Finds overflows of heap blocks, and uses of freed ones.
+//!
+//! Each 16 bytes of the heap have a shadow byte, which says how many of them may be touched. A
+//! block's size and both stacks lie in the redzone before it.
+//!
+//! A memory hook in Unicorn would slow every access, those to the stack too. Instead the TLB sends
+//! only the heap's pages to an emulated device, whose callbacks check the shadow and do the access.
+//! Method caches and `class_rw_t` lie outside those pages. Unicorn splits an unaligned load into
+//! aligned pieces that reach beyond it, so on a poisoned piece the CPU stops, and the decoded
+//! instruction decides whether to report or to run it again. That second run counts toward the
+//! budget. A report for `dc zva` may point a few instructions past it, and an atomic update is
+//! reported as a read.
+//!
+//! The host reaches guest memory through one accessor. A checked page fails its usual test of the
+//! page's flags, and only then is the shadow read, so an unchecked run pays next to nothing.
 //!
 //! Shadow bytes and headers lie in journaled memory, and the rest is a part of the heap's state, so
 //! a checkpoint covers all of it.

@@ -1,4 +1,8 @@
 //! NSMapTable, NSHashTable and NSPointerArray, whose NSPointerFunctions say what they hold.
+//!
+//! Their source is closed. The first size and the hash of a table give the bucket of each of the 9
+//! string keys that were found in descriptions printed by devices. No device confirms the rest: when
+//! a table grows, what a capacity does, where a collision goes, or how other keys are hashed.
 
 mod array;
 mod callbacks;
