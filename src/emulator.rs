@@ -20,7 +20,7 @@ use crate::machine::{
     self, Console, Limits, MAIN_STACK_SIZE, Machine, Observer, Sink, Stop, Tracer,
 };
 use crate::options::{Options, TraceOptions};
-use crate::trace::{Filter, Stream, TraceFile, Writer};
+use crate::trace::{DrcovLog, Filter, Stream, TraceFile, Writer};
 use crate::{bundle, expr, frameworks, libsystem, objc};
 
 /// One guest process. It stays on the thread that made it; make one in each worker.
@@ -75,6 +75,7 @@ impl Emulator {
         for file in trace
             .into_iter()
             .chain(options.har_out.as_ref().map(HarLog::path))
+            .chain(options.drcov.as_ref().map(DrcovLog::path))
         {
             let checked = inputs::Inputs::of_run(path, &options).check(file);
             checked.map_err(|message| Error::before_start(Stop::usage(message)))?;
@@ -130,6 +131,9 @@ impl Emulator {
             .and_then(|()| libsystem::mount_files(&mut machine, &options.mounts))
             .and_then(|()| prepare_calls(&mut machine, &options))
             .and_then(|()| machine.use_har(options.har.clone(), options.har_out.clone()))
+            .and_then(|()| {
+                (options.drcov.iter()).try_for_each(|it| objc::record_coverage(&mut machine, it))
+            })
             .or_else(|stop| machine.unless_refused(Err(stop)))
             .map_err(Error::before_start)?;
         let limits = Limits {
@@ -201,6 +205,7 @@ impl Emulator {
         let outcome = self.machine.enter(move |m| {
             if stage == Stage::Loaded {
                 *m.state_mut() = Stage::Started;
+                objc::begin_coverage(m);
                 libsystem::start(m)?;
                 objc::start(m)?;
                 frameworks::start(m)?;
@@ -296,6 +301,8 @@ fn new_tracer(
 ) -> machine::Result<Tracer> {
     let filter =
         Filter::new(&options.kinds, &options.only, &options.skip).map_err(Stop::cannot_load)?;
+    let filter =
+        (filter.with_functions(&options.calls, &options.instructions)).map_err(Stop::usage)?;
     let writer = Writer::new(options.format, &runtime.to_string());
     let sink = match &options.file {
         None => Sink::Stderr(writer.coloured_if(console.wants_colour())),

@@ -115,7 +115,7 @@ pub use har::{HarFile, HarLog};
 pub use machine::{Allocator, FaultKind};
 pub use objc::Release;
 pub use options::{Options, TraceOptions};
-pub use trace::TraceFormat;
+pub use trace::{DrcovLog, TraceFormat};
 pub use vfs::Mount;
 
 /// For `tests/sdk`: where the Rust functions of objemu's classes disagree with the headers.

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::device::{DeviceFile, OsVersion};
 use crate::har::{HarFile, HarLog};
 use crate::objc::Release;
-use crate::trace::TraceFormat;
+use crate::trace::{DrcovLog, TraceFormat};
 use crate::vfs::Mount;
 
 /// How a program is run. Start from [`Options::default`] and set fields.
@@ -62,6 +62,8 @@ pub struct Options {
     pub sanitize: bool,
     /// What to trace, if anything.
     pub trace: Option<TraceOptions>,
+    /// Takes the blocks that run in the images, for a disassembler to colour.
+    pub drcov: Option<DrcovLog>,
     /// Keeps the guest's output for [`crate::Emulator::take_stdout`] and
     /// [`crate::Emulator::take_stderr`], and gives it no input, instead of lending it our streams.
     pub capture_output: bool,
@@ -78,6 +80,11 @@ pub struct TraceOptions {
     pub only: Vec<String>,
     /// No events that match one of these globs.
     pub skip: Vec<String>,
+    /// Globs for the C functions whose calls are traced too, such as `CC*` or `sub_4f20`. With the
+    /// kinds `call`, nothing else is.
+    pub calls: Vec<String>,
+    /// Likewise, for the functions and methods whose instructions are traced.
+    pub instructions: Vec<String>,
     /// How the trace is written.
     pub format: TraceFormat,
     /// The file to write, instead of the guest's standard error.

@@ -36,6 +36,18 @@ pub struct GuestOptions {
     #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
     skip: Vec<String>,
 
+    /// Trace the calls of the C functions that match, as in 'CC*' or sub_4f20; alone, it traces nothing else
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    trace_calls: Vec<String>,
+
+    /// Trace each instruction of the functions or methods that match, with the registers that it changed
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    trace_instructions: Vec<String>,
+
+    /// Write the blocks that ran to this drcov file, for Lighthouse, Dragon Dance or Cartographer
+    #[arg(long, value_name = "FILE")]
+    drcov: Option<PathBuf>,
+
     /// Trace to a file
     #[arg(long, value_name = "FILE")]
     trace_out: Option<PathBuf>,
@@ -131,6 +143,7 @@ impl GuestOptions {
         guard.inputs.add(&self.har);
         guard.add_outputs(&self.trace_out);
         guard.add_outputs(&self.har_out);
+        guard.add_outputs(&self.drcov);
         guard
     }
 
@@ -146,7 +159,9 @@ impl GuestOptions {
         let libraries = self.preload.into_iter().map(Program::prepare_library);
         let libraries = libraries.collect::<Result<Vec<_>, _>>()?;
         let is_filtered = !self.only.is_empty() || !self.skip.is_empty();
-        let is_traced = self.trace.is_some()
+        let has_functions = !self.trace_calls.is_empty() || !self.trace_instructions.is_empty();
+        let kinds = (self.trace).or((has_functions && !is_filtered).then(|| "call".to_owned()));
+        let is_traced = kinds.is_some()
             || self.trace_out.is_some()
             || self.trace_format.is_some()
             || is_filtered;
@@ -170,13 +185,16 @@ impl GuestOptions {
             mounts: self.mount,
             har,
             har_out: self.har_out.map(super::har_log::shared),
+            drcov: self.drcov.map(super::har_log::shared_coverage),
             stubs: self.stub,
             skip_init: self.skip_init,
             os_version,
             clock: self.clock,
             device,
             trace: is_traced.then(|| TraceOptions {
-                kinds: self.trace.unwrap_or_default(),
+                kinds: kinds.unwrap_or_default(),
+                calls: self.trace_calls,
+                instructions: self.trace_instructions,
                 only: self.only,
                 skip: self.skip,
                 format: self.trace_format.unwrap_or_default(),

@@ -19,7 +19,7 @@ use crate::trace::{Filter, printable};
 /// So that a program that never ends fails CI rather than hangs it.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 /// The trace is compared, not written.
-const UNUSED: [&str; 2] = ["trace_out", "trace_format"];
+const UNUSED: [&str; 4] = ["trace_out", "trace_format", "trace_instructions", "drcov"];
 
 #[derive(Args)]
 struct RunOptions {

@@ -189,7 +189,8 @@ fn check_globs(
     mut trace: TraceOptions,
     seeds: RangeInclusive<u64>,
 ) -> Result<(), Failure> {
-    if trace.only.is_empty() && trace.skip.is_empty() {
+    let globs = [&trace.only, &trace.skip, &trace.calls, &trace.instructions];
+    if globs.iter().all(|globs| globs.is_empty()) {
         return Ok(());
     }
     trace.file = Some("/dev/null".into());

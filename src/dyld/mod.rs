@@ -50,6 +50,7 @@ pub use swift::{links_swift, swift_gap, unless_swift};
 pub use symbolicate::symbolicate;
 pub use system::{
     Exports, c_name, find_system_symbol, install_system, system_exports, system_symbol,
+    system_symbols_at,
 };
 pub use system_images::start_system_images;
 pub use thread_locals::{destroy_thread_locals, free_thread_locals, thread_local_exports};

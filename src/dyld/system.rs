@@ -233,3 +233,11 @@ pub(super) fn system_symbol_at(m: &Machine, address: u64) -> Option<&str> {
     let (&index, _) = made.filter(|(_, made)| **made == address).min()?;
     Some(m.state::<Table>()?.0.symbols.get_index(index)?.0)
 }
+
+/// Every name of `address` that has been asked for.
+pub fn system_symbols_at(m: &Machine, address: u64) -> impl Iterator<Item = &str> {
+    let made = m.state::<Addresses>().into_iter().flat_map(|it| &it.0);
+    made.filter(move |(_, made)| **made == address)
+        .filter_map(move |(&index, _)| m.state::<Table>()?.0.symbols.get_index(index))
+        .map(|(name, _)| name.as_ref())
+}

@@ -8,8 +8,9 @@ use crate::files::identity;
 use crate::trace::{self, printable};
 use crate::{Options, bundle, expr, macho};
 
-/// Within the first bytes of a JSONL trace, a timeline, a JUnit, lcov or HAR file, or a report's page.
-const SIGNATURES: [&str; 6] = [
+/// Within the first bytes of a JSONL trace, a timeline, a JUnit, lcov, drcov or HAR file, or a report's page.
+const SIGNATURES: [&str; 7] = [
+    trace::DRCOV_HEADER,
     "TN:objemu\n",
     r#""format":"objemu-trace""#,
     r#""format":"objemu-perfetto""#,

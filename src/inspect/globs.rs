@@ -1,4 +1,4 @@
-//! Tells a mistyped `--only` or `--skip` from one whose methods merely did not run.
+//! Tells a mistyped `--only`, `--skip` or `--trace-calls` from one whose code merely did not run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
@@ -7,7 +7,7 @@ use super::metadata::{Members, Metadata};
 use crate::expr::{self, did_you_mean};
 use crate::machine::{Machine, Result};
 use crate::objc::{self, ClassBuilder};
-use crate::trace::{Event, Filter, Pattern, method_name, printable};
+use crate::trace::{Detail, Event, Filter, Pattern, method_name, printable};
 use crate::{Emulator, dyld};
 
 /// A glob that matches no event, and no class or method that the program has; or a `--stub` or
@@ -25,6 +25,7 @@ impl Unmatched {
     /// For a guest that has ended, as it may have made or loaded classes.
     pub fn after_run(emulator: &mut Emulator) -> Vec<Self> {
         let mut all = Self::globs(&mut emulator.machine);
+        all.extend(Self::function_globs(&mut emulator.machine));
         all.extend(expr::mismatches(&emulator.machine).map(|mismatch| Self {
             option: mismatch.option,
             glob: mismatch.value.clone(),
@@ -47,6 +48,32 @@ impl Unmatched {
         m.tracer = tracer;
         let judged = names.zip(m.tracer.as_ref());
         judged.map_or(Vec::new(), |(names, it)| names.unmatched(it.filter()))
+    }
+
+    fn function_globs(m: &mut Machine) -> Vec<Self> {
+        let globs = m.tracer.iter().flat_map(|it| it.filter().functions());
+        let unsure = Vec::from_iter(globs.filter(|glob| !glob.has_matched()).cloned());
+        let mut unmatched = Vec::new();
+        for glob in unsure {
+            let functions = objc::all_functions(m, glob.detail);
+            if functions.iter().any(|function| glob.matches(function)) {
+                continue;
+            }
+            let names = functions.into_iter().flat_map(|function| function.names);
+            unmatched.push(Self {
+                option: glob.option(),
+                wanted: match glob.detail {
+                    Detail::Calls => "function",
+                    Detail::Instructions => "function or method of an image",
+                },
+                hint: match glob.text.contains("objc_msgSend") {
+                    true => "; --trace=send,asm shows the messenger".to_owned(),
+                    false => did_you_mean(&glob.text.replace('*', ""), names.collect()),
+                },
+                glob: glob.text,
+            });
+        }
+        unmatched
     }
 
     /// Those that every run left unmatched.

@@ -6,7 +6,7 @@ pub mod block;
 mod byte_order;
 mod calendar;
 mod clock;
-mod common_crypto;
+pub mod common_crypto;
 mod copyfile;
 mod ctype;
 pub mod cxxabi;

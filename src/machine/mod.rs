@@ -14,6 +14,7 @@ mod coroutine;
 mod cpu;
 mod express;
 mod feedback;
+mod follow;
 mod free_runs;
 mod heap;
 mod host;

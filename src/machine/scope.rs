@@ -5,6 +5,7 @@
 
 use super::Machine;
 use super::cpu::{FP, LR};
+use super::follow::Finish;
 use super::layout::{SYSTEM_CODE, is_user_code, strip_signature};
 use super::returns::Awaited;
 use super::stubs::Role;
@@ -12,6 +13,8 @@ use super::threads::ThreadId;
 
 /// Past this many frames without a send, the send beyond them is taken to be open.
 const MAX_FRAMES_BETWEEN_SENDS: usize = 256;
+/// A loop of tail calls uses no stack, so it could go on for ever. Only so many of them are kept.
+pub(super) const MAX_TAIL_CALLS: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(super) struct CallSite {
@@ -22,8 +25,24 @@ pub(super) struct CallSite {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Open {
     Send(CallSite),
+    /// Of a traced function, whose return is seen.
+    Call {
+        site: CallSite,
+        function: u64,
+        /// How many calls are open, with this one.
+        count: u32,
+    },
     /// A step of the runtime's, which host code closes.
     Step,
+}
+
+impl Open {
+    fn site(self) -> Option<CallSite> {
+        match self {
+            Self::Send(site) | Self::Call { site, .. } => Some(site),
+            Self::Step => None,
+        }
+    }
 }
 
 /// How deep in the trace a thread stands.
@@ -37,13 +56,17 @@ pub struct Nesting {
 #[derive(Default)]
 pub(super) struct Scope {
     open: Vec<Open>,
-    /// The sends whose results are to be traced, outermost first.
+    /// The sends and calls whose results are to be traced, outermost first.
     pub awaited: Vec<Awaited>,
     /// Where the running host function was called from.
     site: CallSite,
     is_internal: bool,
     /// Whether the host function that last called the guest is internal.
     caller_is_internal: bool,
+    /// Kept only while blocks are followed.
+    pub previous_block: u64,
+    /// The depth of the traced instruction that is running, and what gives its event.
+    pub instruction: Option<(u32, Finish)>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,18 +106,41 @@ impl Scope {
     pub fn depth(&self) -> u32 {
         self.open.len() as u32
     }
+
+    fn open_calls(&self) -> u32 {
+        let innermost = self.open.iter().rev().find_map(|open| match open {
+            Open::Call { count, .. } => Some(*count),
+            _ => None,
+        });
+        innermost.unwrap_or(0)
+    }
+
+    /// Closes all that was called with this stack pointer or a lower one.
+    pub fn close_calls_from(&mut self, stack_pointer: u64) {
+        let is_over = |open: &mut Open| {
+            open.site()
+                .is_some_and(|it| it.stack_pointer <= stack_pointer)
+        };
+        while self.open.pop_if(is_over).is_some() {}
+    }
 }
 
 impl Machine {
+    /// At a function's first instruction, where it will return to.
+    #[inline(always)]
+    pub(super) fn own_call_site(&self) -> CallSite {
+        CallSite {
+            stack_pointer: self.cpu.sp(),
+            return_address: strip_signature(self.cpu.x(LR)),
+        }
+    }
+
     /// Where the running function was called from, and its caller's frame if that had to be read.
     #[inline(always)]
     fn call_site(&self) -> (CallSite, Option<u64>) {
         // Read only if needed, which it is not for a loop of sends.
         let mut frame = None;
-        let mut site = CallSite {
-            stack_pointer: self.cpu.sp(),
-            return_address: strip_signature(self.cpu.x(LR)),
-        };
+        let mut site = self.own_call_site();
         if SYSTEM_CODE.contains(&site.return_address)
             && let own_frame = self.cpu.x(FP)
             && let Ok([outer, return_address]) = self.mem.read::<[u64; 2]>(own_frame)
@@ -119,7 +165,7 @@ impl Machine {
         let (site, frame) = self.call_site();
         let innermost = open.iter().rposition(|open| match open {
             Open::Send(send) => self.is_inside(*send, site, frame),
-            Open::Step => true,
+            Open::Call { .. } | Open::Step => true,
         });
         innermost.map_or_else(Nesting::default, |index| Nesting {
             depth: index as u32 + 1,
@@ -127,15 +173,29 @@ impl Machine {
         })
     }
 
-    /// Closes the sends that have returned since the last host function.
-    pub(super) fn enter_trace_scope(&mut self, role: Role) {
+    /// At a function's first instruction, closes what has ended unseen. Gives where it was called from.
+    #[inline(always)]
+    fn close_ended(&mut self) -> CallSite {
         let (site, frame) = self.call_site();
-        while let Some(&Open::Send(send)) = self.thread.scope.open.last() {
-            if self.is_inside(send, site, frame) {
+        while let Some(&open) = self.thread.scope.open.last() {
+            let is_open = match open {
+                Open::Send(send) => self.is_inside(send, site, frame),
+                Open::Call { site: call, .. } => {
+                    site.stack_pointer < call.stack_pointer || site == call
+                }
+                Open::Step => true,
+            };
+            if is_open {
                 break;
             }
             self.thread.scope.open.pop();
         }
+        site
+    }
+
+    /// Closes the sends that have returned since the last host function.
+    pub(super) fn enter_trace_scope(&mut self, role: Role) {
+        let site = self.close_ended();
         let scope = &mut self.thread.scope;
         let is_inherited = scope.caller_is_internal && !is_user_code(site.return_address);
         scope.site = site;
@@ -174,6 +234,44 @@ impl Machine {
     pub fn open_send(&mut self) {
         let scope = &mut self.thread.scope;
         scope.open.push(Open::Send(scope.site));
+    }
+
+    /// At the first instruction of `function`, nests events under it. Gives the depth of its call.
+    pub(super) fn open_call(&mut self, function: u64) -> u32 {
+        self.close_ended();
+        let (site, open) = (self.own_call_site(), &mut self.thread.scope.open);
+        if let Some(oldest) = open.len().checked_sub(MAX_TAIL_CALLS)
+            && open[oldest].site() == Some(site)
+        {
+            open.truncate(oldest + MAX_TAIL_CALLS - 1);
+        }
+        let (depth, scope) = (self.function_depth(), &mut self.thread.scope);
+        let count = scope.open_calls() + 1;
+        scope.open.push(Open::Call {
+            site,
+            function,
+            count,
+        });
+        depth
+    }
+
+    /// The depth of an instruction of `function`, which shows that its sends have returned.
+    pub fn depth_within(&mut self, function: u64) -> u32 {
+        let open = &mut self.thread.scope.open;
+        if let Some(innermost) = open.iter().rposition(|it| !matches!(it, Open::Send(_)))
+            && matches!(open[innermost], Open::Call { function: called, .. } if called == function)
+        {
+            open.truncate(innermost + 1);
+        }
+        self.function_depth()
+    }
+
+    /// In a trace of functions alone, sends would indent lines under nothing.
+    fn function_depth(&self) -> u32 {
+        match (self.tracer.as_ref()).is_some_and(|it| it.filter().shows_only_functions()) {
+            true => self.thread.scope.open_calls(),
+            false => self.trace_depth(),
+        }
     }
 
     /// Nests the events of `body` under the event just traced, if that is shown.

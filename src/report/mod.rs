@@ -102,6 +102,8 @@ fn choices(trace: &TraceOptions) -> Vec<String> {
     let kinds = (!trace.kinds.is_empty()).then(|| format!("--trace={}", trace.kinds));
     let only = trace.only.iter().map(|glob| format!("--only '{glob}'"));
     let skip = trace.skip.iter().map(|glob| format!("--skip '{glob}'"));
-    let all = kinds.into_iter().chain(only).chain(skip);
+    let calls = (trace.calls.iter()).map(|glob| format!("--trace-calls '{glob}'"));
+    let stepped = (trace.instructions.iter()).map(|glob| format!("--trace-instructions '{glob}'"));
+    let all = (kinds.into_iter().chain(only).chain(skip)).chain(calls.chain(stepped));
     all.map(|option| printable(&option).into()).collect()
 }

@@ -195,6 +195,7 @@ impl Recorder {
             Event::Load { imp, .. } => imp.clone(),
             Event::Initialize { .. } | Event::Resolve { .. } => method() + &target(),
             Event::Send { .. } => send(event)? + &target(),
+            Event::Call { function, .. } => function.clone(),
             // How full the cache is depends on what Foundation has sent to the class.
             Event::Fill { capacity, .. } => format!("{} into {capacity}", method()),
             Event::Grow {

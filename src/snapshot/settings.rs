@@ -22,6 +22,7 @@ const RECORDED: &[&str] = &[
     "trace",
     "only",
     "skip",
+    "trace-calls",
     "ignore-cache",
     ENV,
     "stub",

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter};
 use std::rc::Rc;
 
-/// The events that the format holds. Version 1 had no `request`.
+/// The events that the format holds. Version 1 had no `call` or `request`.
 pub const KINDS: &[&str] = &[
     "map",
     "unmap",
@@ -17,6 +17,7 @@ pub const KINDS: &[&str] = &[
     "load",
     "initialize",
     "send",
+    "call",
     "fill",
     "grow",
     "flush",

@@ -38,6 +38,9 @@ impl Snapshots {
     pub fn new(folder: PathBuf, updates: bool, options: &Options) -> Result<Self, String> {
         let events = options.trace.clone().unwrap_or_default();
         snapshot::check_kinds(&events.kinds)?;
+        if !events.instructions.is_empty() {
+            return Err("--trace-instructions is never compared".to_owned());
+        }
         let mut settings = Settings::default();
         settings.set("runtime", options.runtime);
         settings.set("os-version", options.os_version);
@@ -59,6 +62,7 @@ impl Snapshots {
             .skip
             .iter()
             .for_each(|it| settings.add("skip", it.as_str()));
+        (events.calls.iter()).for_each(|it| settings.add("trace-calls", it.as_str()));
         Ok(Self {
             folder,
             updates,

@@ -1,4 +1,6 @@
-//! What a trace can say. No event holds an address or a time.
+//! What a trace can say. No event holds a time, and only an instruction holds addresses.
+
+use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,47 @@ pub enum CacheResult {
 pub enum Stream {
     Stdout,
     Stderr,
+}
+
+/// An argument of a C function, or what the function wrote through one.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Parameter {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub value: String,
+    /// Only a buffer has one, and its value is then hex.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub length: Option<u64>,
+}
+
+impl Parameter {
+    pub fn named(mut self, name: Option<&str>) -> Self {
+        self.name = name.map(str::to_owned);
+        self
+    }
+}
+
+impl From<String> for Parameter {
+    fn from(value: String) -> Self {
+        Self {
+            name: None,
+            value,
+            length: None,
+        }
+    }
+}
+
+/// Of an NSError.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ErrorCode {
+    pub domain: String,
+    pub code: i64,
+}
+
+impl Display for ErrorCode {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.domain, self.code)
+    }
 }
 
 /// In every event, `class` with `meta` set stands for that class's metaclass, `imp` names an
@@ -109,6 +152,32 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         object: Option<String>,
         value: String,
+        /// What an `NSError **` received.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        error: Option<ErrorCode>,
+    },
+    /// A chosen C function is entered.
+    Call {
+        function: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        args: Vec<Parameter>,
+    },
+    /// It has returned a value, or has written through its arguments.
+    Result {
+        function: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        value: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        outputs: Vec<Parameter>,
+    },
+    /// One of a chosen function's instructions has run.
+    Instruction {
+        function: String,
+        offset: u32,
+        /// As a disassembler shows it.
+        address: u64,
+        instruction: String,
+        effect: String,
     },
     /// One of the messenger's instructions, and the send that it serves.
     Asm {
@@ -227,6 +296,9 @@ impl Event {
         "initialize",
         "send",
         "return",
+        "call",
+        "result",
+        "instruction",
         "asm",
         "uncached",
         "fill",
@@ -257,6 +329,9 @@ impl Event {
             Self::Initialize { .. } => "initialize",
             Self::Send { .. } => "send",
             Self::Return { .. } => "return",
+            Self::Call { .. } => "call",
+            Self::Result { .. } => "result",
+            Self::Instruction { .. } => "instruction",
             Self::Asm { .. } => "asm",
             Self::Uncached { .. } => "uncached",
             Self::Fill { .. } => "fill",

@@ -5,6 +5,10 @@ use std::cell::Cell;
 use wildmatch::WildMatch;
 
 use super::event::{Event, Record, method_name};
+use super::function_glob::{Detail, FunctionGlob};
+
+/// The events that globs for functions bring about.
+const FUNCTION_KINDS: [&str; 3] = ["call", "result", "instruction"];
 
 #[derive(Debug, Clone, Default)]
 pub struct Filter {
@@ -15,6 +19,9 @@ pub struct Filter {
     instructions: bool,
     only: Vec<Pattern>,
     skip: Vec<Pattern>,
+    functions: Vec<FunctionGlob>,
+    /// One of [`FUNCTION_KINDS`] was asked for by name.
+    names_functions: bool,
 }
 
 /// `-[Cat *]`, `*[C?t sleep]`, or a class alone. Brackets stand for themselves.
@@ -107,6 +114,7 @@ impl Filter {
             .map(str::trim)
             .filter(|kind| !kind.is_empty())
         {
+            filter.names_functions |= FUNCTION_KINDS.contains(&kind);
             match kind {
                 "all" => filter.kinds.extend(Event::KINDS),
                 "internal" => filter.internal = true,
@@ -130,6 +138,37 @@ impl Filter {
             }
         }
         Ok(filter)
+    }
+
+    /// Their events are shown whatever else is.
+    pub fn with_functions(
+        mut self,
+        calls: &[String],
+        instructions: &[String],
+    ) -> Result<Self, String> {
+        for (texts, detail) in [(calls, Detail::Calls), (instructions, Detail::Instructions)] {
+            (self.functions).extend(texts.iter().map(|text| FunctionGlob::new(text, detail)));
+        }
+        match self.names_functions && self.functions.is_empty() {
+            true => Err(format!(
+                "the kinds {} need functions to trace: give --trace-calls or --trace-instructions",
+                FUNCTION_KINDS.join(", ")
+            )),
+            false => Ok(self),
+        }
+    }
+
+    pub fn functions(&self) -> &[FunctionGlob] {
+        &self.functions
+    }
+
+    /// The most that is traced of any function.
+    pub fn function_detail(&self) -> Option<Detail> {
+        self.functions.iter().map(|glob| glob.detail).max()
+    }
+
+    pub fn shows_only_functions(&self) -> bool {
+        self.names_functions && self.kinds.iter().all(|kind| FUNCTION_KINDS.contains(kind))
     }
 
     pub fn shows_internal(&self) -> bool {
@@ -167,6 +206,9 @@ impl Filter {
 
     pub fn allows_event(&self, event: &Event) -> bool {
         (self.only.iter().chain(&self.skip)).for_each(|pattern| pattern.note(event));
+        if !self.functions.is_empty() && FUNCTION_KINDS.contains(&event.kind()) {
+            return true;
+        }
         self.shows_kind(event)
             && (self.only.is_empty() || self.only.iter().any(|pattern| pattern.matches(event)))
             && !self.skip.iter().any(|pattern| pattern.matches(event))

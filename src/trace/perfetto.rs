@@ -140,7 +140,9 @@ impl Track {
 /// totals by name are totals by method.
 fn slice_name(event: &Event) -> Option<String> {
     match event {
-        Event::Phase { name } | Event::Constructor { function: name } => Some(name.clone()),
+        Event::Phase { name }
+        | Event::Constructor { function: name }
+        | Event::Call { function: name, .. } => Some(name.clone()),
         Event::Memory { step, .. } => Some(step.clone()),
         Event::Load { .. } | Event::Initialize { .. } | Event::Send { .. } => {
             let (class, meta, selector) = event.method()?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anstyle::{AnsiColor, Style};
 
-use super::event::{CacheResult, Event, Record, method_name};
+use super::event::{CacheResult, Event, Parameter, Record, method_name};
 
 /// Deeper events show their depth as a number, so that a line's length stays bounded.
 const MAX_INDENT: u32 = 40;
@@ -36,7 +36,10 @@ pub(super) fn coloured_line(record: &Record) -> String {
         | Event::Forward { .. }
         | Event::Modify { .. }
         | Event::Exception { .. } => AnsiColor::Red,
-        Event::Send { .. } | Event::Asm { .. } => AnsiColor::BrightBlack,
+        Event::Call { .. } | Event::Result { .. } => AnsiColor::BrightCyan,
+        Event::Send { .. } | Event::Asm { .. } | Event::Instruction { .. } => {
+            AnsiColor::BrightBlack
+        }
         _ => AnsiColor::Blue,
     };
     styled_line(record, colour.on_default())
@@ -91,6 +94,28 @@ fn with_arguments(selector: &str, arguments: &[String]) -> String {
     arguments.fold(parts.join(" "), |message, extra| {
         format!("{message}, {extra}")
     })
+}
+
+/// `key=00ff (2 bytes), keyLength=2`.
+fn parameters(all: &[Parameter]) -> String {
+    let one = |parameter: &Parameter| {
+        let name = parameter.name.as_ref().map(|name| format!("{name}="));
+        let value = match (&parameter.value, parameter.length) {
+            (value, None) => value.clone(),
+            (_, Some(0)) => "(0 bytes)".to_owned(),
+            (value, Some(1)) => format!("{value} (1 byte)"),
+            (value, Some(length)) => format!("{value} ({length} bytes)"),
+        };
+        name.unwrap_or_default() + &value
+    };
+    Vec::from_iter(all.iter().map(one)).join(", ")
+}
+
+fn instruction_line(place: &str, instruction: &str, effect: &str) -> String {
+    match effect {
+        "" => format!("{place:<26} {instruction}"),
+        _ => format!("{place:<26} {instruction:<30} ; {effect}"),
+    }
 }
 
 pub(super) fn details(event: &Event) -> String {
@@ -173,24 +198,47 @@ pub(super) fn details(event: &Event) -> String {
             selector,
             object,
             value,
+            error,
             ..
         } => {
             let method = method_name(object.as_ref().unwrap_or(class), *meta, selector);
-            format!("{method} = {value}")
+            let error = error.as_ref().map(|error| format!("  error={error}"));
+            format!("{method} = {value}{}", error.unwrap_or_default())
         }
+        Event::Call { function, args } => format!("{function}({})", parameters(args)),
+        Event::Result {
+            function,
+            value,
+            outputs,
+        } => {
+            let value = value.as_ref().map(|value| format!(" = {value}"));
+            let gap = if outputs.is_empty() { "" } else { "  " };
+            [
+                function.as_str(),
+                &value.unwrap_or_default(),
+                gap,
+                &parameters(outputs),
+            ]
+            .concat()
+        }
+        Event::Instruction {
+            function,
+            offset,
+            address,
+            instruction,
+            effect,
+        } => instruction_line(
+            &format!("{address:x} {function}+{offset}"),
+            instruction,
+            effect,
+        ),
         Event::Asm {
             function,
             offset,
             instruction,
             effect,
             ..
-        } => {
-            let place = format!("{function}+{offset}");
-            match effect.as_str() {
-                "" => format!("{place:<26} {instruction}"),
-                _ => format!("{place:<26} {instruction:<30} ; {effect}"),
-            }
-        }
+        } => instruction_line(&format!("{function}+{offset}"), instruction, effect),
         Event::Uncached { flags, .. } => {
             let names = [(1, "INITIALIZE"), (2, "RESOLVER")];
             let set: Vec<_> = names

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::typed::Typed;
-use crate::Options;
 use crate::cli::Failure;
 use crate::cli::cc::CompileOptions;
+use crate::cli::outputs::Guard;
 use crate::cli::program::Program;
 use crate::cli::recording::hide_folders;
 use crate::fuzz::selectors::Given;
 use crate::toolchain::{Build, Output, is_source};
+use crate::{DrcovLog, HarLog, Options};
 
 pub fn given(options: Options, files: &[PathBuf], compile: CompileOptions, typed: &Typed) -> Given {
     let has_source = files.iter().any(|file| is_source(file));
@@ -25,6 +26,11 @@ pub fn given(options: Options, files: &[PathBuf], compile: CompileOptions, typed
 /// `__FILE__` is in the reasons of assertions, so it is kept free of the host's folders.
 pub fn prepare_image(files: Vec<PathBuf>, given: &Given) -> Result<Program, Failure> {
     let build = given.build.clone().unwrap_or_default();
+    let mut guard = Guard::default();
+    guard.add_program(&files, build.clone());
+    guard.add_outputs(given.options.har_out.as_ref().map(HarLog::path));
+    guard.add_outputs(given.options.drcov.as_ref().map(DrcovLog::path));
+    guard.check()?;
     let headers = build
         .include_dirs
         .iter()

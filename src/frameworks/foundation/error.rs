@@ -58,6 +58,11 @@ objc::state!(
     }
 );
 
+/// What an error was made with, whatever a subclass would answer.
+pub fn stored_domain_and_code(m: &Machine, error: Id) -> Result<(Id, i64)> {
+    Ok((Fields::domain.get(m, error)?, Fields::code.get(m, error)?))
+}
+
 /// The keys are the constants' values, such as `NSLocalizedDescription`.
 pub fn new_error(m: &mut Machine, domain: &str, code: i64, user_info: &[(&str, Id)]) -> Result<Id> {
     let entries = user_info

@@ -126,6 +126,21 @@ impl Request {
     }
 }
 
+/// For a `CCAlgorithm` that takes an IV.
+pub fn iv_length(algorithm: u32) -> Option<u64> {
+    match algorithm {
+        AES => Some(16),
+        _ => (algorithm != RC4 && algorithm <= BLOWFISH).then_some(8),
+    }
+}
+
+pub fn iv_length_of_cryptor(m: &Machine, handle: u64) -> Option<u64> {
+    match &m.state::<Cryptors>()?.0.get(&handle)?.stream {
+        Stream::Blocks(blocks) => Some(blocks.cipher.block_len() as u64),
+        Stream::Rc4(_) => None,
+    }
+}
+
 fn read_iv(m: &Machine, iv: u64, len: usize) -> Result<Vec<u8>> {
     match iv {
         0 => Ok(vec![0; len]),

@@ -58,6 +58,15 @@ fn numbered(number: u32) -> Result<Function> {
         .ok_or_else(|| Stop::abort(format!("{number} is no CCHmacAlgorithm")))
 }
 
+/// For a `CCHmacAlgorithm`.
+pub fn code_length(algorithm: u32) -> Option<u64> {
+    Some((numbered(algorithm).ok()?.output_len)() as u64)
+}
+
+pub fn code_length_of_context(m: &Machine, context: u64) -> Option<u64> {
+    code_length(m.mem.read::<Context>(context).ok()?.algorithm)
+}
+
 fn begin(m: &mut Machine, context: Ptr<Context>, algorithm: u32, key: u64, len: u64) -> Result<()> {
     if context.is_null() {
         return Ok(());

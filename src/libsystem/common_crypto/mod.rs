@@ -10,6 +10,9 @@ use super::random::fill;
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result};
 
+pub use self::cryptor::{iv_length, iv_length_of_cryptor};
+pub use self::hmac::{code_length, code_length_of_context};
+
 const SUCCESS: i32 = 0;
 const PARAMETER_ERROR: i32 = -4300;
 

@@ -21,7 +21,7 @@ pub use exceptions::{
 pub use personality::personality;
 pub use std_exceptions::what;
 pub use terminate::{explain_termination, set_terminate, terminate, terminate_on_exception};
-pub use type_info::{CAN_CATCH_SLOT, TypeInfo};
+pub use type_info::{CAN_CATCH_SLOT, TypeInfo, demangle};
 
 pub fn exports(e: &mut Exports) {
     e.library("/usr/lib/libc++.1.dylib", Role::Ordinary);

@@ -129,7 +129,9 @@ impl Ptr<TypeInfo> {
 
     pub fn readable_name(self, m: &Machine) -> Result<String> {
         let name = self.mangled_name(m)?;
-        let demangled = self.kind(m)?.and_then(|_| demangle(name));
+        let demangled = self
+            .kind(m)?
+            .and_then(|_| demangle(name, &DemangleOptions::new()));
         Ok(demangled.unwrap_or_else(|| String::from_utf8_lossy(name).into_owned()))
     }
 
@@ -153,12 +155,10 @@ impl std::fmt::Write for Bounded {
     }
 }
 
-fn demangle(name: &[u8]) -> Option<String> {
+pub fn demangle(name: &[u8], options: &DemangleOptions) -> Option<String> {
     let mut text = Bounded(String::new());
     let symbol = Symbol::new(name).ok()?;
-    symbol
-        .structured_demangle(&mut text, &DemangleOptions::new())
-        .ok()?;
+    symbol.structured_demangle(&mut text, options).ok()?;
     Some(text.0)
 }
 
@@ -174,7 +174,7 @@ fn demangle_for_guest(
     if name.is_null() || buffer != 0 && capacity.is_null() {
         return status.write_unless_null(m, INVALID_ARGUMENT).map(|()| 0);
     }
-    let Some(text) = demangle(name.bytes(m)?) else {
+    let Some(text) = demangle(name.bytes(m)?, &DemangleOptions::new()) else {
         return status.write_unless_null(m, INVALID_NAME).map(|()| 0);
     };
     let size = text.len() as u64 + 1;

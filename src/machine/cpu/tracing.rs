@@ -1,4 +1,4 @@
-//! The hooks behind `--trace=args` and `--trace=asm`. Add them before any code has run, since code
+//! The hooks behind `--trace=args`, `--trace=asm` and `follow.rs`. Add them before any code has run, since code
 //! that is already translated knows nothing of a new hook.
 
 use std::ffi::{c_int, c_void};
@@ -21,6 +21,24 @@ impl Cpu {
     pub fn hook_returns(&mut self) -> Result<()> {
         self.hook(HookType::BLOCK, on_block as *mut c_void, None)
             .map_err(failed)
+    }
+
+    pub(in crate::machine) fn hook_followed_blocks(&mut self) -> Result<()> {
+        self.hook(HookType::BLOCK, on_followed_block as *mut c_void, None)
+            .map_err(failed)
+    }
+
+    pub(in crate::machine) fn hook_followed_instructions(
+        &mut self,
+        code: Range<u64>,
+    ) -> Result<()> {
+        self.set_prompt_stops(true);
+        self.hook(
+            HookType::CODE,
+            on_followed_instruction as *mut c_void,
+            Some(code),
+        )
+        .map_err(failed)
     }
 }
 
@@ -54,5 +72,20 @@ extern "C" fn on_instruction(engine: *mut uc_engine, address: u64, _size: u32, l
             machine.cpu.set(RegisterARM64::PC as c_int, target);
         }
         true
+    });
+}
+
+extern "C" fn on_followed_block(engine: *mut uc_engine, address: u64, size: u32, link: &Link) {
+    link.continue_if(engine, |machine| machine.on_followed_block(address, size));
+}
+
+extern "C" fn on_followed_instruction(
+    engine: *mut uc_engine,
+    address: u64,
+    size: u32,
+    link: &Link,
+) {
+    link.continue_if(engine, |machine| {
+        machine.on_followed_instruction(address, size)
     });
 }

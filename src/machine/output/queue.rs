@@ -1,7 +1,7 @@
 //! Events that arise inside a hook, where a failure to write them could not be reported.
 
 use super::Item;
-use crate::machine::Machine;
+use crate::machine::{Machine, Result};
 use crate::trace::{Event, Record};
 
 /// Only the search of a corrupt cache takes more.
@@ -25,6 +25,26 @@ impl Machine {
         }
     }
 
+    /// For a hook that can end the run, and whose records might otherwise pile up for ever.
+    pub(in crate::machine) fn write_record(
+        &mut self,
+        event: Event,
+        depth: u32,
+        internal: bool,
+    ) -> Result<()> {
+        let record = Record {
+            event,
+            depth,
+            thread: self.thread.id.0,
+            internal,
+        };
+        let item = Item::Record {
+            record,
+            is_pending: false,
+        };
+        (self.tracer.as_mut()).map_or(Ok(()), |tracer| tracer.push(item, &mut self.console))
+    }
+
     /// Keeps one of the messenger's steps until the send that it belongs to has been traced.
     pub fn add_loose_step(&mut self, step: Event) {
         if let Some(tracer) = &mut self.tracer {
@@ -44,6 +64,7 @@ impl Machine {
 
     /// For steps that no send will claim, as when the messenger faults.
     pub fn queue_loose_steps(&mut self) {
+        self.queue_unfinished_instruction();
         for step in self.take_loose_steps() {
             self.queue_record(step, self.trace_depth(), false);
         }

@@ -146,7 +146,7 @@ fn step(m: &mut Machine, address: u64) -> Option<u64> {
     None
 }
 
-fn decode(m: &Machine, address: u64) -> Option<Instruction> {
+pub(super) fn decode(m: &Machine, address: u64) -> Option<Instruction> {
     let mut bytes = U8Reader::new(m.mem.bytes(address, 4).ok()?);
     InstDecoder::default().decode(&mut bytes).ok()
 }
@@ -180,7 +180,10 @@ fn indirect_target(m: &Machine, instruction: &Instruction) -> Option<u64> {
     }
 }
 
-fn direct_target(instruction: &Instruction, address: u64) -> Option<u64> {
+pub(super) fn direct_target(instruction: &Instruction, mut address: u64) -> Option<u64> {
+    if instruction.opcode == Opcode::ADRP {
+        address &= !0xfff;
+    }
     instruction
         .operands
         .iter()

@@ -6,11 +6,13 @@ use crate::machine::abi::{Place, Places, RESULT_ADDRESS};
 use crate::machine::layout::{is_user_code, strip_signature};
 use crate::machine::{FP, LR, Machine, Shape};
 use crate::objc::messenger::SAVED_ARGUMENTS_SIZE;
-use crate::objc::names::object_name;
+use crate::objc::names::{object_name, object_number};
+use crate::objc::tagged;
 use crate::objc::types::{Class, Id, Sel};
-use crate::trace::Event;
+use crate::trace::{ErrorCode, Event};
 
-const UNKNOWN: &str = "?";
+pub(super) const UNKNOWN: &str = "?";
+pub(super) const POINTER: &str = "<pointer>";
 /// Strings and structs are cut short after about this many characters.
 pub const MAX_SHOWN_LENGTH: usize = 120;
 const MAX_VALUE_SIZE: u64 = 1 << 16;
@@ -18,10 +20,15 @@ const MAX_ENCODING_LENGTH: u64 = 1 << 12;
 /// Ends the search in a corrupt hierarchy, which is for the send itself to report.
 const MAX_ANCESTORS: usize = 1 << 10;
 
-/// Gives the literal for an object that stands for a value, such as `@"tea"`.
-pub type Literals = fn(&mut Machine, Id) -> Option<String>;
+/// Only Foundation knows how its objects are laid out.
+#[derive(Clone, Copy)]
+pub struct Literals {
+    /// Gives the literal for an object that stands for a value, such as `@"tea"`.
+    pub literal: fn(&mut Machine, Id) -> Option<String>,
+    /// Is given only a kind of NSError.
+    pub error: fn(&mut Machine, Id) -> Option<ErrorCode>,
+}
 
-/// Only Foundation knows how its strings and numbers are laid out.
 pub fn set_literals(m: &mut Machine, literals: Literals) {
     *m.state_mut() = Some(literals);
 }
@@ -31,6 +38,46 @@ pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(MAX_SHOWN_LENGTH) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+/// The digits of at most `limit` bytes, followed by `...` if there are more.
+pub fn hex_digits(m: &Machine, address: u64, length: u64, limit: u64) -> Option<String> {
+    if length == 0 {
+        return Some(String::new());
+    }
+    let digits = hex::encode(m.mem.bytes(address, length.min(limit)).ok()?);
+    Some(digits + if length > limit { "..." } else { "" })
+}
+
+/// An argument through which a method may give an error.
+struct ErrorSlot {
+    address: u64,
+    /// What it held at first, and that error if it was a live one.
+    before: (Id, Option<ErrorCode>),
+}
+
+impl ErrorSlot {
+    /// An encoding tells only that it points at an object.
+    fn of(m: &mut Machine, place: Place, ty: &Type) -> Option<Self> {
+        if !matches!(&ty.kind, Kind::Pointer(pointee) if pointee.is_object()) {
+            return None;
+        }
+        let mut address = [0; 8];
+        m.read_place(place, Shape::POINTER, &mut address).ok()?;
+        let address = u64::from_le_bytes(address);
+        let before = Self::contents(m, address)?;
+        Some(Self { address, before })
+    }
+
+    fn contents(m: &mut Machine, address: u64) -> Option<(Id, Option<ErrorCode>)> {
+        let object = Id(m.mem.read(address).ok()?);
+        Some((object, error(m, object)))
+    }
+
+    fn received(&self, m: &mut Machine) -> Option<ErrorCode> {
+        let now = Self::contents(m, self.address)?;
+        (now != self.before).then_some(now.1)?
     }
 }
 
@@ -46,7 +93,7 @@ pub fn follow(m: &mut Machine, send: &mut Event, class: Class, selector: Sel, is
     else {
         return;
     };
-    let mut places = Places::default();
+    let (mut places, mut error_slots) = (Places::default(), Vec::new());
     for (index, slot) in signature.arguments.iter().enumerate() {
         // Where the rest lie depends on this one.
         let Some(shape) = Shape::of(&slot.ty) else {
@@ -59,10 +106,11 @@ pub fn follow(m: &mut Machine, send: &mut Event, class: Class, selector: Sel, is
         let place = places.next(shape);
         if index >= 2 {
             arguments.push(read(m, place, shape, &slot.ty));
+            error_slots.extend(ErrorSlot::of(m, place, &slot.ty));
         }
     }
-    if signature.result.ty.kind != Kind::Void {
-        await_result(m, send, signature.result.ty, is_internal);
+    if signature.result.ty.kind != Kind::Void || !error_slots.is_empty() {
+        await_result(m, send, signature.result.ty, error_slots, is_internal);
     }
 }
 
@@ -111,7 +159,13 @@ fn signature(m: &Machine, mut class: Class, selector: Sel) -> Option<Signature> 
     None
 }
 
-fn await_result(m: &mut Machine, send: &Event, ty: Type, is_internal: bool) {
+fn await_result(
+    m: &mut Machine,
+    send: &Event,
+    ty: Type,
+    error_slots: Vec<ErrorSlot>,
+    is_internal: bool,
+) {
     let Event::Send {
         class,
         meta,
@@ -125,31 +179,40 @@ fn await_result(m: &mut Machine, send: &Event, ty: Type, is_internal: bool) {
     };
     let result_address = m.cpu.x(RESULT_ADDRESS);
     let describe = move |m: &mut Machine| {
-        let value = match Shape::of(&ty) {
-            // The method need not keep x8.
-            Some(shape) if shape.is_indirect() => {
-                let bytes = m
-                    .mem
-                    .bytes(result_address, ty.size.min(MAX_VALUE_SIZE))
-                    .map(<[u8]>::to_vec);
-                show(m, &ty, &bytes.unwrap_or_default())
-            }
-            Some(shape) => read(m, Place::of_result(shape), shape, &ty),
-            None => UNKNOWN.to_owned(),
+        let error = error_slots.iter().rev().find_map(|slot| slot.received(m));
+        let value = match ty.kind {
+            Kind::Void => error.is_some().then(|| "void".to_owned())?,
+            _ => result(m, &ty, result_address),
         };
-        Event::Return {
+        Some(Event::Return {
             class,
             meta,
             selector,
             imp,
             object,
             value,
-        }
+            error,
+        })
     };
     m.await_return(is_internal, Box::new(describe));
 }
 
-fn read(m: &mut Machine, place: Place, shape: Shape, ty: &Type) -> String {
+/// `result_address` is x8 as it was at the call, which the callee need not keep.
+pub(super) fn result(m: &mut Machine, ty: &Type, result_address: u64) -> String {
+    match Shape::of(ty) {
+        Some(shape) if shape.is_indirect() => {
+            let bytes = m
+                .mem
+                .bytes(result_address, ty.size.min(MAX_VALUE_SIZE))
+                .map(<[u8]>::to_vec);
+            show(m, ty, &bytes.unwrap_or_default())
+        }
+        Some(shape) => read(m, Place::of_result(shape), shape, ty),
+        None => UNKNOWN.to_owned(),
+    }
+}
+
+pub(super) fn read(m: &mut Machine, place: Place, shape: Shape, ty: &Type) -> String {
     if shape.size() > MAX_VALUE_SIZE {
         return UNKNOWN.to_owned();
     }
@@ -160,7 +223,7 @@ fn read(m: &mut Machine, place: Place, shape: Shape, ty: &Type) -> String {
     }
 }
 
-fn show(m: &mut Machine, ty: &Type, bytes: &[u8]) -> String {
+pub(super) fn show(m: &mut Machine, ty: &Type, bytes: &[u8]) -> String {
     let mut text = String::new();
     // What is shown gets a number, whoever made the send.
     m.visibly(|m| append(m, ty, bytes, &mut text));
@@ -244,20 +307,49 @@ fn scalar(m: &mut Machine, kind: &Kind, bytes: &[u8]) -> Option<String> {
         Kind::Object { .. } | Kind::Block(_) | Kind::Class => object(m, Id(word)),
         Kind::Selector => selector_literal(m, Sel(word))?,
         Kind::CString => c_string(m, word)?,
-        Kind::Pointer(_) => "<pointer>".to_owned(),
+        Kind::Pointer(_) => POINTER.to_owned(),
         _ => return None,
     })
 }
 
-fn is_address(m: &Machine, word: u64) -> bool {
+pub(super) fn is_address(m: &Machine, word: u64) -> bool {
     word == strip_signature(word) && m.mem.pages.protection(word).is_some()
 }
 
-fn object(m: &mut Machine, object: Id) -> String {
-    let literals = m.state::<Option<Literals>>().copied().flatten();
-    literals
-        .and_then(|literal| literal(m, object))
+/// For a word that may be anything. It must not be given a number that an object is still to get.
+pub(super) fn is_object(m: &Machine, object: Id) -> bool {
+    if object.is_tagged() {
+        return tagged::was_made(m, object.0);
+    }
+    let is_instance_of = |class: Class| {
+        let root = class.metaclass(m).ok()?.metaclass(m).ok()?;
+        let is_known =
+            class.is_host() || class.is_meta(m).ok()? || object_number(m, object).is_some();
+        Some(is_known && root.metaclass(m).ok()? == root)
+    };
+    object.0.is_multiple_of(8)
+        && is_address(m, object.0)
+        && object.class(m).ok().and_then(is_instance_of) == Some(true)
+}
+
+fn literals(m: &Machine) -> Option<Literals> {
+    m.state::<Option<Literals>>().copied().flatten()
+}
+
+pub(super) fn object(m: &mut Machine, object: Id) -> String {
+    literals(m)
+        .and_then(|literals| (literals.literal)(m, object))
         .unwrap_or_else(|| object_name(m, object))
+}
+
+/// `None` for any word that is not a live NSError.
+pub(super) fn error(m: &mut Machine, object: Id) -> Option<ErrorCode> {
+    let class = is_object(m, object).then(|| object.class(m).ok())?;
+    let is_error = std::iter::successors(class, |class| class.superclass(m).ok())
+        .take(MAX_ANCESTORS)
+        .any(|it| it.is_host() && it.name(m).is_ok_and(|name| name == "NSError"));
+    let is_instance = !class?.is_meta(m).ok()?;
+    (literals(m).filter(|_| is_error && is_instance)?.error)(m, object)
 }
 
 pub fn selector_literal(m: &Machine, selector: Sel) -> Option<String> {
@@ -266,7 +358,7 @@ pub fn selector_literal(m: &Machine, selector: Sel) -> Option<String> {
 }
 
 /// A `char *` is as often a buffer, whose bytes may be anything, addresses included.
-fn c_string(m: &Machine, address: u64) -> Option<String> {
+pub(super) fn c_string(m: &Machine, address: u64) -> Option<String> {
     let bytes = m
         .mem
         .c_str_within(address, 4 * (MAX_SHOWN_LENGTH as u64 + 1))

@@ -16,7 +16,7 @@ use crate::libsystem::block;
 use crate::machine::{Machine, Ptr, Result};
 use crate::objc::{self, Class, ClassBuilder, Id};
 
-pub use storage::{initialize, owned_data};
+pub use storage::{initialize, owned_data, stored_bytes};
 
 const NO_COPY: &str = "initWithBytesNoCopy:length:freeWhenDone:";
 

@@ -92,6 +92,11 @@ pub fn contents(m: &mut Machine, data: Id) -> Result<Buffer> {
     })
 }
 
+/// Those of concrete data.
+pub fn stored_bytes(m: &Machine, data: Id) -> Result<Buffer> {
+    Storage::buffer.get(m, data)
+}
+
 /// Changes the buffer of concrete data.
 pub fn edit(
     m: &mut Machine,
