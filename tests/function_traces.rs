@@ -388,6 +388,20 @@ fn args_show_data_small_collections_and_errors() {
     );
 }
 
+#[test]
+fn a_trace_with_the_first_releases_values_still_compares_truly() {
+    let folder = Folder::with("values.m", "");
+    let old = include_str!("fixtures/values-v1.jsonl");
+    fs::write(folder.0.path().join("old.jsonl"), old).unwrap();
+    let new = folder.events("--trace=args --only Signer");
+    let returned = new.iter().find(|it| it["error"].is_object()).unwrap();
+    assert_eq!(returned["error"], json!({"domain": "Signing", "code": 7}));
+    assert!(returned["value"] == "@[<746561>]" && !old.contains("746561"));
+    folder.errors("diff old.jsonl events.jsonl", 0);
+    folder.events("--trace=args --only '-[Signer take:*]'");
+    folder.errors("diff old.jsonl events.jsonl", 1);
+}
+
 /// The offsets that a drcov file of one module covers.
 fn covered(file: &[u8], module: &str) -> Vec<u64> {
     let mut parts = file.splitn(7, |&byte| byte == b'\n');
