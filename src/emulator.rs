@@ -224,11 +224,14 @@ impl Emulator {
         outcome
     }
 
-    /// Remembers the guest's whole state, in place of any earlier checkpoint. Other threads
-    /// first get a while in which to finish; it fails if one remains.
+    /// Remembers the guest's whole state, in place of any earlier checkpoint. Other threads first
+    /// get a while in which to finish or block, and those that remain are part of the state.
+    ///
+    /// If one is inside a system function that cannot be taken up again, such as `+initialize`, the
+    /// error is of kind [`crate::FaultKind::Unimplemented`] and names it. The guest can still be called.
     pub fn checkpoint(&mut self) -> Result<(), Error> {
-        if self.machine.thread_count() > 1 {
-            self.enter(Machine::let_others_settle)
+        if self.machine.others_can_run() || !self.machine.can_hold_threads() {
+            self.enter(Machine::settle_for_checkpoint)
                 .map_err(|stop| Error::new(&mut self.machine, stop))?;
         }
         self.machine.checkpoint().map_err(Error::before_start)

@@ -9,7 +9,7 @@ use crate::machine::Machine;
 use crate::trace::Stream;
 use crate::vfs::{Device, FileSystem, Handle, OpenOptions};
 
-pub use pipe::is_ready as is_pipe_ready;
+pub use pipe::{is_ready as is_pipe_ready, wait_on as wait_on_pipe};
 
 pub const MAX_DESCRIPTORS: i32 = 256;
 /// The most bytes that are held on the host for one transfer.

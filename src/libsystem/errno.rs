@@ -103,6 +103,19 @@ pub fn system_call<T: Sentinel>(
     })
 }
 
+/// The part of a [`system_call`] before its wait. `None` when it has failed, and `errno` is set.
+pub fn before_waiting<T>(
+    m: &mut Machine,
+    body: impl FnOnce(&mut Machine) -> Fallible<T>,
+) -> Result<Option<T>> {
+    let mut prepared = None;
+    system_call(m, |m| {
+        prepared = Some(body(m)?);
+        Ok(0i32)
+    })?;
+    Ok(prepared)
+}
+
 /// Whether `stop` is for a bad address, and not for a symbol that objemu lacks.
 pub fn is_wild_access(m: &Machine, stop: &Stop) -> bool {
     matches!(stop, Stop::Fault(fault) if fault.kind == FaultKind::BadAccess && !crate::dyld::is_gap(m, fault))

@@ -2,7 +2,7 @@
 
 use super::waiting::{Lock, client_bug, describe};
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr, Result, Stop};
+use crate::machine::{Machine, Ptr, Rest, Result, Stop};
 
 fn unfair(address: u64) -> Lock {
     Lock::at("os_unfair_lock", address)
@@ -46,11 +46,11 @@ pub fn exports(e: &mut Exports) {
 
     e.function(
         "os_unfair_recursive_lock_lock_with_options",
-        |m: &mut Machine, address| {
+        |m: &mut Machine, address, rest: Rest<()>| {
             if lock_again(m, address)? {
                 Ok(())
             } else {
-                unfair(address).acquire(m)
+                unfair(address).acquire(m, rest)
             }
         },
     );
@@ -70,9 +70,10 @@ pub fn exports(e: &mut Exports) {
         |m: &mut Machine, address| unfair(address).is_mine(m),
     );
 
-    e.function("OSSpinLockLock", |m: &mut Machine, address| {
-        spin(address).acquire(m)
-    });
+    e.function(
+        "OSSpinLockLock",
+        |m: &mut Machine, address, rest: Rest<()>| spin(address).acquire(m, rest),
+    );
     e.function("OSSpinLockTry", |m: &mut Machine, address| {
         spin(address).try_acquire(m)
     });
@@ -96,14 +97,14 @@ fn require(m: &Machine, address: u64, is_mine: bool, message: &str) -> Result<()
     }
 }
 
-fn lock(m: &mut Machine, address: u64) -> Result<()> {
+fn lock(m: &mut Machine, address: u64, rest: Rest<()>) -> Result<()> {
     require(
         m,
         address,
         false,
         "Trying to recursively lock an os_unfair_lock",
     )?;
-    unfair(address).acquire(m)
+    unfair(address).acquire(m, rest)
 }
 
 fn unlock(m: &mut Machine, address: u64) -> Result<()> {

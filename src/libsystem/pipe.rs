@@ -65,6 +65,16 @@ pub fn close_end(m: &mut Machine, id: Id) {
     m.wake_all(id);
 }
 
+/// A wait until the pipe changes.
+pub fn wait_on(id: Id) -> Wait {
+    Wait {
+        key: id,
+        what: "a pipe".into(),
+        holder: None,
+        deadline: None,
+    }
+}
+
 /// Waits until `is_ready` holds or the other end is closed.
 fn ready(
     m: &mut Machine,
@@ -76,12 +86,7 @@ fn ready(
         if !blocks {
             return Err(EAGAIN.into());
         }
-        m.wait(Wait {
-            key: id,
-            what: "a pipe".into(),
-            holder: None,
-            deadline: None,
-        })?;
+        m.wait(wait_on(id))?;
     }
     m.wake_all(id);
     Ok(pipe(m, id)?)

@@ -1,12 +1,14 @@
 //! `<poll.h>` and `<sys/select.h>`. Only a pipe is ever not ready.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use bytemuck::{Pod, Zeroable};
 
 use super::descriptors::{self, Channel, O_ACCMODE, O_RDONLY};
-use super::errno::{EINVAL, Errno, Fallible, system_call};
+use super::errno::{EINVAL, Errno, Fallible, before_waiting, system_call};
 use super::pipe;
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr, Result, Wait};
+use crate::machine::{Machine, Ptr, Rest, Result, Wait};
 
 const READABLE: u16 = 0x41;
 const WRITABLE: u16 = 0x4;
@@ -50,9 +52,15 @@ fn readiness(m: &mut Machine, number: i32) -> std::result::Result<(u16, Option<p
 }
 
 /// Fills in the requests, once one of them has an event or the time is up.
-fn await_events(m: &mut Machine, requests: &mut [Request], timeout: Option<u64>) -> Result<()> {
+fn await_events(
+    m: &mut Machine,
+    requests: Vec<Request>,
+    timeout: Option<u64>,
+    rest: Rest<Vec<Request>>,
+) -> Result<Vec<Request>> {
     let deadline = timeout.map(|timeout| m.now().saturating_add(timeout));
-    loop {
+    rest.retry(m, move |m, _| {
+        let mut requests = requests.clone();
         let mut pipes = Vec::new();
         for request in requests.iter_mut() {
             request.found = match readiness(m, request.descriptor) {
@@ -65,30 +73,38 @@ fn await_events(m: &mut Machine, requests: &mut [Request], timeout: Option<u64>)
             };
         }
         if requests.iter().any(|it| it.found != 0) || deadline.is_some_and(|it| it <= m.now()) {
-            return Ok(());
+            return Ok(Break(requests));
         }
         // A thread can wait on one key, so it looks at the other pipes now and then.
         let next_look = (pipes.len() > 1).then(|| m.now().saturating_add(MILLISECOND));
-        m.wait(Wait {
+        Ok(Continue(Wait {
             key: pipes.first().copied().unwrap_or(u64::MAX),
             what: "a descriptor to be ready".into(),
             holder: None,
             deadline: deadline.into_iter().chain(next_look).min(),
-        })?;
-    }
+        }))
+    })
 }
 
-fn poll(m: &mut Machine, list: u64, count: u32, milliseconds: i32) -> Result<i32> {
-    system_call(m, |m| {
-        if count > MAX_REQUESTS {
-            return Err(EINVAL.into());
-        }
-        let mut requests: Vec<Request> = m.mem.read_array(list, count.into())?;
-        let timeout = u64::try_from(milliseconds).ok().map(|it| it * MILLISECOND);
-        await_events(m, &mut requests, timeout)?;
-        m.mem.write_bytes(list, bytemuck::cast_slice(&requests))?;
-        Ok(requests.iter().filter(|it| it.found != 0).count() as i32)
-    })
+fn poll(m: &mut Machine, list: u64, count: u32, milliseconds: i32, rest: Rest<i32>) -> Result<i32> {
+    let requests = before_waiting(m, |m| match count {
+        0..=MAX_REQUESTS => Ok(m.mem.read_array::<Request>(list, count.into())?),
+        _ => Err(EINVAL.into()),
+    })?;
+    let Some(requests) = requests else {
+        return Ok(-1);
+    };
+    let timeout = u64::try_from(milliseconds).ok().map(|it| it * MILLISECOND);
+    rest.then(
+        m,
+        |m, rest| await_events(m, requests, timeout, rest),
+        move |m, requests| {
+            system_call(m, |m| {
+                m.mem.write_bytes(list, bytemuck::cast_slice(&requests))?;
+                Ok(requests.iter().filter(|it| it.found != 0).count() as i32)
+            })
+        },
+    )
 }
 
 fn timeout_of(m: &Machine, time: Ptr<[i64; 2]>) -> Fallible<u64> {
@@ -108,14 +124,16 @@ fn select(
     writers: u64,
     failers: u64,
     time: Ptr<[i64; 2]>,
+    rest: Rest<i32>,
 ) -> Result<i32> {
-    system_call(m, |m| {
+    let sets = [(readers, READABLE), (writers, WRITABLE), (failers, 0)];
+    let sets = sets.into_iter().filter(|&(set, _)| set != 0);
+    let len = u64::from(count.div_ceil(32) * 4);
+    let prepared = before_waiting(m, |m| {
         if count > SET_SIZE {
             return Err(EINVAL.into());
         }
-        let sets = [(readers, READABLE), (writers, WRITABLE), (failers, 0)];
-        let sets = sets.into_iter().filter(|&(set, _)| set != 0);
-        let (len, mut requests) = (u64::from(count.div_ceil(32) * 4), Vec::new());
+        let mut requests = Vec::new();
         for (set, wanted) in sets.clone().filter(|&(_, wanted)| wanted != 0) {
             let bits = m.mem.bytes(set, len)?.to_vec();
             for descriptor in
@@ -130,15 +148,26 @@ fn select(
             }
         }
         let timeout = (!time.is_null()).then(|| timeout_of(m, time)).transpose()?;
-        await_events(m, &mut requests, timeout)?;
-        requests.retain(|it| it.found != 0);
-        for (set, wanted) in sets {
-            let bits = m.mem.bytes_mut(set, len)?;
-            bits.fill(0);
-            for request in requests.iter().filter(|it| it.wanted == wanted) {
-                bits[request.descriptor as usize / 8] |= 1 << (request.descriptor % 8);
-            }
-        }
-        Ok(requests.len() as i32)
-    })
+        Ok((requests, timeout))
+    })?;
+    let Some((requests, timeout)) = prepared else {
+        return Ok(-1);
+    };
+    rest.then(
+        m,
+        |m, rest| await_events(m, requests, timeout, rest),
+        move |m, mut requests| {
+            requests.retain(|it| it.found != 0);
+            system_call(m, |m| {
+                for (set, wanted) in sets.clone() {
+                    let bits = m.mem.bytes_mut(set, len)?;
+                    bits.fill(0);
+                    for request in requests.iter().filter(|it| it.wanted == wanted) {
+                        bits[request.descriptor as usize / 8] |= 1 << (request.descriptor % 8);
+                    }
+                }
+                Ok(requests.len() as i32)
+            })
+        },
+    )
 }

@@ -9,7 +9,7 @@ use super::errno::{
 use super::mach::codes::{KERN_INVALID_ARGUMENT, KERN_INVALID_VALUE};
 use super::sleep::Timespec;
 use crate::dyld::Exports;
-use crate::machine::{CStr, Machine, Ptr, Result, ThreadId, Variadic, Wait, Woken};
+use crate::machine::{CStr, Machine, Ptr, Rest, Result, ThreadId, Variadic, Wait, Woken};
 
 const KERN_RESOURCE_SHORTAGE: i32 = 6;
 const KERN_TERMINATED: i32 = 37;
@@ -65,18 +65,19 @@ pub fn exports(e: &mut Exports) {
         m.wake_all(port.into());
         Ok(0)
     });
-    e.function("semaphore_wait", |m: &mut Machine, port| {
-        wait(m, port, None)
-    });
+    e.function(
+        "semaphore_wait",
+        |m: &mut Machine, port, rest: Rest<i32>| wait(m, port, None, rest),
+    );
     e.function(
         "semaphore_timedwait",
-        |m: &mut Machine, port, packed: u64| {
+        |m: &mut Machine, port, packed: u64, rest: Rest<i32>| {
             let time = Timespec {
                 seconds: (packed as u32).into(),
                 nanoseconds: packed as i64 >> 32,
             };
             time.total().map_or(Ok(KERN_INVALID_VALUE), |timeout| {
-                wait(m, port, Some(timeout))
+                wait(m, port, Some(timeout), rest)
             })
         },
     );
@@ -95,23 +96,33 @@ pub fn exports(e: &mut Exports) {
             Ok(release(m, port))
         })
     });
-    posix(e, "sem_close", |m, port| Ok(release(m, port)));
-    posix(e, "sem_post", |m, port| Ok(signal(m, port)));
-    posix(e, "sem_wait", |m, port| wait(m, port, None));
-    posix(e, "sem_trywait", |m, port| wait(m, port, Some(0)));
+    posix(e, "sem_close", |m, port, _| Ok(release(m, port)));
+    posix(e, "sem_post", |m, port, _| Ok(signal(m, port)));
+    posix(e, "sem_wait", |m, port, rest| wait(m, port, None, rest));
+    posix(e, "sem_trywait", |m, port, rest| {
+        wait(m, port, Some(0), rest)
+    });
     // Darwin has no unnamed semaphores.
     for name in ["sem_init", "sem_destroy", "sem_getvalue"] {
         e.function(name, |m: &mut Machine| set_errno(m, ENOSYS).map(|()| -1));
     }
 }
 
-fn posix(e: &mut Exports, name: &'static str, operation: fn(&mut Machine, u32) -> Result<i32>) {
-    e.function(name, move |m: &mut Machine, port| {
-        system_call(m, |m| match operation(m, port)? {
-            0 => Ok(0i32),
-            KERN_OPERATION_TIMED_OUT => Err(EAGAIN.into()),
-            _ => Err(EBADF.into()),
-        })
+fn posix(
+    e: &mut Exports,
+    name: &'static str,
+    operation: fn(&mut Machine, u32, Rest<i32>) -> Result<i32>,
+) {
+    e.function(name, move |m: &mut Machine, port: u32, rest: Rest<i32>| {
+        rest.then(
+            m,
+            |m, rest| operation(m, port, rest),
+            |m, code| match code {
+                0 => Ok(0),
+                KERN_OPERATION_TIMED_OUT => set_errno(m, EAGAIN).map(|()| -1),
+                _ => set_errno(m, EBADF).map(|()| -1),
+            },
+        )
     });
 }
 
@@ -165,7 +176,7 @@ fn signal(m: &mut Machine, port: u32) -> i32 {
     })
 }
 
-fn wait(m: &mut Machine, port: u32, timeout: Option<u64>) -> Result<i32> {
+fn wait(m: &mut Machine, port: u32, timeout: Option<u64>, rest: Rest<i32>) -> Result<i32> {
     let Some(semaphore) = find(m, port) else {
         return Ok(KERN_INVALID_ARGUMENT);
     };
@@ -179,20 +190,21 @@ fn wait(m: &mut Machine, port: u32, timeout: Option<u64>) -> Result<i32> {
     };
     let deadline = timeout.map(|timeout| m.now().saturating_add(timeout));
     let thread = m.thread_id();
-    Ok(
-        match m.wait(Wait {
-            key: port.into(),
-            what,
-            holder: None,
-            deadline,
-        })? {
+    let wait = Wait {
+        key: port.into(),
+        what,
+        holder: None,
+        deadline,
+    };
+    rest.after_wait(m, wait, move |m, woken| {
+        Ok(match woken {
             Woken::ByDeadline => KERN_OPERATION_TIMED_OUT,
             Woken::ByKey if m.state_mut::<Semaphores>().cut_short.remove(&thread) => {
                 KERN_TERMINATED
             }
             Woken::ByKey => 0,
-        },
-    )
+        })
+    })
 }
 
 fn open(m: &mut Machine, name: CStr, flags: i32, Variadic(mut rest): Variadic) -> Fallible<i64> {

@@ -1,5 +1,7 @@
 //! `<signal.h>`. Signals come only from the guest itself, its alarm and its faulting instructions.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use bytemuck::{Pod, Zeroable};
 
 use super::PID;
@@ -7,7 +9,7 @@ use super::errno::{EINVAL, ENOMEM, ESRCH, Fallible, system_call, with_errno};
 use super::mach::{Exception, has_exception_port};
 use crate::dyld::Exports;
 use crate::machine::{
-    Fault, FaultKind, Machine, Note, Ptr, Registers, Result, Stop, THREAD_STACK_SIZE, Wait,
+    Fault, FaultKind, Machine, Note, Ptr, Registers, Rest, Result, Stop, THREAD_STACK_SIZE, Wait,
 };
 
 const SIGILL: u32 = 4;
@@ -305,19 +307,21 @@ fn alarm(m: &mut Machine, seconds: u32) -> Result<u32> {
     m.wake_all(key);
     if previous.is_none() && deadline.is_some() {
         let waiter = m.spawn(THREAD_STACK_SIZE, move |m| {
-            while let deadline @ Some(due) = m.state_mut::<Alarm>().0 {
-                if m.now() >= due {
-                    m.state_mut::<Alarm>().0 = None;
-                    return raise(m, SIGALRM).map(drop);
+            Rest::END_OF_THREAD.retry(m, move |m, _| {
+                match m.state::<Alarm>().and_then(|it| it.0) {
+                    None => Ok(Break(())),
+                    Some(due) if m.now() >= due => {
+                        m.state_mut::<Alarm>().0 = None;
+                        raise(m, SIGALRM).map(|_| Break(()))
+                    }
+                    deadline => Ok(Continue(Wait {
+                        key,
+                        what: "an alarm".to_owned(),
+                        holder: None,
+                        deadline,
+                    })),
                 }
-                m.wait(Wait {
-                    key,
-                    what: "an alarm".to_owned(),
-                    holder: None,
-                    deadline,
-                })?;
-            }
-            Ok(())
+            })
         })?;
         waiter.ok_or_else(|| Stop::abort("alarm: too many threads"))?;
     }

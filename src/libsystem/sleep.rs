@@ -1,9 +1,9 @@
 //! Sleeping and yielding, on the virtual clock.
 
 use super::clock::NANOSECONDS_PER_SECOND;
-use super::errno::{EINVAL, system_call};
+use super::errno::{EINVAL, before_waiting};
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr, Result, Wait, timebase};
+use crate::machine::{Machine, Ptr, Rest, Result, Wait, timebase};
 
 /// A yield takes this long, so that a loop that yields to a sleeping thread ends soon.
 const YIELD_NANOSECONDS: u64 = 10_000;
@@ -31,38 +31,51 @@ impl Timespec {
 }
 
 pub fn exports(e: &mut Exports) {
-    e.function("sleep", |m: &mut Machine, seconds: u32| {
-        sleep(m, u64::from(seconds) * NANOSECONDS_PER_SECOND).map(|()| 0)
+    e.function("sleep", |m: &mut Machine, seconds: u32, rest: Rest<i32>| {
+        sleep_and_succeed(m, u64::from(seconds) * NANOSECONDS_PER_SECOND, rest)
     });
-    e.function("usleep", |m: &mut Machine, microseconds: u32| {
-        sleep(m, u64::from(microseconds) * 1000).map(|()| 0)
-    });
-    e.function("nanosleep", |m: &mut Machine, time: Ptr<Timespec>| {
-        system_call(m, |m| {
-            let time = time.read(m)?;
-            sleep(m, time.total().filter(|_| time.seconds >= 0).ok_or(EINVAL)?)?;
-            Ok(0i32)
-        })
-    });
-    e.function("mach_wait_until", |m: &mut Machine, deadline: u64| {
-        sleep(m, timebase::nanoseconds(deadline).saturating_sub(m.now())).map(|()| 0)
-    });
+    e.function(
+        "usleep",
+        |m: &mut Machine, microseconds: u32, rest: Rest<i32>| {
+            sleep_and_succeed(m, u64::from(microseconds) * 1000, rest)
+        },
+    );
+    e.function(
+        "nanosleep",
+        |m: &mut Machine, time: Ptr<Timespec>, rest: Rest<i32>| {
+            let total = before_waiting(m, |m| {
+                let time = time.read(m)?;
+                Ok(time.total().filter(|_| time.seconds >= 0).ok_or(EINVAL)?)
+            })?;
+            total.map_or(Ok(-1), |total| sleep_and_succeed(m, total, rest))
+        },
+    );
+    e.function(
+        "mach_wait_until",
+        |m: &mut Machine, deadline: u64, rest: Rest<i32>| {
+            let nanoseconds = timebase::nanoseconds(deadline).saturating_sub(m.now());
+            sleep_and_succeed(m, nanoseconds, rest)
+        },
+    );
     for name in ["sched_yield", "pthread_yield_np"] {
-        e.function(name, |m: &mut Machine| {
+        e.function(name, |m: &mut Machine, rest: Rest<i32>| {
             m.advance_clock(YIELD_NANOSECONDS);
-            m.yield_now().map(|()| 0)
+            rest.ignoring(m, |m, rest: Rest<()>| rest.yield_now(m))
         });
     }
 }
 
 pub fn sleep(m: &mut Machine, nanoseconds: u64) -> Result<()> {
-    let deadline = Some(m.now().saturating_add(nanoseconds));
+    sleep_and_succeed(m, nanoseconds, Rest::UNKNOWN).map(drop)
+}
+
+fn sleep_and_succeed(m: &mut Machine, nanoseconds: u64, rest: Rest<i32>) -> Result<i32> {
     // A wait with a deadline is in no deadlock, so it needs no description.
-    m.wait(Wait {
+    let wait = Wait {
         key: 0,
         what: String::new(),
         holder: None,
-        deadline,
-    })
-    .map(drop)
+        deadline: Some(m.now().saturating_add(nanoseconds)),
+    };
+    rest.after_wait(m, wait, |_, _| Ok(0))
 }

@@ -3,7 +3,7 @@
 use super::errno::{EINVAL, ENOENT, ETIMEDOUT, Errno, set_errno};
 use super::waiting::wait_on;
 use crate::dyld::Exports;
-use crate::machine::{Machine, Result, Stop, Woken};
+use crate::machine::{Machine, Rest, Result, Stop, Woken};
 
 const WAKE_ALL: u32 = 0x100;
 const WAKE_THREAD: u32 = 0x200;
@@ -13,8 +13,15 @@ const DEADLINE: u32 = 0x200_0000;
 pub fn exports(e: &mut Exports) {
     e.function(
         "__ulock_wait",
-        |m: &mut Machine, operation, address, value, microseconds: u32| {
-            wait(m, operation, address, value, u64::from(microseconds) * 1000)
+        |m: &mut Machine, operation, address, value, microseconds: u32, rest: Rest<i32>| {
+            wait(
+                m,
+                operation,
+                address,
+                value,
+                u64::from(microseconds) * 1000,
+                rest,
+            )
         },
     );
     e.function("__ulock_wait2", wait);
@@ -45,6 +52,7 @@ fn wait(
     address: u64,
     value: u64,
     nanoseconds: u64,
+    rest: Rest<i32>,
 ) -> Result<i32> {
     if operation & DEADLINE != 0 {
         return Err(Stop::unimplemented("__ulock_wait with ULF_DEADLINE"));
@@ -52,13 +60,16 @@ fn wait(
     let Some(size) = word_size(operation, address) else {
         return fail(m, operation, EINVAL);
     };
-    if *m.mem.bytes(address, size)? == value.to_le_bytes()[..size as usize] {
-        let deadline = (nanoseconds != 0).then(|| m.now().saturating_add(nanoseconds));
-        if wait_on(m, "atomic variable", address, 0, deadline)? == Woken::ByDeadline {
-            return fail(m, operation, ETIMEDOUT);
-        }
+    let others = move |m: &Machine| m.waiters(address).count() as i32;
+    if *m.mem.bytes(address, size)? != value.to_le_bytes()[..size as usize] {
+        return Ok(others(m));
     }
-    Ok(m.waiters(address).count() as i32)
+    let deadline = (nanoseconds != 0).then(|| m.now().saturating_add(nanoseconds));
+    let wait = wait_on(m, "atomic variable", address, 0, deadline);
+    rest.after_wait(m, wait, move |m, woken| match woken {
+        Woken::ByDeadline => fail(m, operation, ETIMEDOUT),
+        Woken::ByKey => Ok(others(m)),
+    })
 }
 
 fn wake(m: &mut Machine, operation: u32, address: u64) -> Result<i32> {

@@ -1,13 +1,16 @@
 //! `<unistd.h>` and `<fcntl.h>`: the calls on descriptors.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use super::descriptors::{
-    self, CHUNK_SIZE, Channel, O_APPEND, O_CREAT, O_NONBLOCK, O_TRUNC, O_WRONLY,
+    self, CHUNK_SIZE, Channel, O_ACCMODE, O_APPEND, O_CREAT, O_NONBLOCK, O_TRUNC, O_WRONLY,
 };
 use super::errno::{EBADF, EINVAL, ENOTTY, Failure, Fallible, system_call};
 use super::file_locks::{self, Command};
 use super::files::{path_at, path_of};
+use super::pipe;
 use crate::dyld::Exports;
-use crate::machine::{CStr, Machine, Ptr, Result, Stop, Variadic};
+use crate::machine::{CStr, Machine, Ptr, Rest, Result, Stop, Variadic};
 
 pub const AT_FDCWD: i32 = -2;
 const O_SHLOCK: i32 = 0x10;
@@ -31,9 +34,7 @@ pub fn exports(e: &mut Exports) {
     e.function("close", |m: &mut Machine, number| {
         system_call(m, |m| Ok(descriptors::close(m, number).map(|()| 0i32)?))
     });
-    e.function("read", |m: &mut Machine, number, to, len| {
-        system_call(m, |m| read(m, number, to, len, None))
-    });
+    e.function("read", read_or_wait);
     e.function("pread", |m: &mut Machine, number, to, len, offset| {
         system_call(m, |m| read(m, number, to, len, Some(not_negative(offset)?)))
     });
@@ -122,6 +123,28 @@ fn check_length(len: u64) -> Fallible<()> {
     } else {
         Ok(())
     }
+}
+
+/// A thread may wait on a pipe for all its life, so a checkpoint can hold it there.
+fn read_or_wait(m: &mut Machine, number: i32, to: u64, len: u64, rest: Rest<i64>) -> Result<i64> {
+    let found = descriptors::description(m, number).ok().filter(|it| {
+        let can_wait = it.flags & O_ACCMODE != O_WRONLY && it.flags & O_NONBLOCK == 0;
+        can_wait && len != 0 && check_length(len).is_ok()
+    });
+    let Some(&Channel::Pipe(id)) = found.map(|it| &it.channel) else {
+        return system_call(m, |m| read(m, number, to, len, None));
+    };
+    rest.retry(m, move |m, _| {
+        if !pipe::is_ready(m, id, false) {
+            return Ok(Continue(pipe::wait_on(id)));
+        }
+        let done = system_call(m, |m| {
+            let bytes = pipe::read(m, id, len.min(CHUNK_SIZE) as usize, true)?;
+            m.mem.write_bytes(to, &bytes)?;
+            Ok(bytes.len() as i64)
+        });
+        done.map(Break)
+    })
 }
 
 fn read(m: &mut Machine, number: i32, to: u64, len: u64, offset: Option<u64>) -> Fallible<i64> {

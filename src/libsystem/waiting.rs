@@ -1,7 +1,9 @@
 //! What every lock shares: a word that names its owner, and waits that can explain themselves.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use crate::dyld;
-use crate::machine::{Machine, Ptr, Result, Stop, ThreadId, Wait, Woken};
+use crate::machine::{Machine, Ptr, Rest, Result, Stop, ThreadId, Wait};
 
 const FIRST_THREAD_PORT: u32 = 0x1003;
 /// A finished `once`. Headers test for it inline.
@@ -30,21 +32,14 @@ pub fn describe(m: &Machine, kind: &str, address: u64) -> String {
     }
 }
 
-/// Blocks until the object at `address` is woken. `owner` is a thread's port, or zero.
-pub fn wait_on(
-    m: &mut Machine,
-    kind: &str,
-    address: u64,
-    owner: u32,
-    deadline: Option<u64>,
-) -> Result<Woken> {
-    let what = describe(m, kind, address);
-    m.wait(Wait {
+/// A wait until the object at `address` is woken. `owner` is a thread's port, or zero.
+pub fn wait_on(m: &Machine, kind: &str, address: u64, owner: u32, deadline: Option<u64>) -> Wait {
+    Wait {
         key: address,
-        what,
+        what: describe(m, kind, address),
         holder: thread_of(owner),
         deadline,
-    })
+    }
 }
 
 /// The abort of a system library that was misused.
@@ -83,11 +78,20 @@ impl Lock {
         Ok(true)
     }
 
-    pub fn acquire(self, m: &mut Machine) -> Result<()> {
-        while !self.try_acquire(m)? {
-            wait_on(m, self.kind, self.address, self.owner.read(m)?, None)?;
-        }
-        Ok(())
+    /// Gives `()` or zero, whichever the function that locks is to return.
+    pub fn acquire<T: Default + 'static>(self, m: &mut Machine, rest: Rest<T>) -> Result<T> {
+        rest.retry(m, move |m, _| {
+            Ok(match self.try_acquire(m)? {
+                true => Break(T::default()),
+                false => Continue(wait_on(
+                    m,
+                    self.kind,
+                    self.address,
+                    self.owner.read(m)?,
+                    None,
+                )),
+            })
+        })
     }
 
     pub fn release(self, m: &mut Machine) -> Result<()> {
@@ -100,27 +104,45 @@ impl Lock {
 /// Runs `body` unless some thread has, and waits for a thread that is running it.
 pub fn once(
     m: &mut Machine,
-    library: &str,
+    library: &'static str,
     state: Ptr<u64>,
-    body: impl FnOnce(&mut Machine) -> Result<()>,
+    rest: Rest<()>,
+    body: impl Fn(&mut Machine, Rest<()>) -> Result<()> + Copy + 'static,
 ) -> Result<()> {
-    const KIND: &str = "once token";
-    loop {
-        match state.read(m)? {
-            DONE => return Ok(()),
-            0 => break,
-            owner if owner == u64::from(own_port(m)) => {
-                let token = describe(m, KIND, state.0);
-                return Err(client_bug(
-                    library,
-                    format_args!("trying to lock recursively: {token}"),
-                ));
-            }
-            owner => wait_on(m, KIND, state.0, owner as u32, None)?,
-        };
+    if state.read(m)? == DONE {
+        return Ok(());
     }
-    state.write(m, own_port(m).into())?;
-    body(m)?;
-    m.wake_all(state.0);
-    state.write(m, DONE)
+    rest.chain(
+        m,
+        |m, rest| claim(m, library, state, rest),
+        move |m, is_claimed, rest| match is_claimed {
+            true => rest.then(m, body, move |m, ()| {
+                m.wake_all(state.0);
+                state.write(m, DONE)
+            }),
+            false => Ok(()),
+        },
+    )
+}
+
+/// Gives whether the current thread is the one to run a `once`.
+fn claim(
+    m: &mut Machine,
+    library: &'static str,
+    state: Ptr<u64>,
+    rest: Rest<bool>,
+) -> Result<bool> {
+    const KIND: &str = "once token";
+    rest.retry(m, move |m, _| match state.read(m)? {
+        DONE => Ok(Break(false)),
+        0 => state.write(m, own_port(m).into()).map(|()| Break(true)),
+        owner if owner == u64::from(own_port(m)) => {
+            let token = describe(m, KIND, state.0);
+            Err(client_bug(
+                library,
+                format_args!("trying to lock recursively: {token}"),
+            ))
+        }
+        owner => Ok(Continue(wait_on(m, KIND, state.0, owner as u32, None))),
+    })
 }

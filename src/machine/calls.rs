@@ -7,6 +7,8 @@ use super::coroutine::{Request, Wakeup};
 use super::cpu::{FP, LR};
 use super::host_function::Next;
 use super::layout::strip_signature;
+use super::races::Trail;
+use super::scope::Mark;
 use super::stop::Access;
 use super::stubs::{RETURN_TO_HOST, Role};
 use super::values::{Argument, Arguments, Passed, Value};
@@ -23,6 +25,17 @@ pub struct HostFrame {
     pub function: u64,
     /// The stack pointer with which the host function was called.
     pub stack_pointer: u64,
+}
+
+/// What a call into the guest changes, and puts back when it returns.
+#[derive(Clone, Copy)]
+pub(super) struct Caller {
+    frame: HostFrame,
+    stack_pointer: u64,
+    scope: Mark,
+    lent_bytes: u64,
+    trail: Trail,
+    pub outer_frame: u64,
 }
 
 /// Carries on a [`Stop::Unwind`] that has left a host function. The stack pointer, frame pointer
@@ -126,6 +139,14 @@ impl Machine {
 
     #[inline(always)]
     fn in_host_frame(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let caller = self.enter_host_frame()?;
+        let result = body(self);
+        self.leave_host_frame(caller);
+        result
+    }
+
+    #[inline(always)]
+    pub(super) fn enter_host_frame(&mut self) -> Result<Caller> {
         self.check_host_stack()?;
         let stack_pointer = self.cpu.sp();
         let frame = HostFrame {
@@ -138,22 +159,26 @@ impl Machine {
         self.mem.write(address, frame)?;
         self.cpu.set_x(FP, address);
         self.cpu.set_x(LR, RETURN_TO_HOST);
-        let scope = self.thread.scope.mark_call();
-        let lent_bytes = std::mem::take(&mut self.thread.lent_bytes);
-        let trail = std::mem::take(&mut self.thread.trail);
-        let outer_frame = std::mem::replace(&mut self.thread.host_frame, address);
+        Ok(Caller {
+            frame,
+            stack_pointer,
+            scope: self.thread.scope.mark_call(),
+            lent_bytes: std::mem::take(&mut self.thread.lent_bytes),
+            trail: std::mem::take(&mut self.thread.trail),
+            outer_frame: std::mem::replace(&mut self.thread.host_frame, address),
+        })
+    }
 
-        let result = body(self);
-
-        self.thread.host_frame = outer_frame;
-        self.thread.lent_bytes = lent_bytes;
-        self.thread.trail = trail;
-        self.thread.scope.rewind(scope);
-        self.thread.host_function = frame.function;
-        self.cpu.set_x(FP, frame.frame_pointer);
-        self.cpu.set_x(LR, frame.return_address);
-        self.cpu.set_sp(stack_pointer);
-        result
+    #[inline(always)]
+    pub(super) fn leave_host_frame(&mut self, caller: Caller) {
+        self.thread.host_frame = caller.outer_frame;
+        self.thread.lent_bytes = caller.lent_bytes;
+        self.thread.trail = caller.trail;
+        self.thread.scope.rewind(caller.scope);
+        self.thread.host_function = caller.frame.function;
+        self.cpu.set_x(FP, caller.frame.frame_pointer);
+        self.cpu.set_x(LR, caller.frame.return_address);
+        self.cpu.set_sp(caller.stack_pointer);
     }
 
     /// Gives the address of the room made for an indirect result.
@@ -221,6 +246,16 @@ impl Machine {
                 Err(stop) => self.leave_guest(stop)?,
             };
         }
+    }
+
+    /// Like [`Self::run_guest`], from where a host function with this outcome sends the guest.
+    pub(super) fn run_guest_after(&mut self, outcome: Result<Next>) -> Result<()> {
+        let pc = match outcome.or_else(|stop| self.pass_on(stop)) {
+            Ok(Next::Return) => self.cpu.x(LR),
+            Ok(Next::Jump(target)) => target,
+            Err(stop) => self.leave_guest(stop)?,
+        };
+        self.run_guest(pc)
     }
 
     /// Runs the host function at `address`.

@@ -3,6 +3,7 @@
 use super::cpu::Context;
 use super::heap::Heap;
 use super::meter::Meter;
+use super::scheduler::HeldThreads;
 use super::state::States;
 use super::{Machine, Result, Stop};
 
@@ -13,21 +14,21 @@ pub(super) struct Checkpoint {
     stub_count: usize,
     states: States,
     main_thread_states: States,
+    pub threads: HeldThreads,
 }
 
 impl Machine {
-    /// Replaces any earlier checkpoint. Call it outside [`Self::enter`].
+    /// Replaces any earlier checkpoint. Call it outside [`Self::enter`]. It fails, and changes
+    /// nothing, unless [`Self::can_hold_threads`].
     pub fn checkpoint(&mut self) -> Result<()> {
-        if self.thread_count() > 1 {
-            return Err(Stop::unimplemented(format!(
-                "a checkpoint while {} other threads are alive",
-                self.thread_count() - 1
-            )));
-        }
         self.flush_output()?;
+        let registers = self.cpu.save()?;
+        let threads = self.hold_threads()?;
+        self.cpu.restore(&registers)?;
         self.map_heap_ahead();
         self.checkpoint = Some(Box::new(Checkpoint {
-            registers: self.cpu.save()?,
+            registers,
+            threads,
             heap: self.heap.clone(),
             meter: self.meter.clone(),
             stub_count: self.stubs.len(),
@@ -40,11 +41,11 @@ impl Machine {
 
     /// Goes back to the checkpoint, which stays. Output already written is not taken back.
     pub fn reset(&mut self) -> Result<()> {
-        self.drop_other_threads();
-        let saved = self
-            .checkpoint
-            .as_ref()
-            .ok_or_else(|| Stop::internal("reset without a checkpoint"))?;
+        let saved =
+            (self.checkpoint.take()).ok_or_else(|| Stop::internal("reset without a checkpoint"))?;
+        let restored = self.restore_threads(&saved.threads);
+        let saved = &**self.checkpoint.insert(saved);
+        restored?;
         self.cpu.restore(&saved.registers)?;
         self.heap.clone_from(&saved.heap);
         self.meter.rewind_to(&saved.meter);

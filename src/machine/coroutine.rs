@@ -75,7 +75,7 @@ impl HostCode {
 
     /// Drops the host frames of a run that has not finished.
     #[inline]
-    fn drop_frames(&mut self) {
+    pub fn drop_frames(&mut self) {
         if let Some(mut coroutine) = self.coroutine.take() {
             match std::mem::take(&mut self.is_abandoned) {
                 // SAFETY: the frames are objemu's own, which lend nothing on the stack to another

@@ -1,5 +1,7 @@
 //! Runs the guest's threads one at a time, in an order that depends only on the seed.
 
+mod held;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -11,6 +13,8 @@ use super::races::Holds;
 use super::thread_control::Suspension;
 use super::threads::{MAX_THREADS, Thread, ThreadId};
 use super::{FaultKind, Machine, Result, Stop};
+
+pub(super) use held::{HeldThreads, Standing};
 
 const MAX_SETTLING_TURNS: u32 = 10_000;
 
@@ -51,6 +55,11 @@ pub(super) struct Scheduler {
     arrivals: u64,
     /// What host code asked for inside a hook, when the CPU must stop first.
     pub deferred: Option<Request>,
+    /// The checkpoint's threads that have changed since.
+    touched: Vec<ThreadId>,
+    /// Without it, any of them may have.
+    knows_touched: bool,
+    polls: held::Polls,
 }
 
 impl Machine {
@@ -177,6 +186,7 @@ impl Machine {
             }
         };
         self.meter.start_slice();
+        self.scheduler.touch(next);
         if let Some(next) = self.scheduler.parked.remove(&next) {
             let mut previous = std::mem::replace(&mut self.thread, next);
             if current_has_finished {
@@ -192,6 +202,14 @@ impl Machine {
                 Some(registers) => self.cpu.restore(registers)?,
                 None => self.begin_thread(),
             }
+        }
+        if self.thread.standing != Standing::Idle {
+            self.scheduler.polls.streak = None;
+        }
+        if std::mem::take(&mut self.thread.needs_coroutine) {
+            let stack_size = self.thread.stack_size();
+            (self.thread.host_code).start(stack_size, Self::run_remainder)?;
+            return Ok(self.resume(Wakeup::Scheduled));
         }
         Ok(match self.thread.preempted_at.take() {
             Some(pc) => Request::Run(pc),
@@ -227,6 +245,12 @@ impl Machine {
             }
             if deadline > self.now() {
                 self.meter.note_leap();
+                if self.has_polled_enough(deadline) {
+                    let Some(later) = self.first_deadline_of_work() else {
+                        break;
+                    };
+                    self.advance_clock(later - self.now());
+                }
             }
             self.advance_clock(deadline.saturating_sub(self.now()));
             if let Some((_, ring)) = self.meter.alarm.take_if(|alarm| alarm.0 == deadline) {
@@ -267,7 +291,9 @@ impl Machine {
                 holder.unwrap_or_default()
             )
         };
-        let mut lines: Vec<String> = self.scheduler.waits.iter().map(describe).collect();
+        let is_for_ever = |(_, (wait, _)): &(&ThreadId, &(Wait, u64))| wait.deadline.is_none();
+        let waits = self.scheduler.waits.iter().filter(is_for_ever);
+        let mut lines: Vec<String> = waits.map(describe).collect();
         let suspended = self.scheduler.suspensions.keys();
         lines.extend(suspended.map(|id| format!("thread {} is suspended", id.0)));
         self.show_deadlock(&lines.join("; "));
@@ -300,7 +326,8 @@ impl Machine {
             threads.insert(current.id, current);
         }
         self.thread.preempted_at = None;
-        for thread in threads.values() {
+        // A reset would only have to map a held thread's stack again.
+        for thread in threads.values().filter(|thread| !thread.is_as_held) {
             thread.unmap(&mut self.mem.pages);
         }
     }
@@ -339,19 +366,19 @@ impl Machine {
             Some(holder) => scheduler.holders.insert(wait.key, holder),
             None => scheduler.holders.remove(&wait.key),
         };
-        scheduler.waiters.insert((wait.key, scheduler.arrivals), id);
-        scheduler
-            .deadlines
-            .extend(wait.deadline.map(|deadline| (deadline, id)));
-        scheduler.waits.insert(id, (wait, scheduler.arrivals));
+        scheduler.add_wait(id, wait, scheduler.arrivals);
         let began = self.now();
         self.reschedule()?;
-        let (woken, slept) = match self.scheduler.timed_out.remove(&id) {
+        Ok(self.end_wait(began))
+    }
+
+    pub(super) fn end_wait(&mut self, began: u64) -> Woken {
+        let (woken, slept) = match self.scheduler.timed_out.remove(&self.thread.id) {
             true => (Woken::ByDeadline, self.now() - began),
             false => (Woken::ByKey, 0),
         };
         self.thread.last_sleep = slept;
-        Ok(woken)
+        woken
     }
 
     /// Lets the scheduler choose again; it may choose the current thread.
@@ -373,7 +400,7 @@ impl Machine {
     /// Wakes the longest waiter on `key`, and gives whether there was one.
     pub fn wake_one(&mut self, key: u64) -> bool {
         let first = self.waiters(key).next();
-        first.is_some_and(|id| self.scheduler.unblock(id))
+        first.is_some_and(|id| self.scheduler.wake(id))
     }
 
     /// The threads that wait on `key`, longest first.
@@ -402,7 +429,7 @@ impl Machine {
 
     /// Ends a thread's wait, if it is in one, whatever its key.
     pub fn wake_thread(&mut self, id: ThreadId) {
-        self.scheduler.unblock(id);
+        self.scheduler.wake(id);
     }
 
     /// Gives the threads that can run a while in which to finish or block.
@@ -437,7 +464,14 @@ impl Scheduler {
             .map(|(_, &id)| id)
     }
 
-    fn unblock(&mut self, id: ThreadId) -> bool {
+    fn add_wait(&mut self, id: ThreadId, wait: Wait, arrival: u64) {
+        self.waiters.insert((wait.key, arrival), id);
+        self.deadlines
+            .extend(wait.deadline.map(|deadline| (deadline, id)));
+        self.waits.insert(id, (wait, arrival));
+    }
+
+    fn remove_wait(&mut self, id: ThreadId) -> bool {
         let Some((wait, arrival)) = self.waits.remove(&id) else {
             return false;
         };
@@ -448,7 +482,24 @@ impl Scheduler {
         if let Some(deadline) = wait.deadline {
             self.deadlines.remove(&(deadline, id));
         }
-        self.runnable.push(id);
         true
+    }
+
+    fn unblock(&mut self, id: ThreadId) -> bool {
+        let was_blocked = self.remove_wait(id);
+        if was_blocked {
+            self.touch(id);
+            self.runnable.push(id);
+        }
+        was_blocked
+    }
+
+    /// Unblocks a thread on another's behalf.
+    fn wake(&mut self, id: ThreadId) -> bool {
+        let was_blocked = self.unblock(id);
+        if let Some(thread) = self.parked.get_mut(&id).filter(|_| was_blocked) {
+            thread.standing = Standing::Involved;
+        }
+        was_blocked
     }
 }

@@ -103,6 +103,21 @@ impl Scope {
         self.caller_is_internal = caller_is_internal;
     }
 
+    /// Whether an event is still to be completed, by code that can run only once.
+    pub fn awaits_result(&self) -> bool {
+        !self.awaited.is_empty() || self.instruction.is_some()
+    }
+
+    /// For a thread that awaits no result.
+    pub fn duplicate(&self) -> Self {
+        Self {
+            open: self.open.clone(),
+            awaited: Vec::new(),
+            instruction: None,
+            ..*self
+        }
+    }
+
     pub fn depth(&self) -> u32 {
         self.open.len() as u32
     }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Machine, Parked, Registers, Result, ThreadId};
+use super::{Machine, Parked, Registers, Rest, Result, ThreadId};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Suspension {
     count: u32,
     /// The scheduler chose the thread meanwhile, so it can run once it is resumed.
@@ -42,11 +42,11 @@ impl Machine {
     }
 
     /// The current thread returns from this only once it is resumed.
-    pub fn suspend_thread(&mut self, id: ThreadId) -> Result<()> {
+    pub fn suspend_thread(&mut self, id: ThreadId, rest: Rest<()>) -> Result<()> {
         let suspension = self.scheduler.suspensions.entry(id).or_default();
         suspension.count = suspension.count.saturating_add(1);
         match id == self.thread.id {
-            true => self.yield_now(),
+            true => rest.yield_now(self),
             false => Ok(()),
         }
     }

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::coroutine::HostCode;
-use super::cpu::{Context, FP, LR};
+use super::cpu::{Context, Cpu, FP, LR};
 use super::layout::{MAPPINGS, PAGE_SIZE};
 use super::pages::Pages;
 use super::races::Trail;
+use super::rest::Remainder;
+use super::scheduler::Standing;
 use super::scope::Scope;
 use super::state::States;
-use super::{FaultKind, Machine, Protection, Ptr, Stop};
+use super::{FaultKind, Machine, Protection, Ptr, Result, Stop};
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAIN_STACK_SIZE: u64 = 8 << 20;
@@ -49,6 +51,12 @@ pub(super) struct Thread {
     pub is_in_critical_section: bool,
     pub states: States,
     pub scope: Scope,
+    pub remainder: Remainder,
+    /// A checkpoint has left it nothing but its remainder.
+    pub needs_coroutine: bool,
+    /// Neither it nor its wait has changed since the checkpoint or reset.
+    pub is_as_held: bool,
+    pub standing: Standing,
 }
 
 impl Thread {
@@ -72,6 +80,36 @@ impl Thread {
             is_in_critical_section: false,
             states: States::default(),
             scope: Scope::default(),
+            remainder: Remainder::default(),
+            needs_coroutine: false,
+            is_as_held: false,
+            standing: Standing::Involved,
+        }))
+    }
+
+    /// A copy of a parked thread that has no coroutine, made of the parts of `used`. The registers
+    /// pass through the CPU.
+    pub fn duplicate(&self, cpu: &mut Cpu, used: Option<Box<Self>>) -> Result<Box<Self>> {
+        let (mut host_code, mut registers) = match used {
+            Some(used) => (used.host_code, used.registers),
+            None => (HostCode::new(), None),
+        };
+        host_code.drop_frames();
+        if let Some(own) = &self.registers {
+            cpu.restore(own)?;
+        }
+        match &mut registers {
+            Some(registers) => cpu.save_into(registers)?,
+            None => registers = Some(cpu.save()?),
+        }
+        Ok(Box::new(Self {
+            stack: self.stack.clone(),
+            host_code,
+            registers,
+            states: self.states.clone(),
+            scope: self.scope.duplicate(),
+            remainder: self.remainder.clone(),
+            ..*self
         }))
     }
 

@@ -1,6 +1,7 @@
 //! `@synchronized`: a recursive lock for each object, which exists only while it is held.
 
 use std::collections::hash_map::Entry;
+use std::ops::ControlFlow::{Break, Continue};
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +9,7 @@ use super::log::{self, Env};
 use super::names::object_name;
 use super::types::Id;
 use crate::dyld::Exports;
-use crate::machine::{Machine, Result, ThreadId, Wait};
+use crate::machine::{Machine, Rest, Result, ThreadId, Wait};
 
 const NOT_OWNING_THREAD_ERROR: i32 = -1;
 
@@ -58,17 +59,16 @@ fn report_nil(m: &mut Machine) -> Result<()> {
     Ok(())
 }
 
-fn enter(m: &mut Machine, object: Id) -> Result<i32> {
-    while let holder @ Some(_) = try_enter(m, object)? {
-        let what = format!("@synchronized({})", object_name(m, object));
-        m.wait(Wait {
+fn enter(m: &mut Machine, object: Id, rest: Rest<i32>) -> Result<i32> {
+    rest.retry(m, move |m, _| match try_enter(m, object)? {
+        None => Ok(Break(0)),
+        holder => Ok(Continue(Wait {
             key: key(object),
-            what,
+            what: format!("@synchronized({})", object_name(m, object)),
             holder,
             deadline: None,
-        })?;
-    }
-    Ok(0)
+        })),
+    })
 }
 
 fn exit(m: &mut Machine, object: Id) -> Result<i32> {

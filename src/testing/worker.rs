@@ -13,7 +13,7 @@ const COSTLY_SET_UP: u64 = 200_000;
 
 /// What a reset goes back to.
 enum Saved {
-    /// Another thread was alive, which no checkpoint can hold. Each test gets a new process.
+    /// Another thread was where no checkpoint can hold it. Each test gets a new process.
     Nothing,
     Launch,
     /// This suite, set up with this outcome.
@@ -37,8 +37,9 @@ pub struct Worker<'a> {
 impl Guest<'_> {
     fn checkpoint(&mut self, state: Saved) -> Result<(), Error> {
         let emulator = &mut self.launched.process.emulator;
-        if emulator.machine.thread_count() == 1 {
-            emulator.checkpoint()?;
+        // The threads get no time to settle, as they would get none in a process that is not reset.
+        if emulator.machine.can_hold_threads() {
+            emulator.machine.checkpoint().map_err(Error::before_start)?;
             // The first test is to start just as the others do.
             emulator.reset()?;
             self.saved = state;

@@ -21,7 +21,9 @@ use crate::machine::Stop;
 pub use api::exports;
 pub use frame::{Frame, Walk};
 pub use lsda::{Action, Lsda};
-pub use phases::{Exception, Handles, Phase, Reason, catch, delete_exception, raise_exception};
+pub use phases::{
+    Exception, Handles, Phase, Reason, begin_try, catch, delete_exception, end_try, raise_exception,
+};
 pub use registers::Registers;
 pub use transfer::long_jump;
 

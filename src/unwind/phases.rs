@@ -94,6 +94,13 @@ pub fn catch<T>(
     handles: Handles,
     body: impl FnOnce(&mut Machine) -> Result<T>,
 ) -> Result<std::result::Result<T, Caught>> {
+    let identity = begin_try(m, handles);
+    let result = body(m);
+    end_try(m, identity, result)
+}
+
+/// The part of [`catch`] before its body. Gives the handler's identity.
+pub fn begin_try(m: &mut Machine, handles: Handles) -> u64 {
     let guard = Guard {
         stack_pointer: m.caller_stack_pointer(),
         handles,
@@ -102,7 +109,15 @@ pub fn catch<T>(
     let guards = &mut m.thread_state_mut::<Guards>().0;
     let identity = HOST_HANDLER | guards.len() as u64;
     guards.push(guard);
-    let result = body(m);
+    identity
+}
+
+/// The part of [`catch`] after its body, which has given `result`.
+pub fn end_try<T>(
+    m: &mut Machine,
+    identity: u64,
+    result: Result<T>,
+) -> Result<std::result::Result<T, Caught>> {
     let guard = m.thread_state_mut::<Guards>().0.pop();
     if let Err(Stop::Unwind(payload)) = result
         && let Transfer::Throw(exception) = Transfer::decode(payload)

@@ -1,5 +1,6 @@
 //! Shipping binaries that Xcode built.
 
+mod checkpoints;
 mod download;
 mod ocmock;
 

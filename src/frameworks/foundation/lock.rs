@@ -1,10 +1,12 @@
 //! NSLock, NSRecursiveLock, NSCondition and NSConditionLock.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::log::log;
 use super::string::new_string;
 use crate::dyld::Exports;
 use crate::frameworks::support::deadline::{self, Deadline};
-use crate::machine::{Machine, Result, ThreadId, Wait, Woken};
+use crate::machine::{Machine, Rest, Result, ThreadId, Wait, Woken};
 use crate::objc::{self, ClassBuilder, Id, define_class};
 
 objc::state!(
@@ -50,8 +52,8 @@ pub fn exports(e: &mut Exports) {
 fn describe_locking(c: &mut ClassBuilder, when: When) {
     c.state::<Lock>();
     c.property("name", Lock::name);
-    c.method("lock", move |m: &mut Machine, this: Id| {
-        acquire(m, this, when, None).map(drop)
+    c.method("lock", move |m: &mut Machine, this: Id, rest: Rest<()>| {
+        rest.ignoring(m, |m, rest| acquire(m, this, when, None, rest))
     });
     c.method("unlock", move |m: &mut Machine, this: Id| {
         release(m, this, when)
@@ -65,26 +67,29 @@ fn describe_locking(c: &mut ClassBuilder, when: When) {
 fn describe_lock(c: &mut ClassBuilder, when: When) {
     describe_locking(c, when);
     c.method("tryLock", move |m: &mut Machine, this: Id| {
-        acquire(m, this, when, AT_ONCE)
+        acquire(m, this, when, AT_ONCE, Rest::UNKNOWN)
     });
     c.method(
         "lockBeforeDate:",
-        move |m: &mut Machine, this: Id, date: Id| {
+        move |m: &mut Machine, this: Id, date: Id, rest: Rest<bool>| {
             let deadline = deadline::at_date(m, date)?;
-            acquire(m, this, when, deadline)
+            acquire(m, this, when, deadline, rest)
         },
     );
 }
 
 fn describe_condition(c: &mut ClassBuilder) {
     describe_locking(c, When::Free);
-    c.method("wait", |m: &mut Machine, this: Id| {
-        await_signal(m, this, None).map(drop)
+    c.method("wait", |m: &mut Machine, this: Id, rest: Rest<()>| {
+        rest.ignoring(m, |m, rest| await_signal(m, this, None, rest))
     });
-    c.method("waitUntilDate:", |m: &mut Machine, this: Id, date: Id| {
-        let deadline = deadline::at_date(m, date)?;
-        await_signal(m, this, deadline)
-    });
+    c.method(
+        "waitUntilDate:",
+        |m: &mut Machine, this: Id, date: Id, rest: Rest<bool>| {
+            let deadline = deadline::at_date(m, date)?;
+            await_signal(m, this, deadline, rest)
+        },
+    );
     c.method("signal", |m: &mut Machine, this: Id| {
         m.wake_one(signal_key(this));
         Ok(())
@@ -108,21 +113,28 @@ fn describe_condition_lock(c: &mut ClassBuilder) {
     c.property("condition", Lock::condition);
     c.method(
         "lockWhenCondition:",
-        |m: &mut Machine, this: Id, condition: i64| {
-            acquire(m, this, When::FreeWithCondition(condition), None).map(drop)
+        |m: &mut Machine, this: Id, condition: i64, rest: Rest<()>| {
+            let when = When::FreeWithCondition(condition);
+            rest.ignoring(m, |m, rest| acquire(m, this, when, None, rest))
         },
     );
     c.method(
         "tryLockWhenCondition:",
         |m: &mut Machine, this: Id, condition: i64| {
-            acquire(m, this, When::FreeWithCondition(condition), AT_ONCE)
+            acquire(
+                m,
+                this,
+                When::FreeWithCondition(condition),
+                AT_ONCE,
+                Rest::UNKNOWN,
+            )
         },
     );
     c.method(
         "lockWhenCondition:beforeDate:",
-        |m: &mut Machine, this: Id, condition: i64, date: Id| {
+        |m: &mut Machine, this: Id, condition: i64, date: Id, rest: Rest<bool>| {
             let deadline = deadline::at_date(m, date)?;
-            acquire(m, this, When::FreeWithCondition(condition), deadline)
+            acquire(m, this, When::FreeWithCondition(condition), deadline, rest)
         },
     );
     c.method(
@@ -154,48 +166,62 @@ fn label(m: &mut Machine, this: Id) -> Result<String> {
     })
 }
 
-fn acquire(m: &mut Machine, this: Id, when: When, deadline: Deadline) -> Result<bool> {
-    let thread = m.thread_id().0;
-    let mut known_label = None;
-    loop {
-        let now = Lock::of(this).read(m)?;
-        let is_available = match when {
-            When::Free => now.holds == 0,
-            When::FreeOrMine => now.holds == 0 || now.holder == thread,
-            When::FreeWithCondition(condition) => now.holds == 0 && now.condition == condition,
-        };
-        if is_available {
-            Lock::of(this).write(
-                m,
-                Lock {
-                    holds: now.holds.saturating_add(1),
-                    holder: thread,
-                    ..now
-                },
-            )?;
-            m.note_holder(this.0);
-            return Ok(true);
-        }
-        if deadline::has_passed(m, deadline) {
-            return Ok(false);
-        }
-        // Reading the name may let another thread run, so look at the lock again afterwards.
-        let Some(label) = &known_label else {
-            known_label = Some(label(m, this)?);
-            continue;
-        };
-        let what = match when {
-            When::FreeWithCondition(condition) => format!("condition {condition} of {label}"),
-            _ => label.clone(),
-        };
-        let holder = (now.holds > 0).then_some(ThreadId(now.holder));
-        m.wait(Wait {
-            key: this.0,
-            what,
-            holder,
-            deadline,
-        })?;
+/// Gives whether the lock was taken, or else its holder if there is still time to wait.
+fn try_acquire(
+    m: &mut Machine,
+    this: Id,
+    when: When,
+    deadline: Deadline,
+) -> Result<ControlFlow<bool, Option<ThreadId>>> {
+    let (thread, now) = (m.thread_id().0, Lock::of(this).read(m)?);
+    let is_available = match when {
+        When::Free => now.holds == 0,
+        When::FreeOrMine => now.holds == 0 || now.holder == thread,
+        When::FreeWithCondition(condition) => now.holds == 0 && now.condition == condition,
+    };
+    if is_available {
+        Lock::of(this).write(
+            m,
+            Lock {
+                holds: now.holds.saturating_add(1),
+                holder: thread,
+                ..now
+            },
+        )?;
+        m.note_holder(this.0);
+        return Ok(Break(true));
     }
+    Ok(match deadline::has_passed(m, deadline) {
+        true => Break(false),
+        false => Continue((now.holds > 0).then_some(ThreadId(now.holder))),
+    })
+}
+
+fn acquire(
+    m: &mut Machine,
+    this: Id,
+    when: When,
+    deadline: Deadline,
+    rest: Rest<bool>,
+) -> Result<bool> {
+    if let Break(is_taken) = try_acquire(m, this, when, deadline)? {
+        return Ok(is_taken);
+    }
+    // Reading the name may let another thread run, so look at the lock again afterwards.
+    let what = match (when, label(m, this)?) {
+        (When::FreeWithCondition(condition), label) => format!("condition {condition} of {label}"),
+        (_, label) => label,
+    };
+    rest.retry(m, move |m, _| {
+        Ok(
+            try_acquire(m, this, when, deadline)?.map_continue(|holder| Wait {
+                key: this.0,
+                what: what.clone(),
+                holder,
+                deadline,
+            }),
+        )
+    })
 }
 
 fn release(m: &mut Machine, this: Id, when: When) -> Result<()> {
@@ -224,14 +250,24 @@ fn release(m: &mut Machine, this: Id, when: When) -> Result<()> {
     )
 }
 
-fn await_signal(m: &mut Machine, this: Id, deadline: Deadline) -> Result<bool> {
+fn await_signal(m: &mut Machine, this: Id, deadline: Deadline, rest: Rest<bool>) -> Result<bool> {
     let what = format!("a signal from {}", label(m, this)?);
     release(m, this, When::Free)?;
-    let woken = m.wait(Wait {
+    let wait = Wait {
         key: signal_key(this),
         what,
         holder: None,
         deadline,
-    })?;
-    acquire(m, this, When::Free, None).map(|_| woken == Woken::ByKey)
+    };
+    rest.chain(
+        m,
+        |m, rest: Rest<Woken>| rest.wait(m, wait),
+        move |m, woken, rest| {
+            rest.then(
+                m,
+                |m, rest| acquire(m, this, When::Free, None, rest),
+                move |_, _| Ok(woken == Woken::ByKey),
+            )
+        },
+    )
 }

@@ -1,5 +1,7 @@
 //! NSThread.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use imbl::OrdMap;
 
 use super::array::new_array;
@@ -10,10 +12,11 @@ use super::{notification, run_loop};
 use crate::dyld::{self, Exports};
 use crate::frameworks::support::deadline::{self, Deadline};
 use crate::frameworks::support::objects::{self, construct, misuse};
+use crate::frameworks::support::resumable;
 use crate::frameworks::support::text::new_strings;
 use crate::libsystem::cxxabi::terminate_on_exception;
-use crate::libsystem::{block, execinfo, pthread};
-use crate::machine::{Machine, Result, Stop, THREAD_STACK_SIZE, ThreadId, Wait};
+use crate::libsystem::{execinfo, pthread};
+use crate::machine::{Machine, Rest, Result, Stop, THREAD_STACK_SIZE, ThreadId, Wait};
 use crate::objc::{self, Class, ClassBuilder, Id, Sel, define_class, send};
 
 objc::state!(
@@ -163,21 +166,23 @@ fn describe_life(c: &mut ClassBuilder) {
         },
     );
     c.method("start", start);
-    c.method("main", |m: &mut Machine, this: Id| {
-        match Thread::block.get(m, this)? {
+    c.method(
+        "main",
+        |m: &mut Machine, this: Id, rest: Rest<()>| match Thread::block.get(m, this)? {
             Id::NIL => {
                 let (target, argument) =
                     (Thread::target.get(m, this)?, Thread::argument.get(m, this)?);
                 match target {
                     Id::NIL => Ok(()),
                     _ => {
-                        objc::send_selector(m, target, Thread::selector.get(m, this)?, (argument,))
+                        let words = [target.0, Thread::selector.get(m, this)?.0, argument.0];
+                        rest.call(m, objc::messenger_address(m), &words)
                     }
                 }
             }
-            block => block::invoke::<()>(m, block.0, ()),
-        }
-    });
+            block => resumable::invoke(m, block, rest),
+        },
+    );
     c.method("cancel", |m: &mut Machine, this: Id| {
         Thread::of(this).update(m, |state| state.is_cancelled = 1)
     });
@@ -271,11 +276,16 @@ fn describe_current(c: &mut ClassBuilder) {
     );
     c.class_method(
         "sleepForTimeInterval:",
-        |m: &mut Machine, _: Class, seconds: f64| sleep(m, deadline::after(m, seconds)),
+        |m: &mut Machine, _: Class, seconds: f64, rest: Rest<()>| {
+            sleep(m, deadline::after(m, seconds), rest)
+        },
     );
-    c.class_method("sleepUntilDate:", |m: &mut Machine, _: Class, date: Id| {
-        deadline::at_date(m, date).and_then(|deadline| sleep(m, deadline))
-    });
+    c.class_method(
+        "sleepUntilDate:",
+        |m: &mut Machine, _: Class, date: Id, rest: Rest<()>| {
+            deadline::at_date(m, date).and_then(|deadline| sleep(m, deadline, rest))
+        },
+    );
     c.class_method("exit", |m: &mut Machine, _: Class| {
         let exit = dyld::system_symbol(m, "pthread_exit")?;
         m.call::<()>(exit, (0u64,))
@@ -293,16 +303,16 @@ fn describe_current(c: &mut ClassBuilder) {
     });
 }
 
-fn sleep(m: &mut Machine, deadline: Deadline) -> Result<()> {
-    while !deadline::has_passed(m, deadline) {
-        m.wait(Wait {
+fn sleep(m: &mut Machine, deadline: Deadline, rest: Rest<()>) -> Result<()> {
+    rest.retry(m, move |m, _| match deadline::has_passed(m, deadline) {
+        true => Ok(Break(())),
+        false => Ok(Continue(Wait {
             key: 0,
             what: "the distant future".to_owned(),
             holder: None,
             deadline,
-        })?;
-    }
-    Ok(())
+        })),
+    })
 }
 
 /// A pthread can only name itself.
@@ -344,15 +354,15 @@ fn start(m: &mut Machine, this: Id) -> Result<()> {
         notification::post(m, WILL_BECOME_MULTITHREADED, Id::NIL)?;
     }
     objc::retain(m, this)?;
-    let started = pthread::start_thread(m, before.stack_size, move |m| {
+    let started = pthread::start_thread(m, before.stack_size, move |m, rest| {
         let id = m.thread_id().0;
         m.state_mut::<Threads>().objects.insert(id, this);
         Thread::of(this).update(m, |state| state.is_executing = 1)?;
         pthread::set_qos_class(m, before.quality as u32, 0)?;
-        terminate_on_exception(m, |m| {
-            objc::with_pool(m, |m| {
+        terminate_on_exception(m, rest, |m, rest| {
+            resumable::with_pool(m, rest, |m, rest| {
                 name_pthread(m, this)?;
-                send(m, this, "main", ())
+                resumable::send(m, this, "main", rest)
             })
         })
     })?;

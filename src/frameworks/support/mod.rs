@@ -9,6 +9,7 @@ pub mod later;
 pub mod objects;
 pub mod plain;
 pub mod reply;
+pub mod resumable;
 pub mod slots;
 pub mod text;
 pub mod tree;

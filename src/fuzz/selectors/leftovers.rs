@@ -17,6 +17,8 @@ const EXACT_TURNS: u32 = 128;
 /// Then the clock leaps ever further, so that a fast timer does not keep a slow one from firing.
 const LEAPS: u32 = 16;
 const FIRST_LEAP: u64 = SECOND / 10;
+/// Of the exact turns, this many also go to the waking of threads that polled before the input came.
+const POLLING_TURNS: u32 = 4;
 const MAX_YIELDS: u32 = 10_000;
 /// More instructions than a thread runs before the main one has its turn again.
 const SLACK_PER_THREAD: u64 = 1 << 18;
@@ -31,6 +33,7 @@ pub const ENDLESS_SHARE: u64 = 500;
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Backlog {
     other_threads: usize,
+    timed_waits: u64,
     main_jobs: u64,
     dispatch_timers: u64,
     run_loop_arrivals: u64,
@@ -41,6 +44,7 @@ impl Backlog {
     pub fn of(m: &Machine) -> Self {
         Self {
             other_threads: m.thread_count() - 1,
+            timed_waits: m.latest_timed_wait(),
             main_jobs: dispatch::main_queue_length(m),
             dispatch_timers: dispatch::timers_made(m),
             run_loop_arrivals: main_loop::arrivals(m),
@@ -115,7 +119,7 @@ impl Leftovers {
         pacer.renew(m, allowance.saturating_add(SLACK))?;
         for _ in 0..u64::from(MAX_YIELDS) / part {
             m.yield_now()?;
-            if !m.others_can_run() {
+            if !m.others_have_work() {
                 return Ok(());
             }
             if m.executed() > allowance {
@@ -162,8 +166,9 @@ impl Leftovers {
         horizon: u64,
     ) -> Result<()> {
         let before = pacer.spent(m);
-        for stride in strides {
-            let Some(due) = next_due(m).filter(|&due| due <= horizon) else {
+        for (turn, stride) in (0..).zip(strides) {
+            let heeds_polling = stride == 0 && turn < POLLING_TURNS;
+            let Some(due) = next_due(m, heeds_polling).filter(|&due| due <= horizon) else {
                 break;
             };
             m.advance_clock(due.saturating_sub(m.now()).max(stride));
@@ -192,8 +197,12 @@ impl Leftovers {
     }
 }
 
-fn next_due(m: &Machine) -> Option<u64> {
+fn next_due(m: &Machine, heeds_polling: bool) -> Option<u64> {
+    let sleeper = match heeds_polling {
+        true => m.first_deadline(),
+        false => m.first_deadline_of_work(),
+    };
     let main_queue = (dispatch::main_queue_length(m) > 0).then_some(0);
-    let all = [main_queue, main_loop::next_due(m), m.first_deadline()];
+    let all = [main_queue, main_loop::next_due(m), sleeper];
     all.into_iter().flatten().min()
 }

@@ -3,7 +3,7 @@
 use super::exceptions::{begin_catch, innermost_caught, native_header, thrown};
 use super::{fatal, std_exceptions};
 use crate::dyld::Exports;
-use crate::machine::{Defect, FaultKind, Machine, Result, Stop};
+use crate::machine::{Defect, FaultKind, Machine, Rest, Result, Stop};
 use crate::unwind::{self, Handles};
 
 #[derive(Clone, Copy, Default)]
@@ -81,13 +81,20 @@ pub fn terminate<T>(m: &mut Machine) -> Result<T> {
 
 /// Runs `body` as libdispatch runs a callout: an exception unwinds this far, and ends the process.
 /// The report shows where it was thrown.
-pub fn terminate_on_exception<T>(
+pub fn terminate_on_exception(
     m: &mut Machine,
-    body: impl FnOnce(&mut Machine) -> Result<T>,
-) -> Result<T> {
-    let caught = match unwind::catch(m, Handles::AllWithBacktrace, body)? {
-        Ok(value) => return Ok(value),
-        Err(caught) => caught,
+    rest: Rest<()>,
+    body: impl FnOnce(&mut Machine, Rest<()>) -> Result<()>,
+) -> Result<()> {
+    let handler = unwind::begin_try(m, Handles::AllWithBacktrace);
+    rest.finally(m, body, move |m, result| {
+        terminate_if_caught(m, handler, result)
+    })
+}
+
+fn terminate_if_caught(m: &mut Machine, handler: u64, result: Result<()>) -> Result<()> {
+    let Err(caught) = unwind::end_try(m, handler, result)? else {
+        return Ok(());
     };
     begin_catch(m, caught.exception)?;
     let mut result = terminate(m);

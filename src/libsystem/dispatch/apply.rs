@@ -7,7 +7,7 @@ use super::work::{Work, call_out};
 use super::{object, queue, submit};
 use crate::dyld::Exports;
 use crate::libsystem::block;
-use crate::machine::{Machine, Result, Wait};
+use crate::machine::{Machine, Rest, Result, Wait};
 
 const MAX_HELPERS: u64 = 3;
 /// Tickets are also the keys of waits, so they lie above every address.
@@ -66,7 +66,7 @@ fn apply(m: &mut Machine, count: u64, queue: u64, context: u64, function: u64) -
             helpers_queue,
         },
     );
-    submit::sync(m, queue, Work::Apply(ticket), false)
+    submit::sync(m, queue, Work::Apply(ticket), false, Rest::UNKNOWN)
 }
 
 fn find(m: &mut Machine, ticket: u64) -> Option<&mut Loop> {

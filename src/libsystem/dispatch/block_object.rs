@@ -8,7 +8,7 @@ use super::work::Work;
 use super::{group, misuse, object};
 use crate::dyld::{self, Exports};
 use crate::libsystem::block;
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{Machine, Ptr, Rest, Result};
 
 const BARRIER: u64 = 1;
 const ALL_FLAGS: u64 = 0x7f;
@@ -45,7 +45,9 @@ pub fn exports(e: &mut Exports) {
     );
     e.function(
         "dispatch_block_perform",
-        |m: &mut Machine, _flags: u64, block| Work::Block(block).borrowed(m)?.perform(m),
+        |m: &mut Machine, _flags: u64, block, rest: Rest<()>| {
+            Work::Block(block).borrowed(m)?.perform(m, rest)
+        },
     );
     e.function("dispatch_block_cancel", |m: &mut Machine, block| {
         read(m, block, "cancel")?;
@@ -54,9 +56,12 @@ pub fn exports(e: &mut Exports) {
     e.function("dispatch_block_testcancel", |m: &mut Machine, block| {
         Ok(i64::from(read(m, block, "testcancel")?.is_cancelled))
     });
-    e.function("dispatch_block_wait", |m: &mut Machine, block, timeout| {
-        group::wait(m, read(m, block, "wait")?.group, timeout)
-    });
+    e.function(
+        "dispatch_block_wait",
+        |m: &mut Machine, block, timeout, rest: Rest<i64>| {
+            group::wait(m, read(m, block, "wait")?.group, timeout, rest)
+        },
+    );
     e.function(
         "dispatch_block_notify",
         |m: &mut Machine, block, queue, notification| {
@@ -138,12 +143,17 @@ fn leave_group_once(m: &mut Machine, block: Ptr<Wrapper>) -> Result<()> {
     }
 }
 
-fn invoke(m: &mut Machine, block: Ptr<Wrapper>) -> Result<()> {
+fn invoke(m: &mut Machine, block: Ptr<Wrapper>, rest: Rest<()>) -> Result<()> {
     let wrapper = block.read(m)?;
-    if wrapper.is_cancelled == 0 {
-        block::invoke::<()>(m, wrapper.inner, ())?;
+    if wrapper.is_cancelled != 0 {
+        return leave_group_once(m, block);
     }
-    leave_group_once(m, block)
+    let function = block::function(m, wrapper.inner)?;
+    rest.then(
+        m,
+        |m, rest: Rest<()>| rest.call(m, function, &[wrapper.inner]),
+        move |m, ()| leave_group_once(m, block),
+    )
 }
 
 fn dispose(m: &mut Machine, block: Ptr<Wrapper>) -> Result<()> {

@@ -5,7 +5,7 @@ use super::object::{self, Kind};
 use super::work::{Work, export_both_with_queue};
 use super::{misuse, submit, time};
 use crate::dyld::Exports;
-use crate::machine::{Machine, Result};
+use crate::machine::{Machine, Rest, Result};
 
 #[derive(Clone, Default)]
 pub struct Group {
@@ -69,11 +69,11 @@ pub fn leave(m: &mut Machine, address: u64) -> Result<()> {
     object::release(m, address)
 }
 
-pub fn wait(m: &mut Machine, address: u64, timeout: u64) -> Result<i64> {
+pub fn wait(m: &mut Machine, address: u64, timeout: u64, rest: Rest<i64>) -> Result<i64> {
     if find(m, address)?.entered == 0 {
         Ok(0)
     } else {
-        time::wait_until(m, "dispatch group", address, timeout)
+        time::wait_until(m, "dispatch group", address, timeout, rest)
     }
 }
 

@@ -10,7 +10,7 @@ use super::object::{self, Kind, chain};
 use super::work::Work;
 use crate::dyld::{self, Exports};
 use crate::libsystem::pthread::{QOS_CLASS_DEFAULT, QOS_CLASS_USER_INTERACTIVE, is_qos_class};
-use crate::machine::{CStr, Machine, Ptr, Result, ThreadId};
+use crate::machine::{CStr, Machine, Ptr, Rest, Result, ThreadId};
 
 const OVERCOMMIT: u64 = 2;
 /// Each global queue's class of service, its older priority, and its name.
@@ -295,7 +295,8 @@ pub fn qos_class(m: &mut Machine, address: u64) -> Result<u32> {
 pub fn as_current(
     m: &mut Machine,
     address: u64,
-    body: impl FnOnce(&mut Machine) -> Result<()>,
+    rest: Rest<()>,
+    body: impl FnOnce(&mut Machine, Rest<()>) -> Result<()>,
 ) -> Result<()> {
     let object = object::find(m, address)?;
     let queue = if matches!(object.kind, Kind::Queue(_)) {
@@ -304,9 +305,10 @@ pub fn as_current(
         object.target
     };
     m.thread_state_mut::<Current>().0.push(queue);
-    let outcome = body(m);
-    m.thread_state_mut::<Current>().0.pop();
-    outcome
+    rest.finally(m, body, |m, outcome| {
+        m.thread_state_mut::<Current>().0.pop();
+        outcome
+    })
 }
 
 fn outermost(m: &mut Machine) -> Result<u64> {

@@ -4,7 +4,7 @@ use super::lanes::Lane;
 use super::object::{self, Kind};
 use super::{misuse, time};
 use crate::dyld::Exports;
-use crate::machine::{Machine, Result};
+use crate::machine::{Machine, Rest, Result};
 
 #[derive(Clone)]
 pub struct Semaphore {
@@ -34,10 +34,10 @@ pub fn exports(e: &mut Exports) {
     });
     e.function(
         "dispatch_semaphore_wait",
-        |m: &mut Machine, address, timeout| {
+        |m: &mut Machine, address, timeout, rest: Rest<i64>| {
             let semaphore = find(m, address)?;
             if semaphore.count == 0 {
-                return time::wait_until(m, "dispatch semaphore", address, timeout);
+                return time::wait_until(m, "dispatch semaphore", address, timeout, rest);
             }
             semaphore.count -= 1;
             Ok(0)

@@ -3,11 +3,11 @@
 use super::lanes::{self, Job, Lane};
 use super::object::{self, Kind};
 use super::time::{self, Timer, TimerKey};
-use super::work::{Work, call_out};
+use super::work::Work;
 use super::{misuse, vnode};
 use crate::dyld::Exports;
 use crate::libsystem::block;
-use crate::machine::{Machine, Ptr, Result, Stop};
+use crate::machine::{Machine, Ptr, Rest, Result, Stop};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Type {
@@ -263,19 +263,19 @@ fn latch(m: &mut Machine, address: u64) -> Result<()> {
     arm(m, address, next, Some(interval))
 }
 
-fn call(m: &mut Machine, address: u64, handler: Option<Handler>) -> Result<()> {
+fn call(m: &mut Machine, address: u64, handler: Option<Handler>, rest: Rest<()>) -> Result<()> {
     match handler {
         None => Ok(()),
         // The block may replace itself.
-        Some(Handler::Block(block)) => Work::Block(block).kept(m)?.perform(m),
+        Some(Handler::Block(block)) => Work::Block(block).kept(m)?.perform(m, rest),
         Some(Handler::Function(function)) => {
             let context = object::find(m, address)?.context;
-            call_out(m, function, (context,))
+            Work::Call { function, context }.perform(m, rest)
         }
     }
 }
 
-pub fn run_handlers(m: &mut Machine, address: u64) -> Result<()> {
+pub fn run_handlers(m: &mut Machine, address: u64, rest: Rest<()>) -> Result<()> {
     let is_paused = object::find(m, address)?.lane.is_paused();
     let source = find(m, address)?;
     source.has_job = false;
@@ -284,17 +284,21 @@ pub fn run_handlers(m: &mut Machine, address: u64) -> Result<()> {
     }
     if source.is_cancelled {
         let handlers = std::mem::take(&mut source.handlers);
-        call(m, address, handlers[CANCEL])?;
+        call(m, address, handlers[CANCEL], Rest::UNKNOWN)?;
         handlers
             .into_iter()
             .try_for_each(|handler| release_handler(m, handler))?;
     } else if let handler @ Some(_) = source.handlers[REGISTRATION].take() {
-        call(m, address, handler)?;
+        call(m, address, handler, Rest::UNKNOWN)?;
         release_handler(m, handler)?;
     } else if source.pending_data != 0 {
         let handler = source.handlers[EVENT];
         latch(m, address)?;
-        call(m, address, handler)?;
+        return rest.then(
+            m,
+            |m, rest| call(m, address, handler, rest),
+            move |m, ()| schedule_if_due(m, address),
+        );
     }
     schedule_if_due(m, address)
 }

@@ -1,28 +1,33 @@
 //! `dispatch_async`, `dispatch_sync`, `dispatch_once` and their relatives.
 
+use std::ops::ControlFlow::{Break, Continue};
+use std::rc::Rc;
+
 use super::lanes::{self, Job};
 use super::object::{self, find};
 use super::work::{self, Work, export_both};
 use super::{LIBRARY, block_object, misuse, queue, workers};
 use crate::dyld::Exports;
 use crate::libsystem::waiting;
-use crate::machine::{Machine, Ptr, Result, ThreadId, Wait};
+use crate::machine::{Machine, Ptr, Rest, Result, ThreadId, Wait};
 
 pub fn exports(e: &mut Exports) {
     for (prefix, is_barrier) in [("dispatch", false), ("dispatch_barrier", true)] {
-        export_both(e, &format!("{prefix}_async"), move |m, queue, work| {
+        export_both(e, &format!("{prefix}_async"), move |m, queue, work, _| {
             let job = prepare(m, queue, work, is_barrier)?;
             lanes::submit(m, job)
         });
         for verb in ["sync", "async_and_wait"] {
-            export_both(e, &format!("{prefix}_{verb}"), move |m, queue, work| {
-                sync(m, queue, work, is_barrier)
-            });
+            export_both(
+                e,
+                &format!("{prefix}_{verb}"),
+                move |m, queue, work, rest| sync(m, queue, work, is_barrier, rest),
+            );
         }
     }
-    export_both(e, "dispatch_once", |m, token, work| {
-        waiting::once(m, LIBRARY, Ptr::new(token), |m| {
-            work.borrowed(m)?.perform(m)
+    export_both(e, "dispatch_once", |m, token, work, rest| {
+        waiting::once(m, LIBRARY, Ptr::new(token), rest, move |m, rest| {
+            work.borrowed(m)?.perform(m, rest)
         })
     });
 }
@@ -77,7 +82,13 @@ fn holder(m: &mut Machine, queue: u64) -> Result<Option<ThreadId>> {
     Ok(first)
 }
 
-pub fn sync(m: &mut Machine, queue: u64, work: Work, is_barrier: bool) -> Result<()> {
+pub fn sync(
+    m: &mut Machine,
+    queue: u64,
+    work: Work,
+    is_barrier: bool,
+    rest: Rest<()>,
+) -> Result<()> {
     queue::find(m, queue)?;
     let holder = holder(m, queue)?;
     let is_barrier = is_barrier || block_object::is_barrier(m, work)?;
@@ -87,23 +98,29 @@ pub fn sync(m: &mut Machine, queue: u64, work: Work, is_barrier: bool) -> Result
         ..Job::new(queue, work.borrowed(m)?)
     };
     lanes::submit(m, job)?;
-    loop {
-        match workers::take_answer(m) {
-            Some(None) => return Ok(()),
-            Some(Some(job)) => {
-                work::run(m, &job)?;
-                lanes::leave(m, &job)?;
-                return work::release_places(m, job);
-            }
-            None => {
-                let what = queue::describe(m, queue)?;
-                m.wait(Wait {
-                    key: queue,
-                    what,
-                    holder,
-                    deadline: None,
-                })?;
-            }
-        }
-    }
+    let await_answer = |m: &mut Machine, rest: Rest<Option<Job>>| {
+        rest.retry(m, move |m, _| match workers::take_answer(m) {
+            Some(answer) => Ok(Break(answer)),
+            None => Ok(Continue(Wait {
+                key: queue,
+                what: queue::describe(m, queue)?,
+                holder,
+                deadline: None,
+            })),
+        })
+    };
+    rest.chain(m, await_answer, |m, answer, rest| {
+        let Some(job) = answer.map(Rc::new) else {
+            return Ok(());
+        };
+        let done = job.clone();
+        rest.then(
+            m,
+            |m, rest| work::run(m, &job, rest),
+            move |m, ()| {
+                lanes::leave(m, &done)?;
+                work::release_places(m, &done)
+            },
+        )
+    })
 }

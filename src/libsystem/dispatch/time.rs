@@ -10,7 +10,7 @@ use crate::libsystem::clock::NANOSECONDS_PER_SECOND;
 use crate::libsystem::sleep::Timespec;
 use crate::libsystem::waiting::wait_on;
 use crate::libsystem::{uptime, wall_clock};
-use crate::machine::{Machine, Ptr, Result, Woken, timebase};
+use crate::machine::{Machine, Ptr, Rest, Result, Woken, timebase};
 
 const FOREVER: u64 = !0;
 const WALL_TIME_NOW: u64 = !1;
@@ -107,10 +107,17 @@ pub fn deadline(m: &Machine, time: u64) -> Option<u64> {
 }
 
 /// Gives zero when the object was woken in time.
-pub fn wait_until(m: &mut Machine, kind: &str, address: u64, timeout: u64) -> Result<i64> {
-    Ok(match wait_on(m, kind, address, 0, deadline(m, timeout))? {
-        Woken::ByKey => 0,
-        Woken::ByDeadline => TIMED_OUT,
+pub fn wait_until(
+    m: &mut Machine,
+    kind: &str,
+    address: u64,
+    timeout: u64,
+    rest: Rest<i64>,
+) -> Result<i64> {
+    let wait = wait_on(m, kind, address, 0, deadline(m, timeout));
+    rest.after_wait(m, wait, |_, woken| match woken {
+        Woken::ByKey => Ok(0),
+        Woken::ByDeadline => Ok(TIMED_OUT),
     })
 }
 

@@ -2,6 +2,8 @@
 //! A worker exists only while there is work.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow::{Break, Continue};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +12,7 @@ use super::object::{find, peek};
 use super::{misuse, queue, work};
 use crate::dyld::Exports;
 use crate::libsystem::pthread;
-use crate::machine::{Machine, Result, Stop, THREAD_STACK_SIZE, ThreadId, Wait, Woken};
+use crate::machine::{Machine, Rest, Result, Stop, THREAD_STACK_SIZE, ThreadId, Wait, Woken};
 
 /// Darwin's limits on workers: for concurrent work, and for serial queues.
 const MAX_WORKERS: [usize; 2] = [64, 512];
@@ -46,7 +48,7 @@ pub fn exports(e: &mut Exports) {
 /// On a device the main thread ends here, and its queue becomes like any other.
 fn leave_main_queue(m: &mut Machine) -> Result<()> {
     m.state_mut::<Workers>().main_thread_has_left = true;
-    let serve = |m: &mut Machine| loop {
+    let serve = |m: &mut Machine, _: Rest<()>| loop {
         wait_for_main_queue(m, None)?;
         drain_main_queue(m)?;
     };
@@ -109,7 +111,8 @@ fn give_to_worker(m: &mut Machine, job: Job) -> Result<()> {
         return Ok(());
     }
     let has_started =
-        pthread::start_thread(m, THREAD_STACK_SIZE, move |m| serve(m, index))?.is_some();
+        pthread::start_thread(m, THREAD_STACK_SIZE, move |m, rest| serve(m, index, rest))?
+            .is_some();
     let pool = pool(m, index);
     if has_started {
         pool.workers += 1;
@@ -120,20 +123,28 @@ fn give_to_worker(m: &mut Machine, job: Job) -> Result<()> {
     Ok(())
 }
 
-fn serve(m: &mut Machine, index: usize) -> Result<()> {
+fn serve(m: &mut Machine, index: usize, rest: Rest<()>) -> Result<()> {
     pool(m, index).free -= 1;
-    while let Some(job) = pool(m, index).ready.pop_front() {
+    rest.repeat(m, (), move |m, (), rest| {
+        let Some(job) = pool(m, index).ready.pop_front().map(Rc::new) else {
+            pool(m, index).workers -= 1;
+            return Ok(Break(()));
+        };
         let class = queue::qos_class(m, job.queue)?;
         pthread::set_qos_class(m, class, 0)?;
-        work::in_pool(m, |m| work::run(m, &job))?;
-        // This worker can take the job that follows, so that one needs no new thread.
-        pool(m, index).free += 1;
-        lanes::leave(m, &job)?;
-        pool(m, index).free -= 1;
-        work::release_places(m, job)?;
-    }
-    pool(m, index).workers -= 1;
-    Ok(())
+        let done = job.clone();
+        rest.then(
+            m,
+            |m, rest| work::run_in_pool(m, &job, rest),
+            move |m, ()| {
+                // This worker can take the job that follows, so that one needs no new thread.
+                pool(m, index).free += 1;
+                lanes::leave(m, &done)?;
+                pool(m, index).free -= 1;
+                work::release_places(m, &done).map(Continue)
+            },
+        )
+    })
 }
 
 /// How many jobs [`drain_main_queue`] would run.
@@ -155,12 +166,12 @@ pub fn drain_main_queue(m: &mut Machine) -> Result<bool> {
         let Some(job) = m.state_mut::<Workers>().for_main_thread.take() else {
             break;
         };
-        work::in_pool(m, |m| work::run(m, &job))?;
+        work::run_in_pool(m, &job, Rest::UNKNOWN)?;
         lanes::leave(m, &job)?;
         if let Some(waiter) = job.waiter {
             answer(m, waiter, None);
         }
-        work::release_places(m, job)?;
+        work::release_places(m, &job)?;
         has_run_any = true;
     }
     Ok(has_run_any)

@@ -1,5 +1,7 @@
 //! `mach_msg`, between the guest's own ports.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use bytemuck::{Pod, Zeroable};
 
 use super::codes::*;
@@ -8,7 +10,7 @@ use super::{Kern, TASK_PORT, status, vm};
 use crate::dyld::Exports;
 use crate::libsystem::errno::Failure;
 use crate::libsystem::{PID, mman};
-use crate::machine::{Machine, Ptr, Result, Stop, ThreadId, Wait, Woken};
+use crate::machine::{Machine, Ptr, Rest, Result, Stop, ThreadId, Wait, Woken};
 use crate::vfs::{GROUP_ID, USER_ID};
 
 const SEND: u32 = 0x1;
@@ -48,36 +50,42 @@ struct Outgoing {
 pub fn exports(e: &mut Exports) {
     e.function(
         "mach_msg",
-        |m: &mut Machine, at: u64, options, size, room, name, timeout| {
-            status(exchange(m, [at, at], options, [size, room], name, timeout))
+        |m: &mut Machine, at: u64, options, size, room, name, timeout, rest: Rest<i32>| {
+            exchange(m, [at, at], options, [size, room], name, timeout, rest)
         },
     );
     e.function(
         "mach_msg_overwrite",
-        |m: &mut Machine, from: u64, options, size, room, name, timeout, _notify: u32, to: u64| {
+        |m: &mut Machine,
+         from: u64,
+         options,
+         size,
+         room,
+         name,
+         timeout,
+         _notify: u32,
+         to: u64,
+         rest: Rest<i32>| {
             let to = if to == 0 { from } else { to };
-            status(exchange(
-                m,
-                [from, to],
-                options,
-                [size, room],
-                name,
-                timeout,
-            ))
+            exchange(m, [from, to], options, [size, room], name, timeout, rest)
         },
     );
     for (name, options) in [("mach_msg_send", SEND), ("mach_msg_receive", RECEIVE)] {
-        e.function(name, move |m: &mut Machine, at: Ptr<Header>| {
-            let header = at.read(m)?;
-            status(exchange(
-                m,
-                [at.0; 2],
-                options,
-                [header.size; 2],
-                header.local,
-                0,
-            ))
-        });
+        e.function(
+            name,
+            move |m: &mut Machine, at: Ptr<Header>, rest: Rest<i32>| {
+                let header = at.read(m)?;
+                exchange(
+                    m,
+                    [at.0; 2],
+                    options,
+                    [header.size; 2],
+                    header.local,
+                    0,
+                    rest,
+                )
+            },
+        );
     }
     e.function("mach_msg_destroy", destroy);
 }
@@ -94,30 +102,50 @@ fn exchange(
     [size, room]: [u32; 2],
     name: u32,
     milliseconds: u32,
-) -> Kern {
-    let deadline = |m: &Machine, option: u32| {
+    rest: Rest<i32>,
+) -> Result<i32> {
+    let deadline = move |m: &Machine, option: u32| {
         (options & option != 0).then(|| m.now().saturating_add(u64::from(milliseconds) * 1_000_000))
     };
-    if options & SEND != 0 {
-        send(m, from, size, deadline(m, SEND_TIMEOUT))?;
-    }
-    if options & RECEIVE != 0 {
-        let outcome = receive(m, to, room, name, options, deadline(m, RECEIVE_TIMEOUT));
-        crate::libsystem::pthread::refuse_if_cancelled(m, m.thread_id())?;
-        return outcome;
-    }
-    Ok(())
+    let sending = |m: &mut Machine, rest: Rest<i32>| {
+        if options & SEND == 0 {
+            return Ok(0);
+        }
+        let deadline = deadline(m, SEND_TIMEOUT);
+        rest.retry(m, move |m, woken| {
+            flow(send(m, from, size, deadline, woken))
+        })
+    };
+    rest.chain(m, sending, move |m, code, rest| {
+        if code != 0 || options & RECEIVE == 0 {
+            return Ok(code);
+        }
+        let deadline = deadline(m, RECEIVE_TIMEOUT);
+        rest.retry(m, move |m, woken| {
+            let outcome = receive(m, to, room, name, options, deadline, woken);
+            if !matches!(outcome, Ok(Some(_))) {
+                crate::libsystem::pthread::refuse_if_cancelled(m, m.thread_id())?;
+            }
+            flow(outcome)
+        })
+    })
 }
 
-/// Gives whether there is time left.
-fn wait(m: &mut Machine, what: &str, name: u32, deadline: Option<u64>) -> Result<bool> {
-    let wait = Wait {
+/// One attempt to send or receive gives a wait if it is to be made again.
+fn flow(outcome: Kern<Option<Wait>>) -> Result<ControlFlow<i32, Wait>> {
+    match outcome {
+        Ok(Some(wait)) => Ok(Continue(wait)),
+        outcome => status(outcome.map(drop)).map(Break),
+    }
+}
+
+fn wait(what: &str, name: u32, deadline: Option<u64>) -> Wait {
+    Wait {
         key: name.into(),
         what: format!("{what} {name:#x}"),
         holder: None,
         deadline,
-    };
-    Ok(m.wait(wait)? == Woken::ByKey)
+    }
 }
 
 /// Replaces the code of an error.
@@ -128,19 +156,23 @@ fn or_code<T>(outcome: Kern<T>, code: i32) -> Kern<T> {
     })
 }
 
-fn send(m: &mut Machine, from: u64, size: u32, deadline: Option<u64>) -> Kern {
+fn send(
+    m: &mut Machine,
+    from: u64,
+    size: u32,
+    deadline: Option<u64>,
+    woken: Option<Woken>,
+) -> Kern<Option<Wait>> {
+    if woken == Some(Woken::ByDeadline) {
+        return Err(SEND_TIMED_OUT.into());
+    }
     // A sender that has to wait keeps its rights meanwhile, so they are checked again.
-    let outgoing = loop {
-        let outgoing = check(m, from, size)?;
-        let destination = outgoing.message.destination;
-        let port = or_code(ports::port(m, destination.port), SEND_INVALID_DEST)?;
-        let (queued, limit) = (port.queue.len(), port.limit as usize);
-        if destination.is_once || queued < limit {
-            break outgoing;
-        } else if !wait(m, "room on Mach port", destination.port, deadline)? {
-            return Err(SEND_TIMED_OUT.into());
-        }
-    };
+    let outgoing = check(m, from, size)?;
+    let destination = outgoing.message.destination;
+    let port = or_code(ports::port(m, destination.port), SEND_INVALID_DEST)?;
+    if !destination.is_once && port.queue.len() >= port.limit as usize {
+        return Ok(Some(wait("room on Mach port", destination.port, deadline)));
+    }
     for (name, disposition) in outgoing.rights {
         ports::take_right(m, name, disposition);
     }
@@ -148,7 +180,7 @@ fn send(m: &mut Machine, from: u64, size: u32, deadline: Option<u64>) -> Kern {
         mman::vm_deallocate(m, TASK_PORT, address, len)?;
     }
     ports::enqueue(m, outgoing.message);
-    Ok(())
+    Ok(None)
 }
 
 fn check(m: &mut Machine, from: u64, size: u32) -> Kern<Outgoing> {
@@ -341,15 +373,15 @@ fn receive(
     name: u32,
     options: u32,
     deadline: Option<u64>,
-) -> Kern {
-    let mut lost = RCV_INVALID_NAME;
-    let source = loop {
-        if let Some(source) = or_code(ready_port(m, name), lost)? {
-            break source;
-        } else if !wait(m, AWAITED, name, deadline)? {
-            return Err(RCV_TIMED_OUT.into());
-        }
-        lost = RCV_PORT_CHANGED;
+    woken: Option<Woken>,
+) -> Kern<Option<Wait>> {
+    let lost = match woken {
+        None => RCV_INVALID_NAME,
+        Some(Woken::ByKey) => RCV_PORT_CHANGED,
+        Some(Woken::ByDeadline) => return Err(RCV_TIMED_OUT.into()),
+    };
+    let Some(source) = or_code(ready_port(m, name), lost)? else {
+        return Ok(Some(wait(AWAITED, name, deadline)));
     };
     let port = ports::port(m, source)?;
     let mut message = port.queue.pop_front().ok_or(RCV_PORT_CHANGED)?;
@@ -395,7 +427,8 @@ fn receive(
         &message.body,
         bytemuck::cast_slice(&trailer),
     ];
-    Ok(m.mem.write_bytes(to, &parts.concat())?)
+    m.mem.write_bytes(to, &parts.concat())?;
+    Ok(None)
 }
 
 fn received_as(right: Right) -> u32 {

@@ -6,7 +6,7 @@ use super::{Kern, Record, is_receiving, misdirected, status};
 use crate::dyld::Exports;
 use crate::libsystem::pthread::{self, MAIN_THREAD_NUMBER};
 use crate::libsystem::waiting::thread_of;
-use crate::machine::{Machine, Ptr, Stop, ThreadId};
+use crate::machine::{Machine, Ptr, Rest, Stop, ThreadId};
 
 pub fn exports(e: &mut Exports) {
     e.function("thread_info", |m: &mut Machine, port, flavor, to, count| {
@@ -16,9 +16,13 @@ pub fn exports(e: &mut Exports) {
         "thread_get_state",
         |m: &mut Machine, port, flavor, to, count| status(state(m, port, flavor, to, count)),
     );
-    e.function("thread_suspend", |m: &mut Machine, port| {
-        status(live(m, port).and_then(|id| Ok(m.suspend_thread(id)?)))
-    });
+    e.function(
+        "thread_suspend",
+        |m: &mut Machine, port, rest: Rest<i32>| match live(m, port) {
+            Ok(id) => rest.ignoring(m, |m, rest| m.suspend_thread(id, rest)),
+            Err(failure) => status(Err(failure)),
+        },
+    );
     e.function("thread_resume", |m: &mut Machine, port| {
         status(live(m, port).and_then(|id| {
             if m.suspension_count(id) == 1 && !is_receiving(m, id) {
@@ -36,7 +40,9 @@ pub fn exports(e: &mut Exports) {
         status(live(m, port).map(drop))
     });
     for name in ["thread_switch", "swtch", "swtch_pri"] {
-        e.function(name, |m: &mut Machine| m.yield_now().map(|()| 0i32));
+        e.function(name, |m: &mut Machine, rest: Rest<i32>| {
+            rest.ignoring(m, |m, rest: Rest<()>| rest.yield_now(m))
+        });
     }
 }
 

@@ -5,7 +5,7 @@ use crate::dyld::Exports;
 use crate::libsystem::errno::{EBUSY, EINVAL, ETIMEDOUT};
 use crate::libsystem::sleep::Timespec;
 use crate::libsystem::waiting::wait_on;
-use crate::machine::{Machine, Ptr, Result, Woken};
+use crate::machine::{Machine, Ptr, Rest, Result, Woken};
 
 const SIGNATURE: u64 = 0x3cb0_b1bb;
 
@@ -34,22 +34,29 @@ pub fn exports(e: &mut Exports) {
             Ok(0)
         })
     });
-    e.function("pthread_cond_wait", |m: &mut Machine, cond, mutex| {
-        wait(m, cond, mutex, None)
-    });
+    e.function(
+        "pthread_cond_wait",
+        |m: &mut Machine, cond, mutex, rest: Rest<i32>| wait(m, cond, mutex, None, rest),
+    );
     e.function(
         "pthread_cond_timedwait",
-        |m: &mut Machine, cond, mutex, time: Ptr<Timespec>| {
+        |m: &mut Machine, cond, mutex, time: Ptr<Timespec>, rest: Rest<i32>| {
             time.read(m)?.total().map_or(Ok(EINVAL), |time| {
-                wait(m, cond, mutex, Some(time.saturating_sub(m.start_time())))
+                wait(
+                    m,
+                    cond,
+                    mutex,
+                    Some(time.saturating_sub(m.start_time())),
+                    rest,
+                )
             })
         },
     );
     e.function(
         "pthread_cond_timedwait_relative_np",
-        |m: &mut Machine, cond, mutex, time: Ptr<Timespec>| {
+        |m: &mut Machine, cond, mutex, time: Ptr<Timespec>, rest: Rest<i32>| {
             time.read(m)?.total().map_or(Ok(EINVAL), |time| {
-                wait(m, cond, mutex, Some(m.now().saturating_add(time)))
+                wait(m, cond, mutex, Some(m.now().saturating_add(time)), rest)
             })
         },
     );
@@ -67,16 +74,34 @@ fn if_valid(
     }
 }
 
-fn wait(m: &mut Machine, cond: Ptr<u64>, mutex: Ptr<Mutex>, deadline: Option<u64>) -> Result<i32> {
+fn wait(
+    m: &mut Machine,
+    cond: Ptr<u64>,
+    mutex: Ptr<Mutex>,
+    deadline: Option<u64>,
+    rest: Rest<i32>,
+) -> Result<i32> {
     if_valid(m, cond, |m| {
         let error = mutex::unlock(m, mutex)?;
         if error != 0 {
             return Ok(error);
         }
-        let woken = wait_on(m, "condition", cond.0, 0, deadline)?;
-        Ok(match mutex::lock(m, mutex, true)? {
-            0 if woken == Woken::ByDeadline => ETIMEDOUT,
-            error => error,
-        })
+        let wait = wait_on(m, "condition", cond.0, 0, deadline);
+        rest.chain(
+            m,
+            |m, rest: Rest<Woken>| rest.wait(m, wait),
+            move |m, woken, rest| relock(m, mutex, woken, rest),
+        )
     })
+}
+
+fn relock(m: &mut Machine, mutex: Ptr<Mutex>, woken: Woken, rest: Rest<i32>) -> Result<i32> {
+    rest.then(
+        m,
+        |m, rest| mutex::lock(m, mutex, true, rest),
+        move |_, error| match error {
+            0 if woken == Woken::ByDeadline => Ok(ETIMEDOUT),
+            error => Ok(error),
+        },
+    )
 }

@@ -1,6 +1,7 @@
 //! Creating, ending and joining threads.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
 use super::attributes::{self, Attributes, DETACHED, ThreadAttributes};
@@ -10,7 +11,7 @@ use crate::dyld::{self, Exports};
 use crate::libsystem::errno::{EAGAIN, EDEADLK, EINVAL, ESRCH};
 use crate::libsystem::waiting::own_port;
 use crate::libsystem::{at_exit_first, exit};
-use crate::machine::{Machine, Ptr, Result, Stop, ThreadId, Wait};
+use crate::machine::{Machine, Ptr, Rest, Result, Stop, ThreadId, Wait};
 use crate::trace::Event;
 
 const SELF_SLOT: u64 = 0;
@@ -97,23 +98,22 @@ fn trace(m: &mut Machine, step: &str, ThreadId(id): ThreadId) -> Result<()> {
 pub fn start_thread(
     m: &mut Machine,
     stack_size: u64,
-    body: impl FnOnce(&mut Machine) -> Result<()> + 'static,
+    body: impl FnOnce(&mut Machine, Rest<()>) -> Result<()> + 'static,
 ) -> Result<Option<Pthread>> {
     let mut attributes = ThreadAttributes::initial();
     (attributes.stack_size, attributes.detach_state) = (stack_size, DETACHED);
-    spawn(m, attributes, |m| body(m).map(|()| 0))
+    spawn(m, attributes, |m, rest| rest.ignoring(m, body))
 }
 
 fn spawn(
     m: &mut Machine,
     attributes: ThreadAttributes,
-    body: impl FnOnce(&mut Machine) -> Result<u64> + 'static,
+    body: impl FnOnce(&mut Machine, Rest<u64>) -> Result<u64> + 'static,
 ) -> Result<Option<Pthread>> {
     let thread = m.alloc_bytes(bytemuck::bytes_of(&HEADER))?;
     let spawned = m.spawn(attributes.stack_size, move |m| {
         adopt(m, thread)?;
-        let result = body(m)?;
-        finish(m, thread, result)
+        Rest::END_OF_THREAD.then(m, body, move |m, result| finish(m, thread, result))
     })?;
     let Some(id) = spawned else {
         return m.free(thread).map(|()| None);
@@ -132,7 +132,10 @@ fn create(
     let Some(attributes) = attributes::read(m, attributes)? else {
         return Ok(EINVAL);
     };
-    let thread = spawn(m, attributes, move |m| m.call(function, (argument,)))?;
+    let thread = spawn(m, attributes, move |m, rest| {
+        let call = |m: &mut Machine, rest: Rest<()>| rest.call(m, function, &[argument]);
+        rest.then(m, call, |m, ()| Ok(m.cpu.x(0)))
+    })?;
     thread.map_or(Ok(EAGAIN), |thread| out.write(m, thread).map(|()| 0))
 }
 
@@ -190,7 +193,7 @@ impl Record {
     }
 }
 
-fn join(m: &mut Machine, thread: Pthread, out: Ptr<u64>) -> Result<i32> {
+fn join(m: &mut Machine, thread: Pthread, out: Ptr<u64>, rest: Rest<i32>) -> Result<i32> {
     let own_id = m.thread_id();
     let id = match find_mut(m, thread) {
         None => return Ok(ESRCH),
@@ -201,21 +204,22 @@ fn join(m: &mut Machine, thread: Pthread, out: Ptr<u64>) -> Result<i32> {
     if m.waiters(current(m)?).any(|joiner| joiner == id) {
         return Ok(EDEADLK);
     }
-    while let Some(record) = find_mut(m, thread) {
+    rest.retry(m, move |m, _| {
+        let Some(record) = find_mut(m, thread) else {
+            return Ok(Break(ESRCH));
+        };
         record.has_joiner = true;
         if let Some(result) = record.result {
             out.write_unless_null(m, result)?;
-            return forget(m, thread).map(|()| 0);
+            return forget(m, thread).map(|()| Break(0));
         }
-        let what = format!("thread {} to end", id.0);
-        m.wait(Wait {
+        Ok(Continue(Wait {
             key: thread,
-            what,
+            what: format!("thread {} to end", id.0),
             holder: None,
             deadline: None,
-        })?;
-    }
-    Ok(ESRCH)
+        }))
+    })
 }
 
 fn detach(m: &mut Machine, thread: Pthread) -> Result<i32> {

@@ -12,7 +12,7 @@ mod rwlock;
 use super::errno::EINVAL;
 use super::waiting;
 use crate::dyld::Exports;
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{Machine, Ptr, Rest, Result};
 
 pub use cancel::refuse_if_cancelled;
 pub use keys::on_thread_exit;
@@ -38,9 +38,13 @@ pub fn exports(e: &mut Exports) {
     e.function("pthread_atfork", |_: &mut Machine| Ok(0));
 }
 
-fn once(m: &mut Machine, token: Ptr<u64>, function: u64) -> Result<i32> {
+fn once(m: &mut Machine, token: Ptr<u64>, function: u64, rest: Rest<i32>) -> Result<i32> {
     if token.read(m)? != ONCE_SIGNATURE {
         return Ok(EINVAL);
     }
-    waiting::once(m, "LIBPLATFORM", token.at(1), |m| m.call(function, ())).map(|()| 0)
+    rest.ignoring(m, |m, rest| {
+        waiting::once(m, "LIBPLATFORM", token.at(1), rest, move |m, rest| {
+            rest.call(m, function, &[])
+        })
+    })
 }

@@ -8,7 +8,7 @@ use super::attributes::{self, LockAttributes};
 use crate::dyld::Exports;
 use crate::libsystem::errno::{EAGAIN, EBUSY, EDEADLK, EINVAL, EPERM};
 use crate::libsystem::waiting::{Lock, own_port};
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{Machine, Ptr, Rest, Result};
 
 const NORMAL: u64 = 0x32aa_aba7;
 const ERROR_CHECKING: u64 = 0x32aa_aba1;
@@ -54,11 +54,12 @@ pub fn exports(e: &mut Exports) {
             Some(_) => mutex.write(m, Mutex::zeroed()).map(|()| 0),
         },
     );
-    e.function("pthread_mutex_lock", |m: &mut Machine, mutex| {
-        lock(m, mutex, true)
-    });
+    e.function(
+        "pthread_mutex_lock",
+        |m: &mut Machine, mutex, rest: Rest<i32>| lock(m, mutex, true, rest),
+    );
     e.function("pthread_mutex_trylock", |m: &mut Machine, mutex| {
-        lock(m, mutex, false)
+        lock(m, mutex, false, Rest::UNKNOWN)
     });
     e.function("pthread_mutex_unlock", unlock);
 }
@@ -80,7 +81,7 @@ fn as_lock(mutex: Ptr<Mutex>) -> Lock {
     }
 }
 
-pub fn lock(m: &mut Machine, mutex: Ptr<Mutex>, may_wait: bool) -> Result<i32> {
+pub fn lock(m: &mut Machine, mutex: Ptr<Mutex>, may_wait: bool, rest: Rest<i32>) -> Result<i32> {
     let Some(state) = read(m, mutex)? else {
         return Ok(EINVAL);
     };
@@ -93,7 +94,7 @@ pub fn lock(m: &mut Machine, mutex: Ptr<Mutex>, may_wait: bool) -> Result<i32> {
             EBUSY
         }),
         (ERROR_CHECKING, true) => Ok(EDEADLK),
-        _ => as_lock(mutex).acquire(m).map(|()| 0),
+        _ => as_lock(mutex).acquire(m, rest),
     }
 }
 

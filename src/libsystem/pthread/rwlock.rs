@@ -1,11 +1,13 @@
 //! Read-write locks. As on Darwin, a waiting writer keeps new readers out.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::dyld::Exports;
 use crate::libsystem::errno::{EBUSY, EDEADLK, EINVAL, EPERM};
 use crate::libsystem::waiting::{describe, own_port, thread_of};
-use crate::machine::{Machine, Ptr, Result, Wait};
+use crate::machine::{Machine, Ptr, Rest, Result, Wait};
 
 const SIGNATURE: u64 = 0x2da8_b3b4;
 
@@ -59,7 +61,7 @@ pub fn exports(e: &mut Exports) {
     for (name, purpose) in [("rdlock", Purpose::Reading), ("wrlock", Purpose::Writing)] {
         e.function(
             format!("pthread_rwlock_{name}"),
-            move |m: &mut Machine, lock| acquire(m, lock, purpose),
+            move |m: &mut Machine, lock, rest: Rest<i32>| acquire(m, lock, purpose, rest),
         );
         e.function(
             format!("pthread_rwlock_try{name}"),
@@ -84,14 +86,19 @@ fn try_acquire(m: &mut Machine, lock: Ptr<RwLock>, purpose: Purpose) -> Result<i
     lock.write(m, state).map(|()| 0)
 }
 
-fn acquire(m: &mut Machine, lock: Ptr<RwLock>, purpose: Purpose) -> Result<i32> {
+fn acquire(m: &mut Machine, lock: Ptr<RwLock>, purpose: Purpose, rest: Rest<i32>) -> Result<i32> {
     let writers = u32::from(purpose == Purpose::Writing);
-    loop {
+    rest.retry(m, move |m, woken| {
+        if woken.is_some() {
+            lock.update(m, |state| {
+                state.waiting_writers = state.waiting_writers.wrapping_sub(writers)
+            })?;
+        }
         let error = try_acquire(m, lock, purpose)?;
         if error != EBUSY {
             // Others may have gone back to waiting while no thread held the lock.
             m.note_holder(lock.0);
-            return Ok(error);
+            return Ok(Break(error));
         }
         let state = lock.read(m)?;
         let name = describe(m, "rwlock", lock.0);
@@ -107,16 +114,13 @@ fn acquire(m: &mut Machine, lock: Ptr<RwLock>, purpose: Purpose) -> Result<i32> 
         lock.update(m, |state| {
             state.waiting_writers = state.waiting_writers.wrapping_add(writers)
         })?;
-        m.wait(Wait {
+        Ok(Continue(Wait {
             key: lock.0,
             what,
             holder,
             deadline: None,
-        })?;
-        lock.update(m, |state| {
-            state.waiting_writers = state.waiting_writers.wrapping_sub(writers)
-        })?;
-    }
+        }))
+    })
 }
 
 fn unlock(m: &mut Machine, lock: Ptr<RwLock>) -> Result<i32> {

@@ -1,5 +1,7 @@
 //! What a file handle does in the background, each on a thread of its own.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use super::handle::Handle;
 use crate::dyld::Exports;
 use crate::frameworks::foundation::array::{array_items, new_array};
@@ -11,7 +13,7 @@ use crate::frameworks::support::text::{new_record, new_strings};
 use crate::libsystem::block;
 use crate::libsystem::descriptors::{self, CHUNK_SIZE, Channel};
 use crate::libsystem::errno::Failure;
-use crate::machine::{Machine, Result, Wait};
+use crate::machine::{Machine, Rest, Result, Wait};
 use crate::objc::{self, ClassBuilder, Id, Strong, extend_class, send};
 
 const READ: &str = "NSFileHandleReadCompletionNotification";
@@ -64,25 +66,23 @@ fn await_ready(
     m: &mut Machine,
     this: Id,
     is_writing: bool,
-    is_wanted: impl Fn(&Machine) -> Result<bool>,
+    rest: Rest<bool>,
+    is_wanted: impl Fn(&Machine) -> Result<bool> + Clone + 'static,
 ) -> Result<bool> {
-    while is_wanted(m)? {
+    rest.retry(m, move |m, _| {
+        if !is_wanted(m)? {
+            return Ok(Break(false));
+        }
         let descriptor = Handle::descriptor.get(m, this)?;
         match descriptors::description(m, descriptor).map(|found| found.channel.clone()) {
-            Err(_) => break,
+            Err(_) => Ok(Break(false)),
             Ok(Channel::Pipe(id)) if !descriptors::is_pipe_ready(m, id, is_writing) => {
-                m.wait(Wait {
-                    key: id,
-                    what: "a pipe".into(),
-                    holder: None,
-                    deadline: None,
-                })?;
+                Ok(Continue(descriptors::wait_on_pipe(id)))
             }
-            Ok(Channel::Input) => return m.await_input().map(|()| true),
-            Ok(_) => return Ok(true),
+            Ok(Channel::Input) => m.await_input().map(|()| Break(true)),
+            Ok(_) => Ok(Break(true)),
         }
-    }
-    Ok(false)
+    })
 }
 
 fn describe_handler(
@@ -106,21 +106,36 @@ fn describe_handler(
             new => in_background(m, this, watcher, new),
         }
     });
-    c.method(watcher, move |m: &mut Machine, this: Id, handler: Id| {
-        while await_ready(m, this, field == Handle::on_writable, |m| {
-            Ok(field.get(m, this)? == handler)
-        })? {
-            objc::with_pool(m, |m| block::invoke::<()>(m, handler.0, (this,)))?;
-            let deadline = Some(m.now().saturating_add(PAUSE));
-            m.wait(Wait {
-                key: this.0,
-                what: "a file handle".into(),
-                holder: None,
-                deadline,
-            })?;
-        }
-        Ok(())
-    });
+    c.method(
+        watcher,
+        move |m: &mut Machine, this: Id, handler: Id, rest: Rest<()>| {
+            watch(m, this, field, handler, rest)
+        },
+    );
+}
+
+/// Calls `handler` whenever the handle is ready, for as long as `field` holds it.
+fn watch(m: &mut Machine, this: Id, field: Strong, handler: Id, rest: Rest<()>) -> Result<()> {
+    let is_wanted = move |m: &Machine| Ok(field.get(m, this)? == handler);
+    rest.repeat(m, (), move |m, (), rest| {
+        rest.chain(
+            m,
+            |m, rest| await_ready(m, this, field == Handle::on_writable, rest, is_wanted),
+            move |m, is_ready, rest| {
+                if !is_ready {
+                    return Ok(Break(()));
+                }
+                objc::with_pool(m, |m| block::invoke::<()>(m, handler.0, (this,)))?;
+                let pause = Wait {
+                    key: this.0,
+                    what: "a file handle".into(),
+                    holder: None,
+                    deadline: Some(m.now().saturating_add(PAUSE)),
+                };
+                rest.after_wait(m, pause, |_, _| Ok(Continue(())))
+            },
+        )
+    })
 }
 
 /// The port keeps the thread's run loop running until the notification.
@@ -170,7 +185,7 @@ fn serve(m: &mut Machine, this: Id, request: Id) -> Result<()> {
         return Ok(());
     };
     let user_info = match string_value(m, name)?.as_str() {
-        AVAILABLE => await_ready(m, this, false, |_| Ok(true)).map(|_| Id::NIL)?,
+        AVAILABLE => await_ready(m, this, false, Rest::UNKNOWN, |_| Ok(true)).map(|_| Id::NIL)?,
         name => read(m, this, name == READ_TO_END)?,
     };
     let class = objects::class(m, "NSNotification")?;

@@ -17,7 +17,7 @@ use crate::frameworks::support::failure::{Attempt, Failure};
 use crate::frameworks::support::objects::{self, construct, new_instance};
 use crate::libsystem::cxxabi::terminate_on_exception;
 use crate::libsystem::pthread;
-use crate::machine::{Actor, Machine, Result, Stop, THREAD_STACK_SIZE, Wait};
+use crate::machine::{Actor, Machine, Rest, Result, Stop, THREAD_STACK_SIZE, Wait};
 use crate::objc::{self, Flag, Id, define_class, send};
 
 const CLASS: &str = "__NSURLLoad";
@@ -290,8 +290,8 @@ pub fn start(m: &mut Machine, load: Id) -> Result<()> {
         return Ok(());
     }
     threads.count += 1;
-    let thread = pthread::start_thread(m, THREAD_STACK_SIZE, |m| {
-        terminate_on_exception(m, |m| m.internally(serve))
+    let thread = pthread::start_thread(m, THREAD_STACK_SIZE, |m, _| {
+        terminate_on_exception(m, Rest::UNKNOWN, |m, _| m.internally(serve))
     })?;
     let reason = "the process has no room for the thread that loads URLs";
     thread.map(drop).ok_or_else(|| Stop::abort(reason))

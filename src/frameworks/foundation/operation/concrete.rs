@@ -5,8 +5,9 @@ use crate::dyld::{self, Exports};
 use crate::frameworks::foundation::array::{array_items, new_array, new_mutable_array};
 use crate::frameworks::foundation::string::string_constant;
 use crate::frameworks::support::objects::{self, construct, discard, misuse};
+use crate::frameworks::support::resumable;
 use crate::libsystem::{block, dispatch};
-use crate::machine::{Arguments, CStr, Machine, Passed, Result};
+use crate::machine::{Arguments, CStr, Machine, Passed, Rest, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, Sel, define_class, send};
 
 const VOID_RESULT: &str = "NSInvocationOperationVoidResultException";
@@ -97,13 +98,13 @@ fn describe_block_operation(c: &mut ClassBuilder) {
 }
 
 /// The first runs on this thread, and the others meanwhile on a global queue.
-fn run_blocks(m: &mut Machine, this: Id) -> Result<()> {
+fn run_blocks(m: &mut Machine, this: Id, rest: Rest<()>) -> Result<()> {
     fn call<R: Passed>(m: &mut Machine, name: &str, arguments: impl Arguments) -> Result<R> {
         dyld::system_symbol(m, name).and_then(|function| m.call(function, arguments))
     }
     match array_items(m, BlockOperation::blocks.get(m, this)?)?[..] {
         [] => Ok(()),
-        [only] => block::invoke(m, only.0, ()),
+        [only] => resumable::invoke(m, only, rest),
         [first, ref others @ ..] => {
             let group: Id = call(m, "dispatch_group_create", ())?;
             let queue = dispatch::default_global_queue(m)?;

@@ -3,6 +3,8 @@
 mod concrete;
 mod queue;
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use imbl::OrdMap;
 
 use super::array::{array_items, new_array, new_mutable_array};
@@ -12,8 +14,9 @@ use super::string::{new_string, string_value};
 use super::thread::DEFAULT_QUALITY;
 use crate::dyld::Exports;
 use crate::frameworks::support::objects::{self, misuse, new_instance, singleton};
-use crate::libsystem::{block, dispatch};
-use crate::machine::{Machine, Ptr, Result, Wait};
+use crate::frameworks::support::resumable;
+use crate::libsystem::dispatch;
+use crate::machine::{Machine, Ptr, Rest, Result, Wait};
 use crate::objc::{self, ClassBuilder, Id, Strong, define_class, send};
 
 pub use queue::current as current_queue;
@@ -179,7 +182,7 @@ fn describe_properties(c: &mut ClassBuilder) {
     );
 }
 
-fn start(m: &mut Machine, this: Id) -> Result<()> {
+fn start(m: &mut Machine, this: Id, rest: Rest<()>) -> Result<()> {
     let before = Operation::of(this).read(m)?;
     if before.is_finished != 0 {
         return Ok(());
@@ -202,18 +205,30 @@ fn start(m: &mut Machine, this: Id) -> Result<()> {
             "receiver is not yet ready to execute",
         ));
     }
-    holding(m, &[this], |m| {
-        if !send::<bool>(m, this, "isCancelled", ())? {
-            changing(m, this, &["isExecuting"], |m| {
-                Operation::of(this).update(m, |state| state.is_executing = 1)
-            })?;
-            objc::with_pool(m, |m| send::<()>(m, this, "main", ()))?;
-        }
-        changing(m, this, &["isFinished", "isExecuting"], |m| {
-            Operation::of(this).update(m, |state| (state.is_executing, state.is_finished) = (0, 1))
-        })?;
-        conclude_if_finished(m, this)
+    resumable::holding(m, this, rest, |m, rest| {
+        rest.then(
+            m,
+            |m, rest| execute(m, this, rest),
+            move |m, ()| finish(m, this),
+        )
     })
+}
+
+fn execute(m: &mut Machine, this: Id, rest: Rest<()>) -> Result<()> {
+    if send::<bool>(m, this, "isCancelled", ())? {
+        return Ok(());
+    }
+    changing(m, this, &["isExecuting"], |m| {
+        Operation::of(this).update(m, |state| state.is_executing = 1)
+    })?;
+    resumable::with_pool(m, rest, |m, rest| resumable::send(m, this, "main", rest))
+}
+
+fn finish(m: &mut Machine, this: Id) -> Result<()> {
+    changing(m, this, &["isFinished", "isExecuting"], |m| {
+        Operation::of(this).update(m, |state| (state.is_executing, state.is_finished) = (0, 1))
+    })?;
+    conclude_if_finished(m, this)
 }
 
 fn conclude_if_finished(m: &mut Machine, this: Id) -> Result<()> {
@@ -244,15 +259,20 @@ fn conclude_if_finished(m: &mut Machine, this: Id) -> Result<()> {
     })
 }
 
-fn complete(m: &mut Machine, this: Id) -> Result<()> {
-    let completion = Operation::completion.get(m, this)?;
-    if !completion.is_nil() {
-        holding(m, &[completion], |m| {
-            block::invoke::<()>(m, completion.0, ())
-        })?;
-    }
-    Operation::completion.set(m, this, Id::NIL)?;
-    objc::release(m, this)
+fn complete(m: &mut Machine, this: Id, rest: Rest<()>) -> Result<()> {
+    rest.then(
+        m,
+        |m, rest| match Operation::completion.get(m, this)? {
+            Id::NIL => Ok(()),
+            block => {
+                resumable::holding(m, block, rest, |m, rest| resumable::invoke(m, block, rest))
+            }
+        },
+        move |m, ()| {
+            Operation::completion.set(m, this, Id::NIL)?;
+            objc::release(m, this)
+        },
+    )
 }
 
 fn count_dependency(m: &mut Machine, this: Id, change: i64) -> Result<()> {
@@ -314,9 +334,9 @@ fn label(m: &mut Machine, object: Id, name: Strong) -> Result<String> {
     })
 }
 
-fn wait_until_finished(m: &mut Machine, this: Id) -> Result<()> {
+fn wait_until_finished(m: &mut Machine, this: Id, rest: Rest<()>) -> Result<()> {
     let what = format!("{} to finish", label(m, this, Operation::name)?);
-    wait_while(m, this, what, |m| {
+    wait_while(m, this, what, rest, move |m| {
         Ok(Operation::is_concluded.get(m, this)? == 0)
     })
 }
@@ -326,15 +346,16 @@ fn wait_while(
     m: &mut Machine,
     this: Id,
     what: String,
-    is_pending: impl Fn(&mut Machine) -> Result<bool>,
+    rest: Rest<()>,
+    is_pending: impl Fn(&mut Machine) -> Result<bool> + Clone + 'static,
 ) -> Result<()> {
-    while is_pending(m)? {
-        m.wait(Wait {
+    rest.retry(m, move |m, _| match is_pending(m)? {
+        true => Ok(Continue(Wait {
             key: this.0,
             what: what.clone(),
             holder: None,
             deadline: None,
-        })?;
-    }
-    Ok(())
+        })),
+        false => Ok(Break(())),
+    })
 }

@@ -12,8 +12,9 @@ use crate::frameworks::foundation::progress::count_unit;
 use crate::frameworks::foundation::string::new_string;
 use crate::frameworks::foundation::thread::DEFAULT_QUALITY;
 use crate::frameworks::support::objects::{self, misuse, new_instance, singleton};
+use crate::frameworks::support::resumable;
 use crate::libsystem::dispatch;
-use crate::machine::{Machine, Result, Role, ThreadId, function_body};
+use crate::machine::{Machine, Rest, Result, Role, ThreadId, function_body};
 use crate::objc::{self, Class, ClassBuilder, Flag, Id, define_class, send};
 
 objc::state!(
@@ -185,7 +186,9 @@ fn describe_contents(c: &mut ClassBuilder) {
                 operations
                     .iter()
                     .filter(|_| waits)
-                    .try_for_each(|&operation| super::wait_until_finished(m, operation))
+                    .try_for_each(|&operation| {
+                        super::wait_until_finished(m, operation, Rest::UNKNOWN)
+                    })
             })
         },
     );
@@ -206,12 +209,12 @@ fn describe_contents(c: &mut ClassBuilder) {
     });
     c.method(
         "waitUntilAllOperationsAreFinished",
-        |m: &mut Machine, this: Id| {
+        |m: &mut Machine, this: Id, rest: Rest<()>| {
             let what = format!(
                 "the operations of {} to finish",
                 label(m, this, Queue::name)?
             );
-            super::wait_while(m, this, what, |m| {
+            super::wait_while(m, this, what, rest, move |m| {
                 Ok(!contents(m, this).operations.is_empty())
             })
         },
@@ -318,7 +321,7 @@ pub fn dispatch_with(
     m: &mut Machine,
     queue: u64,
     name: &'static str,
-    callback: fn(&mut Machine, Id) -> Result<()>,
+    callback: fn(&mut Machine, Id, Rest<()>) -> Result<()>,
     operation: Id,
 ) -> Result<()> {
     let function = match m.state_mut::<Callbacks>().0.get(name) {
@@ -330,17 +333,29 @@ pub fn dispatch_with(
     dispatch::call_async(m, queue, function, operation.0)
 }
 
-fn start(m: &mut Machine, operation: Id) -> Result<()> {
-    let queue = Operation::queue.get(m, operation)?;
-    if !queue.is_nil() {
-        holding(m, &[queue], |m| {
-            let outer = std::mem::replace(m.thread_state_mut(), Current(queue));
-            send::<()>(m, operation, "start", ())?;
-            *m.thread_state_mut() = outer;
+fn start(m: &mut Machine, operation: Id, rest: Rest<()>) -> Result<()> {
+    rest.then(
+        m,
+        |m, rest| match Operation::queue.get(m, operation)? {
+            Id::NIL => Ok(()),
+            queue => resumable::holding(m, queue, rest, |m, rest| {
+                start_in(m, queue, operation, rest)
+            }),
+        },
+        move |m, ()| objc::release(m, operation),
+    )
+}
+
+fn start_in(m: &mut Machine, queue: Id, operation: Id, rest: Rest<()>) -> Result<()> {
+    let Current(outer) = std::mem::replace(m.thread_state_mut(), Current(queue));
+    rest.then(
+        m,
+        |m, rest| resumable::send(m, operation, "start", rest),
+        move |m, ()| {
+            *m.thread_state_mut() = Current(outer);
             Ok(())
-        })?;
-    }
-    objc::release(m, operation)
+        },
+    )
 }
 
 /// Takes a finished operation out of its queue, if it has one.

@@ -1,14 +1,14 @@
 //! The CFRunLoop functions.
 
 use super::item::{self, Item, OBSERVER_CLASS, SOURCE_CLASS};
-use super::running::{self, Outcome};
+use super::running;
 use super::schedule::{self, DEFAULT_MODE};
 use super::{perform, timer};
 use crate::dyld::Exports;
 use crate::frameworks::foundation::string::{is_string, string_value};
 use crate::frameworks::support::deadline;
 use crate::frameworks::support::objects::instantiate;
-use crate::machine::{Machine, Ptr, Result, Stop};
+use crate::machine::{Machine, Ptr, Rest, Result, Stop};
 use crate::objc::{self, Id};
 
 type Allocator = Ptr<()>;
@@ -40,14 +40,21 @@ pub fn exports(e: &mut Exports) {
 fn export_loop(e: &mut Exports) {
     e.function("CFRunLoopGetCurrent", super::current);
     e.function("CFRunLoopGetMain", super::main);
-    e.function("CFRunLoopRun", |m: &mut Machine| {
-        running::run(m, DEFAULT_MODE, None, false).map(drop::<Outcome>)
+    e.function("CFRunLoopRun", |m: &mut Machine, rest: Rest<()>| {
+        rest.ignoring(m, |m, rest| {
+            running::run(m, DEFAULT_MODE, None, false, rest)
+        })
     });
     e.function(
         "CFRunLoopRunInMode",
-        |m: &mut Machine, mode: Id, seconds: f64, stops_after_source: bool| {
+        |m: &mut Machine, mode: Id, seconds: f64, stops_after_source: bool, rest: Rest<i32>| {
             let mode = string_value(m, mode)?;
-            Ok(running::run(m, &mode, deadline::after(m, seconds), stops_after_source)? as i32)
+            let deadline = deadline::after(m, seconds);
+            rest.then(
+                m,
+                |m, rest| running::run(m, &mode, deadline, stops_after_source, rest),
+                |_, outcome| Ok(outcome as i32),
+            )
         },
     );
     e.function("CFRunLoopStop", |m: &mut Machine, run_loop: Id| {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::running;
 use super::schedule::{self, DEFAULT_MODE, Kind};
-use crate::machine::{Machine, Result};
+use crate::machine::{Machine, Rest, Result};
 
 /// Nanoseconds that a turn waits, so that the observers of its waiting are called too.
 const WAIT: u64 = 1000;
@@ -43,7 +43,7 @@ pub fn next_due(m: &Machine) -> Option<u64> {
 /// On the main thread, serves what is due now, on the main queue too.
 pub fn turn(m: &mut Machine) -> Result<()> {
     let deadline = m.now().saturating_add(WAIT);
-    running::run(m, DEFAULT_MODE, Some(deadline), true).map(drop)
+    running::run(m, DEFAULT_MODE, Some(deadline), true, Rest::UNKNOWN).map(drop)
 }
 
 pub fn set_settling_time(m: &mut Machine, time: Duration) {
@@ -56,6 +56,8 @@ pub fn settle(m: &mut Machine) -> Result<()> {
     let time = m.state_mut::<SettlingTime>().0.as_nanos();
     let deadline = m.now().saturating_add(time.try_into().unwrap_or(u64::MAX));
     // As in an application, it goes on after `CFRunLoopStop`.
-    while running::run(m, DEFAULT_MODE, Some(deadline), false)? == running::Outcome::Stopped {}
+    while running::run(m, DEFAULT_MODE, Some(deadline), false, Rest::UNKNOWN)?
+        == running::Outcome::Stopped
+    {}
     Ok(())
 }

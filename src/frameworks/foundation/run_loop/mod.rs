@@ -9,6 +9,8 @@ mod running;
 mod schedule;
 mod timer;
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use super::collection::invalid_argument;
 use super::date::new_date;
 use super::string::{string_constant, string_value};
@@ -17,7 +19,7 @@ use crate::dyld::Exports;
 use crate::frameworks::support::deadline::{self, Deadline};
 use crate::frameworks::support::objects;
 use crate::frameworks::support::text::{new_strings, optional_string};
-use crate::machine::{Machine, Result};
+use crate::machine::{Machine, Rest, Result};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class};
 use running::Outcome;
 use schedule::{COMMON_MODES, DEFAULT_MODE};
@@ -103,20 +105,27 @@ fn describe(c: &mut ClassBuilder) {
         );
     }
     c.method("removePort:forMode:", item::remove);
-    c.method("run", |m: &mut Machine, _: Id| run_until(m, None));
-    c.method("runUntilDate:", |m: &mut Machine, _: Id, date: Id| {
-        deadline::at_date(m, date).and_then(|deadline| run_until(m, deadline))
+    c.method("run", |m: &mut Machine, _: Id, rest: Rest<()>| {
+        run_until(m, None, rest)
     });
+    c.method(
+        "runUntilDate:",
+        |m: &mut Machine, _: Id, date: Id, rest: Rest<()>| {
+            deadline::at_date(m, date).and_then(|deadline| run_until(m, deadline, rest))
+        },
+    );
     c.method("runMode:beforeDate:", run_once);
     c.method(
         "acceptInputForMode:beforeDate:",
-        |m: &mut Machine, this: Id, mode: Id, date: Id| run_once(m, this, mode, date).map(drop),
+        |m: &mut Machine, this: Id, mode: Id, date: Id, rest: Rest<()>| {
+            rest.ignoring(m, |m, rest| run_once(m, this, mode, date, rest))
+        },
     );
     c.method(
         "limitDateForMode:",
         |m: &mut Machine, this: Id, mode: Id| {
             let mode = string_value(m, mode)?;
-            running::run(m, &mode, Some(0), true)?;
+            running::run(m, &mode, Some(0), true, Rest::UNKNOWN)?;
             if schedule::of(m, this).is_empty(&mode) {
                 return Ok(Id::NIL);
             }
@@ -126,20 +135,32 @@ fn describe(c: &mut ClassBuilder) {
     );
 }
 
-fn run_once(m: &mut Machine, _: Id, mode: Id, date: Id) -> Result<bool> {
+fn run_once(m: &mut Machine, _: Id, mode: Id, date: Id, rest: Rest<bool>) -> Result<bool> {
     let (mode, deadline, this) = (
         string_value(m, mode)?,
         deadline::at_date(m, date)?,
         current(m)?,
     );
-    Ok(!schedule::of(m, this).is_empty(&mode)
-        && running::run(m, &mode, deadline, true).map(|_| true)?)
+    if schedule::of(m, this).is_empty(&mode) {
+        return Ok(false);
+    }
+    rest.then(
+        m,
+        |m, rest| running::run(m, &mode, deadline, true, rest),
+        |_, _| Ok(true),
+    )
 }
 
 /// `CFRunLoopStop` does not end this.
-fn run_until(m: &mut Machine, deadline: Deadline) -> Result<()> {
-    while running::run(m, DEFAULT_MODE, deadline, true)? != Outcome::Finished
-        && !deadline::has_passed(m, deadline)
-    {}
-    Ok(())
+fn run_until(m: &mut Machine, deadline: Deadline, rest: Rest<()>) -> Result<()> {
+    rest.repeat(m, (), move |m, (), rest| {
+        rest.then(
+            m,
+            |m, rest| running::run(m, DEFAULT_MODE, deadline, true, rest),
+            move |m, outcome| {
+                let is_over = outcome == Outcome::Finished || deadline::has_passed(m, deadline);
+                Ok(if is_over { Break(()) } else { Continue(()) })
+            },
+        )
+    })
 }

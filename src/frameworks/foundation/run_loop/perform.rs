@@ -1,5 +1,7 @@
 //! Messages and blocks that are performed later, or on another thread.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use imbl::OrdSet;
 
 use super::item::{self, Item};
@@ -13,7 +15,7 @@ use crate::frameworks::foundation::string::string_value;
 use crate::frameworks::foundation::thread;
 use crate::frameworks::support::objects::{self, misuse};
 use crate::libsystem::block;
-use crate::machine::{Machine, Ptr, Result, Wait};
+use crate::machine::{Machine, Ptr, Rest, Result, Wait};
 use crate::objc::{self, Class, ClassBuilder, Id, Sel, extend_class};
 
 type Modes = OrdSet<String>;
@@ -196,7 +198,7 @@ fn describe_threaded(c: &mut ClassBuilder) {
     );
     c.method(
         "performSelectorOnMainThread:withObject:waitUntilDone:",
-        |m: &mut Machine, this: Id, selector: Sel, argument: Id, waits: bool| {
+        |m: &mut Machine, this: Id, selector: Sel, argument: Id, waits: bool, rest: Rest<()>| {
             thread::main(m).and_then(|thread| {
                 perform_on(
                     m,
@@ -204,26 +206,40 @@ fn describe_threaded(c: &mut ClassBuilder) {
                     (this, selector, argument),
                     waits,
                     only(COMMON_MODES),
+                    rest,
                 )
             })
         },
     );
     c.method(
         "performSelectorOnMainThread:withObject:waitUntilDone:modes:",
-        |m: &mut Machine, this: Id, selector: Sel, argument: Id, waits: bool, modes: Id| {
+        |m: &mut Machine,
+         this: Id,
+         selector: Sel,
+         argument: Id,
+         waits: bool,
+         modes: Id,
+         rest: Rest<()>| {
             let (thread, modes) = (thread::main(m)?, read_modes(m, modes)?);
-            perform_on(m, thread, (this, selector, argument), waits, modes)
+            perform_on(m, thread, (this, selector, argument), waits, modes, rest)
         },
     );
     c.method(
         "performSelector:onThread:withObject:waitUntilDone:",
-        |m: &mut Machine, this: Id, selector: Sel, thread: Id, argument: Id, waits: bool| {
+        |m: &mut Machine,
+         this: Id,
+         selector: Sel,
+         thread: Id,
+         argument: Id,
+         waits: bool,
+         rest: Rest<()>| {
             perform_on(
                 m,
                 thread,
                 (this, selector, argument),
                 waits,
                 only(COMMON_MODES),
+                rest,
             )
         },
     );
@@ -235,9 +251,11 @@ fn describe_threaded(c: &mut ClassBuilder) {
          thread: Id,
          argument: Id,
          waits: bool,
-         modes: Id| {
-            read_modes(m, modes)
-                .and_then(|modes| perform_on(m, thread, (this, selector, argument), waits, modes))
+         modes: Id,
+         rest: Rest<()>| {
+            read_modes(m, modes).and_then(|modes| {
+                perform_on(m, thread, (this, selector, argument), waits, modes, rest)
+            })
         },
     );
 }
@@ -248,6 +266,7 @@ fn perform_on(
     (target, selector, argument): Message,
     waits: bool,
     modes: Modes,
+    rest: Rest<()>,
 ) -> Result<()> {
     if thread.is_nil() || modes.is_empty() {
         return Ok(());
@@ -274,14 +293,20 @@ fn perform_on(
     if !waits {
         return Ok(());
     }
-    while answer.read(m)? == Answer::Pending as u64 {
-        m.wait(Wait {
-            key: answer.0,
-            what: what.clone(),
-            holder: None,
-            deadline: None,
-        })?;
-    }
+    rest.retry(m, move |m, _| {
+        match answer.read(m)? == Answer::Pending as u64 {
+            true => Ok(Continue(Wait {
+                key: answer.0,
+                what: what.clone(),
+                holder: None,
+                deadline: None,
+            })),
+            false => take_answer(m, target, answer).map(Break),
+        }
+    })
+}
+
+fn take_answer(m: &mut Machine, target: Id, answer: Ptr<u64>) -> Result<()> {
     let was_performed = answer.read(m)? == Answer::Performed as u64;
     m.free(answer.0)?;
     match was_performed {

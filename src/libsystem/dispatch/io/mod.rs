@@ -13,7 +13,7 @@ use crate::dyld::Exports;
 use crate::libsystem::descriptors::{self, O_CREAT, SEEK_CUR};
 use crate::libsystem::errno::{EBADF, EISDIR, ESPIPE, Errno};
 use crate::libsystem::{block, file_system};
-use crate::machine::{Arguments, CStr, Machine, Result};
+use crate::machine::{Arguments, CStr, Machine, Rest, Result};
 use crate::vfs::{self, Links};
 
 const STREAM: u64 = 0;
@@ -303,13 +303,13 @@ fn barrier(m: &mut Machine, address: u64, block: u64) -> Result<()> {
     let block = block::copy(m, block)?;
     in_order(m, address, move |m| {
         let channel = *find(m, address)?;
-        group::wait(m, channel.file.operations, u64::MAX)?;
+        group::wait(m, channel.file.operations, u64::MAX, Rest::UNKNOWN)?;
         // The block may ask for the descriptor. A failure shows in the next operation.
         if channel.refusal() == 0 {
             channel.file.open(m)?.ok();
         }
         let queue = object::find(m, address)?.target;
-        submit::sync(m, queue, Work::Block(block), false)?;
+        submit::sync(m, queue, Work::Block(block), false, Rest::UNKNOWN)?;
         block::release(m, block)
     })
 }
