@@ -1,9 +1,10 @@
 //! The report on a guest that died.
 
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use crate::expr::SyntaxError;
-use crate::machine::{Backtrace, FaultKind, Machine, Stop};
+use crate::machine::{Backtrace, Defect, FaultKind, Machine, Stop};
 use crate::trace::printable;
 use crate::{dyld, libraries, objc};
 
@@ -19,7 +20,21 @@ pub struct Error {
     details: String,
     /// The thread of each backtrace, and its depth in the trace.
     pub(crate) places: Vec<(u32, u32)>,
+    extras: Box<Extras>,
 }
+
+#[derive(Debug, Clone, Default)]
+struct Extras {
+    backtrace: Vec<String>,
+    exception: Option<(String, String)>,
+    /// The unwinder's record of that exception, while a hook could still let it go on.
+    thrown: u64,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
+}
+
+/// The error of a hook, while the fault or the exception that stands for it crosses the guest.
+#[derive(Clone, Default)]
+struct Raised(Option<Error>);
 
 impl Error {
     /// The cause.
@@ -30,6 +45,49 @@ impl Error {
     /// What happened, in one line.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// A line for each frame of the thread that failed, innermost first.
+    pub fn backtrace(&self) -> &[String] {
+        &self.extras.backtrace
+    }
+
+    /// The name and the reason of the exception, if one was thrown and not caught.
+    pub fn exception(&self) -> Option<(&str, &str)> {
+        let (name, reason) = self.extras.exception.as_ref()?;
+        Some((name, reason))
+    }
+
+    /// An error for a hook to fail with. The call that led to the hook gives it back.
+    pub fn from_hook(source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        let source = source.into();
+        Self::before_start(Stop::abort(format!("a hook failed: {source}"))).with_source(source)
+    }
+
+    /// The same error, with this as its [`source`](std::error::Error::source).
+    pub fn with_source(mut self, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        self.extras.source = Some(source.into().into());
+        self
+    }
+
+    pub(crate) fn thrown(&self) -> u64 {
+        self.extras.thrown
+    }
+
+    pub(crate) fn thrown_as(mut self, record: u64) -> Self {
+        self.extras.thrown = record;
+        self
+    }
+
+    /// The fault by which a hook's error leaves the guest, to be found again by [`Self::new`].
+    pub(crate) fn raise(self, m: &mut Machine) -> Stop {
+        let kind = match self.kind {
+            FaultKind::Usage => FaultKind::Abort,
+            kind => kind,
+        };
+        let stop = Stop::fault(kind, self.message.clone());
+        m.state_mut::<Raised>().0 = Some(self);
+        stop
     }
 
     /// For a failure that has no place in the guest.
@@ -47,6 +105,7 @@ impl Error {
             message: printable(&message).into_owned(),
             details: String::new(),
             places: Vec::new(),
+            extras: Box::default(),
         }
     }
 
@@ -54,6 +113,12 @@ impl Error {
         let Stop::Fault(mut fault) = stop else {
             return Self::before_start(stop);
         };
+        if let Some(Raised(Some(_))) = m.state()
+            && let Some(raised) = m.state_mut::<Raised>().0.take()
+            && raised.message == printable(&fault.message)
+        {
+            return raised;
+        }
         if let Some((name, library)) = fault
             .address
             .and_then(|address| dyld::missing_import_at(m, address))
@@ -66,12 +131,17 @@ impl Error {
             fault.message = libraries::with_advice(name, &fault.message);
         }
         let mut details = String::new();
+        let mut extras = Box::<Extras>::default();
         for backtrace in &fault.backtraces {
-            write_section(
-                &mut details,
-                &format!("backtrace of thread {}", backtrace.thread.0),
-                &frames(m, backtrace),
-            );
+            let title = format!("backtrace of thread {}", backtrace.thread.0);
+            let lines = frames(m, backtrace);
+            write_section(&mut details, &title, &lines);
+            if extras.backtrace.is_empty() {
+                extras.backtrace = lines.iter().map(|it| printable(it).into_owned()).collect();
+            }
+        }
+        if fault.defect == Some(Defect::UncaughtException) {
+            extras.exception = Some(name_and_reason(&fault.message));
         }
         for (verb, origin) in [
             ("freed", &fault.freed_at),
@@ -96,6 +166,7 @@ impl Error {
         Self {
             details,
             places: places.collect(),
+            extras,
             ..Self::before_start(Stop::Fault(fault))
         }
     }
@@ -116,7 +187,19 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&**self.extras.source.as_ref()?)
+    }
+}
+
+/// From Foundation's or libc++abi's words on an uncaught exception.
+fn name_and_reason(message: &str) -> (String, String) {
+    let (_, rest) = message.split_once("uncaught exception ").unwrap_or_default();
+    let rest = rest.strip_prefix("of type ").unwrap_or(rest);
+    let (name, reason) = rest.split_once(": ").unwrap_or((rest, ""));
+    (name.to_owned(), reason.to_owned())
+}
 
 fn write_section(report: &mut String, title: &str, lines: &[String]) {
     if !lines.is_empty() {

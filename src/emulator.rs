@@ -3,7 +3,11 @@
 mod calls;
 mod debug_variables;
 pub mod ending;
+mod events;
+mod guest;
+mod hooks;
 pub mod inputs;
+mod recovery;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -23,10 +27,16 @@ use crate::options::{Options, TraceOptions};
 use crate::trace::{DrcovLog, Filter, Stream, TraceFile, Writer};
 use crate::{bundle, expr, frameworks, libsystem, objc};
 
+pub use events::Event;
+pub use guest::Guest;
+pub use hooks::{Call, Hook};
+
 /// One guest process. It stays on the thread that made it; make one in each worker.
 pub struct Emulator {
     pub(crate) machine: Box<Machine>,
     limits: Limits,
+    events: Option<events::Kept>,
+    har_out: Option<HarLog>,
     /// The files of an `.ipa`, which the guest may read at any time.
     _unpacked: Option<tempfile::TempDir>,
 }
@@ -67,7 +77,7 @@ impl Emulator {
     /// Like [`Self::load`]. The observer hears of nothing unless `options` ask for a trace.
     pub(crate) fn load_observed(
         path: &Path,
-        options: Options,
+        mut options: Options,
         observer: Option<Box<dyn Observer>>,
     ) -> Result<Self, Error> {
         machine::check_interrupt().map_err(Error::before_start)?;
@@ -80,6 +90,7 @@ impl Emulator {
             let checked = inputs::Inputs::of_run(path, &options).check(file);
             checked.map_err(|message| Error::before_start(Stop::usage(message)))?;
         }
+        let events = events::Kept::for_trace(&mut options.trace).map_err(Error::before_start)?;
         let input = bundle::open(path)
             .map_err(|message| Error::before_start(Stop::cannot_load(message)))?;
         let path = &input.binary;
@@ -143,6 +154,8 @@ impl Emulator {
         Ok(Self {
             machine,
             limits,
+            events,
+            har_out: options.har_out,
             _unpacked: input.unpacked,
         })
     }
@@ -173,6 +186,18 @@ impl Emulator {
         };
         self.conclude(&outcome);
         outcome
+    }
+
+    /// Like dropping it, but saves [`Options::har_out`] and tells of a file that was not written.
+    pub fn close(mut self) -> Result<(), Error> {
+        let saved = self.har_out.as_ref().map_or(Ok(()), HarLog::save);
+        self.end_trace()?;
+        saved.map_err(|message| Error::before_start(Stop::cannot_load(message)))
+    }
+
+    /// How many threads the guest has, the main one included.
+    pub fn thread_count(&self) -> usize {
+        self.machine.thread_count()
     }
 
     /// Like dropping it, for a process that is about to exit: the memory is left to the system.

@@ -29,18 +29,21 @@
 //!
 //! # Calling and hooking
 //!
-//! [`Emulator::call`] and [`Emulator::eval`] send messages. [`Emulator::hook_method`] and
-//! [`Emulator::hook_function`] watch or replace what the guest calls. All of them speak in
+//! [`Emulator::call`] and [`Emulator::eval`] send messages. A [`Guest`] also calls functions, makes
+//! blocks, reaches memory and sets hooks, from outside or from within a hook. All of them speak in
 //! [`Value`]s. The library here is the package's `guest/examples/shop.m`.
 //!
 //! ```no_run
 //! use objemu::{Emulator, Options, Value};
 //!
 //! let mut emulator = Emulator::load("libshop.dylib", Options::default())?;
-//! emulator.hook_function("taxRate", "d", |_| Some(0.0.into()))?;
+//! emulator.guest().hook("taxRate", Some("double (void)"), |call| match call.original()? {
+//!     Value::Float(rate) => Ok(Some((2.0 * rate).into())),
+//!     _ => Ok(None),
+//! })?;
 //! let shop = emulator.call(&Value::class("Shop"), "new", &[])?;
 //! let price = emulator.call(&shop, "priceOf:count:", &["tea".into(), 2.into()])?;
-//! assert_eq!(price, Value::Float(600.0));
+//! assert_eq!(price, Value::Float(900.0));
 //! # Ok::<(), objemu::Error>(())
 //! ```
 //!
@@ -107,12 +110,12 @@ mod vfs;
 
 pub use crash::Error;
 pub use device::{DeviceFile, OsVersion};
-pub use emulator::Emulator;
-pub use expr::{Object, Value};
+pub use emulator::{Call, Emulator, Event, Guest, Hook};
+pub use expr::{Copying, Object, Out, Value};
 #[cfg(fuzzing)]
 pub use fuzz::parsers::Parser;
 pub use har::{HarFile, HarLog};
-pub use machine::{Allocator, FaultKind};
+pub use machine::{Allocator, FaultKind, interrupt};
 pub use objc::Release;
 pub use options::{Options, TraceOptions};
 pub use trace::{DrcovLog, TraceFormat};

@@ -89,6 +89,8 @@ pub struct TraceOptions {
     pub format: TraceFormat,
     /// The file to write, instead of the guest's standard error.
     pub file: Option<PathBuf>,
+    /// Keeps the events for [`crate::Emulator::events`], instead of writing them.
+    pub keep_events: bool,
 }
 
 /// Whether a variable of the guest's environment only switches the runtime. Any other may hold a

@@ -88,10 +88,9 @@ impl Audit {
 
 fn call(emulator: &mut Emulator, expressions: Vec<Expr>) -> Result<(), Error> {
     for expression in expressions {
-        let printed = emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression))?;
+        let (_, written) = emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression))?;
         pass_on_output(emulator);
-        printed
-            .written
+        written
             .iter()
             .for_each(|line| say(for_terminal(line)));
     }

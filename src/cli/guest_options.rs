@@ -106,7 +106,7 @@ pub struct GuestOptions {
 
     /// Log the guest's requests, with their bodies, to this HAR file
     #[arg(long, value_name = "FILE")]
-    har_out: Option<PathBuf>,
+    pub har_out: Option<PathBuf>,
 
     #[command(flatten)]
     device: DeviceOptions,
@@ -199,6 +199,7 @@ impl GuestOptions {
                 skip: self.skip,
                 format: self.trace_format.unwrap_or_default(),
                 file: self.trace_out,
+                keep_events: false,
             }),
             ..Options::default()
         })

@@ -12,8 +12,10 @@ mod guest_options;
 mod har_log;
 mod inspect;
 mod install_libraries;
+mod library;
 mod outputs;
 mod program;
+mod prompt;
 mod provides;
 mod recording;
 mod replay;
@@ -26,6 +28,7 @@ mod test;
 mod tests;
 mod verdict;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
@@ -35,6 +38,8 @@ use clap::Parser;
 use crate::FaultKind;
 use crate::machine::{self, signals};
 use crate::trace::printable;
+
+pub use library::load;
 
 /// Runs real arm64 Objective-C binaries with no Mac, device or Apple file.
 #[derive(Parser)]
@@ -130,7 +135,12 @@ fn warn(warnings: Vec<String>) {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let arguments = explain::shield_method(std::env::args_os().collect());
+    ExitCode::from(execute(std::env::args_os().collect()))
+}
+
+/// Gives the status to exit with. It takes over the process's signals.
+pub fn execute(arguments: Vec<OsString>) -> u8 {
+    let arguments = explain::shield_method(arguments);
     let command = Command::parse_from(cc::sort_plain_flags(arguments));
     signals::own_process();
     // A campaign takes the first signal to mean that it should sum up.
@@ -165,5 +175,5 @@ pub fn main() -> ExitCode {
     });
     let status = har_log::save(status);
     signals::pass_on();
-    ExitCode::from(status as u8)
+    status as u8
 }

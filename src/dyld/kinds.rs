@@ -24,7 +24,7 @@ fn section_at(image: &LoadedImage, address: u64) -> Option<&Section> {
     sections.find(|section| (address - image.base).wrapping_sub(section.offset) < section.size)
 }
 
-pub(super) fn is_code(m: &Machine, address: u64) -> bool {
+pub fn is_code(m: &Machine, address: u64) -> bool {
     match image_containing(m, address) {
         // Constants share pages with code.
         Some(image) => section_at(image, address).is_some_and(|section| {

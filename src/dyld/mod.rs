@@ -1,6 +1,8 @@
 //! The dynamic loader: finds and maps images, binds their imports and orders their initializers.
 
+mod addresses;
 mod bind;
+mod detour;
 mod device;
 mod headers;
 mod images;
@@ -26,13 +28,15 @@ mod system_images;
 mod thread_locals;
 mod unload;
 
+pub use addresses::{WrittenAddress, is_function_start};
+pub use detour::{SPILL_SIZE, divert_instruction};
 pub use device::{device_has_library, device_has_loaded};
 pub use headers::{Header, headers, owner_of, stem};
 pub use images::{
     ImageId, LoadedImage, all_images, image_containing, images, links_a_framework, main_image,
 };
 pub use initializers::{ObjcCallbacks, constructors, objc_callbacks, register_objc, terminators};
-pub use kinds::{Variable, kind_of_symbol, variable_in_image};
+pub use kinds::{Variable, is_code, kind_of_symbol, variable_in_image};
 pub use launch::{call_main, launch, program_vars, start};
 pub use load::{load_plug_in, read_input};
 pub use lookup::find_export;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use wildmatch::WildMatch;
 
+use super::addresses::WrittenAddress;
 use super::images::image_containing;
 use crate::machine::Machine;
 
@@ -22,8 +23,8 @@ struct Skipped(Vec<Skip>);
 impl Skip {
     fn new(text: &str) -> Self {
         let tidy = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        // Disassemblers differ in case and in leading zeros.
-        let address = (tidy.strip_prefix("sub_")).and_then(|hex| u64::from_str_radix(hex, 16).ok());
+        let written = WrittenAddress::parse(&tidy).filter(|it| it.image.is_none());
+        let address = written.map(|it| it.address);
         Self {
             text: text.to_owned(),
             glob: WildMatch::new(&address.map_or(tidy, unnamed_function)),

@@ -1,18 +1,23 @@
 //! Calling into the guest, and being called by it.
 
-use super::{Emulator, Stage};
-use crate::expr::{self, Value};
+use std::cell::RefCell;
+
+use super::Emulator;
+use super::guest::{Access, Guest};
+use crate::expr::{self, Copying, Value};
 use crate::machine::{self, FaultKind, Machine, Stop};
 use crate::{Error, objc};
 
 impl Emulator {
-    /// Sends a message, in an autorelease pool of its own. The guest is started if it has not been.
-    ///
-    /// Arguments are converted as the method's type encoding says; any beyond its parameters are
-    /// variadic. Strings, data and numbers come back as copies, other objects as [`crate::Object`].
-    ///
-    /// After an error of kind [`FaultKind::Usage`], such as an unknown selector, the guest can be
-    /// called again. Any other, such as an uncaught exception, ends it until [`Self::reset`].
+    /// The guest's calls, memory and hooks.
+    pub fn guest(&mut self) -> Guest<'_> {
+        Guest {
+            access: Access::Outside(self),
+            copying: Copying::default(),
+        }
+    }
+
+    /// [`Guest::call`]. Strings, data and numbers come back as copies, other objects as [`crate::Object`].
     ///
     /// ```no_run
     /// # use objemu::{Emulator, Options, Value};
@@ -27,49 +32,44 @@ impl Emulator {
         selector: &str,
         arguments: &[Value],
     ) -> Result<Value, Error> {
-        self.in_pool(|m| expr::call(m, receiver, selector, arguments))
+        self.guest().call(receiver, selector, arguments)
     }
 
-    /// Evaluates an expression as `objemu call` does. Variables last from one to the next.
-    /// The result and errors are as for [`Self::call`].
+    /// [`Guest::eval`].
     pub fn eval(&mut self, expression: &str) -> Result<Value, Error> {
-        let expression = expr::parse(expression)?;
-        self.in_pool(move |m| {
-            let result = expr::evaluate(m, &expression)?;
-            expr::to_value(m, &result)
-        })
+        self.guest().eval(expression)
     }
 
-    /// Runs `hook` whenever a method, named as in `-[Cat eat:]`, is called. It gets the receiver
-    /// and then the arguments, and gives the result, or `None` to let the method run.
-    ///
-    /// A hook that is set before the guest starts is in place for +load. If it names no method,
-    /// starting fails.
+    /// A short form of [`Guest::hook`] for a method. `hook` gets the receiver and then the arguments.
     pub fn hook_method(
         &mut self,
         name: &str,
         hook: impl FnMut(&[Value]) -> Option<Value> + 'static,
     ) -> Result<(), Error> {
-        expr::hook_method(&mut self.machine, name, hook).map_err(Error::before_start)?;
-        match self.machine.state() {
-            None | Some(Stage::Loaded) => Ok(()),
-            Some(_) => self.in_pool(expr::install_pending),
-        }
+        let hook = RefCell::new(hook);
+        let set = self.guest().hook(name, None, move |call| {
+            let values = [vec![call.receiver()?], call.arguments()?].concat();
+            Ok(hook.borrow_mut()(&values))
+        });
+        set.map(drop)
     }
 
-    /// Like [`Self::hook_method`], for a C function of the system's, of an image's or that is
-    /// missing. `types` encodes its result and then its parameters: `i*d` for
-    /// `int (const char *, double)`.
+    /// A short form of [`Guest::hook`] for a function. `hook` gets the arguments.
     pub fn hook_function(
         &mut self,
         name: &str,
-        types: &str,
+        signature: &str,
         hook: impl FnMut(&[Value]) -> Option<Value> + 'static,
     ) -> Result<(), Error> {
-        expr::hook_function(&mut self.machine, name, types, hook).map_err(Error::before_start)
+        let hook = RefCell::new(hook);
+        let set = self.guest().hook(name, Some(signature), move |call| {
+            let values = call.arguments()?;
+            Ok(hook.borrow_mut()(&values))
+        });
+        set.map(drop)
     }
 
-    /// Runs `body` in an autorelease pool. A mistake of the caller's leaves the guest alive.
+    /// Runs `body` in an autorelease pool. As in an app, an exception or a fault ends the guest.
     pub(crate) fn in_pool<T>(
         &mut self,
         body: impl FnOnce(&mut Machine) -> machine::Result<T>,

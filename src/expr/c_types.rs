@@ -2,6 +2,8 @@
 
 use super::syntax::Expr;
 
+/// A word of no known type: an object if it is one, and otherwise an integer.
+pub const WORD: &str = "^?";
 const RANGE: &str = "{_NSRange=QQ}";
 const POINT: &str = "{CGPoint=dd}";
 const SIZE: &str = "{CGSize=dd}";
@@ -9,8 +11,10 @@ const RECT: &str = "{CGRect={CGPoint=dd}{CGSize=dd}}";
 
 /// The encoding of a type that is written as these words and this many stars.
 pub fn encoding(words: &[String], stars: usize) -> Option<String> {
-    let is_qualifier =
-        |word: &&str| ["const", "struct", "signed"].contains(word) || word.starts_with('_');
+    let is_qualifier = |word: &&str| {
+        ["const", "struct", "signed", "volatile", "extern", "static", "restrict", "nullable", "nonnull"].contains(word)
+            || word.starts_with('_') && !word.contains("int") && !word.ends_with(char::is_uppercase)
+    };
     let words: Vec<_> = words
         .iter()
         .map(String::as_str)
@@ -19,17 +23,23 @@ pub fn encoding(words: &[String], stars: usize) -> Option<String> {
     let (base, stars) = match words.join(" ").as_str() {
         "char" if stars > 0 => ("*", stars - 1),
         "void" => ("v", stars),
-        "BOOL" | "bool" => ("B", stars),
-        "char" | "int8_t" => ("c", stars),
-        "unsigned char" | "uint8_t" => ("C", stars),
-        "short" | "int16_t" => ("s", stars),
-        "unsigned short" | "uint16_t" | "unichar" => ("S", stars),
-        "int" | "int32_t" | "OSStatus" => ("i", stars),
-        "unsigned" | "unsigned int" | "uint32_t" => ("I", stars),
-        "long" | "long long" | "int64_t" | "NSInteger" | "ssize_t" | "time_t" => ("q", stars),
-        "unsigned long" | "unsigned long long" | "uint64_t" | "NSUInteger" | "size_t" => {
-            ("Q", stars)
-        }
+        "auto" => (WORD, stars),
+        "BOOL" | "bool" | "Boolean" => ("B", stars),
+        // Each row ends with the names that IDA and Ghidra use.
+        "char" | "int8_t" | "__int8" => ("c", stars),
+        "unsigned char" | "uint8_t" | "UInt8" | "unsigned __int8" | "_BYTE" | "byte" | "uchar"
+        | "undefined" | "undefined1" => ("C", stars),
+        "short" | "int16_t" | "__int16" => ("s", stars),
+        "unsigned short" | "uint16_t" | "unichar" | "unsigned __int16" | "_WORD" | "ushort"
+        | "undefined2" => ("S", stars),
+        "int" | "int32_t" | "OSStatus" | "CCCryptorStatus" | "__int32" => ("i", stars),
+        "unsigned" | "unsigned int" | "uint32_t" | "UInt32" | "CC_LONG" | "CCOperation"
+        | "CCAlgorithm" | "CCOptions" | "CCHmacAlgorithm" | "unsigned __int32" | "_DWORD" | "uint"
+        | "undefined4" => ("I", stars),
+        "long" | "long long" | "long int" | "int64_t" | "NSInteger" | "ssize_t" | "time_t"
+        | "off_t" | "intptr_t" | "CFIndex" | "__int64" | "longlong" => ("q", stars),
+        "unsigned long" | "unsigned long long" | "uint64_t" | "NSUInteger" | "size_t"
+        | "uintptr_t" | "unsigned __int64" | "_QWORD" | "ulong" | "ulonglong" | "undefined8" => ("Q", stars),
         "float" => ("f", stars),
         "double" | "CGFloat" | "NSTimeInterval" => ("d", stars),
         "id" | "instancetype" => ("@", stars),
@@ -39,6 +49,11 @@ pub fn encoding(words: &[String], stars: usize) -> Option<String> {
         "CGPoint" | "NSPoint" => (POINT, stars),
         "CGSize" | "NSSize" => (SIZE, stars),
         "CGRect" | "NSRect" => (RECT, stars),
+        name if name.starts_with("CF") && name.ends_with("Ref") => ("@", stars),
+        name if name.ends_with("Ref") => ("v", stars + 1),
+        name if stars > 0 && (name.ends_with("_t") || name.ends_with("_CTX") || name == "FILE") => {
+            ("v", stars)
+        }
         _ => ("@", stars.checked_sub(1)?),
     };
     Some("^".repeat(stars) + base)

@@ -53,9 +53,9 @@ impl Constant {
     /// A number without a cast takes the size of the room that there is.
     fn encoding(&self) -> String {
         match (&self.expression, self.place.room) {
-            (Expr::Int(_) | Expr::Or(..), 1) => "c".to_owned(),
-            (Expr::Int(_) | Expr::Or(..), 2..4) => "s".to_owned(),
-            (Expr::Int(_) | Expr::Or(..), 4..8) => "i".to_owned(),
+            (Expr::Int(_) | Expr::Binary(..), 1) => "c".to_owned(),
+            (Expr::Int(_) | Expr::Binary(..), 2..4) => "s".to_owned(),
+            (Expr::Int(_) | Expr::Binary(..), 4..8) => "i".to_owned(),
             (Expr::Float(_), 4..8) => "f".to_owned(),
             (expression, _) => expression.natural_encoding(),
         }

@@ -6,7 +6,7 @@ use crate::encoding::{Kind, Type};
 use crate::frameworks::foundation::number::{Number, new_number};
 use crate::frameworks::foundation::string::{new_string, string_value};
 use crate::machine::{CStr, Machine, Result, Stop};
-use crate::objc::{self, Id, Sel};
+use crate::objc::{self, Class, Id, Sel};
 
 /// The largest value that is converted, in bytes.
 pub const MAX_SIZE: u64 = 1 << 16;
@@ -33,6 +33,9 @@ pub enum Family {
     String,
     Data,
     Number,
+    Array,
+    Dictionary,
+    Null,
 }
 
 /// Tells without a message, which a proxy or a half-made object might not survive.
@@ -47,10 +50,28 @@ pub fn family(m: &mut Machine, object: Id) -> Result<Option<Family>> {
             b"NSString" => return Ok(Some(Family::String)),
             b"NSData" => return Ok(Some(Family::Data)),
             b"NSNumber" => return Ok(Some(Family::Number)),
+            // The guest's own kind of collection is more than its contents.
+            b"NSArray" if class.is_host() => return Ok(Some(Family::Array)),
+            b"NSDictionary" if class.is_host() => return Ok(Some(Family::Dictionary)),
+            b"NSNull" => return Ok(Some(Family::Null)),
             _ => {}
         }
     }
     Ok(None)
+}
+
+/// Whether a word of no known type is a live object.
+pub fn is_object(m: &Machine, word: u64) -> bool {
+    let object = Id(word);
+    let is_small_negative = word >> 48 == 0xffff;
+    let check = || -> Result<bool> {
+        let class = object.class(m)?;
+        Ok(match class.is_meta(m)? {
+            true => objc::is_named(m, Class(word))?,
+            false => class.is_host() && class.is_realized(m)? || objc::is_named(m, class)?,
+        })
+    };
+    !is_small_negative && !m.is_freed(word) && check().unwrap_or(false)
 }
 
 #[derive(Clone, Default)]
@@ -87,6 +108,10 @@ fn type_name(ty: &Type) -> String {
             None => "nothing".into(),
         },
     }
+}
+
+fn fits_a_word(value: i128) -> bool {
+    (i64::MIN.into()..=u64::MAX.into()).contains(&value)
 }
 
 fn require_convertible(ty: &Type) -> Result<()> {
@@ -132,6 +157,18 @@ impl Datum {
             Kind::Pointer(_) => Self::Pointer(bits as u64),
             _ => Self::Void,
         })
+    }
+
+    /// For a value whose type the user has declared, or left open with [`super::c_types::WORD`]: what
+    /// is no object is not taken for one.
+    pub fn vetted(self, m: &Machine, ty: &Type) -> Self {
+        let is_open = matches!(&ty.kind, Kind::Pointer(to) if to.kind == Kind::Unknown);
+        match self {
+            Self::Pointer(word) if is_open && is_object(m, word) => Self::Object(Id(word)),
+            Self::Pointer(word) if is_open => Self::Int(word.cast_signed().into()),
+            Self::Object(Id(word)) if !is_object(m, word) => Self::Pointer(word),
+            value => value,
+        }
     }
 
     /// The register that passes the value as this type, if that takes no conversion.
@@ -181,6 +218,7 @@ impl Datum {
             (Kind::Void, _) => 0,
             (_, Self::Object(Id::NIL) | Self::Int(0)) if is_reference => 0,
             (Kind::Bool, _) => return Ok(self.integer().map(|value| (value != 0).into())),
+            (Kind::Integer { .. }, Self::Pointer(address)) if ty.size == 8 => *address,
             (Kind::Integer { .. }, _) => {
                 // As in C, either sign will do for the same bits.
                 let bits = (8 * ty.size).min(126);
@@ -193,7 +231,7 @@ impl Datum {
             }
             (Kind::Float, _) => return Ok(self.float().map(|value| value.to_bits().into())),
             (Kind::Object { .. }, _) => return Ok(self.boxed(m)?.map(|object| object.0.into())),
-            (Kind::Block(_), Self::Object(object)) => object.0,
+            (Kind::Block(_), Self::Object(object)) if family(m, *object)?.is_none() => object.0,
             (Kind::Class, Self::Object(object)) if object.is_class(m)? => object.0,
             (Kind::Selector, Self::Selector(selector)) => selector.0,
             (Kind::Selector, Self::Object(object))
@@ -203,9 +241,12 @@ impl Datum {
                 objc::selector(m, name)?.0
             }
             (_, Self::Pointer(address) | Self::CString(CStr(address))) if is_address => *address,
-            (_, Self::Int(address)) if is_address => *address as u64,
+            (_, Self::Int(address)) if is_address && fits_a_word(*address) => *address as u64,
+            (Kind::Pointer(pointee), Self::Bool(value)) if pointee.kind == Kind::Unknown => {
+                (*value).into()
+            }
             (Kind::Pointer(pointee), Self::Object(object))
-                if matches!(pointee.kind, Kind::Struct(_)) =>
+                if matches!(pointee.kind, Kind::Struct(_) | Kind::Unknown) =>
             {
                 object.0
             }
@@ -227,7 +268,7 @@ impl Datum {
         }
     }
 
-    fn float(&self) -> Option<f64> {
+    pub fn float(&self) -> Option<f64> {
         match *self {
             Self::Single(value) => Some(value.into()),
             Self::Double(value) => Some(value),
@@ -241,6 +282,7 @@ impl Datum {
             Self::Object(Id(address)) | Self::Pointer(address) => return Ok(Some(Id(address))),
             Self::CString(string) => return new_string(m, &string.text(m)?).map(Some),
             Self::Bool(value) => Number::Bool(value),
+            Self::Int(value) if !fits_a_word(value) => return Ok(None),
             Self::Int(value) => {
                 i64::try_from(value).map_or(Number::Unsigned(value as u64), Number::Int)
             }

@@ -1,17 +1,18 @@
 //! Evaluates expressions.
 
 use super::datum::{Datum, MAX_SIZE, c_string_literal};
+use super::intercept::Intercepted;
 use super::invoke::{self, Message, Prototype};
-use super::syntax::Expr;
-use super::{c_types, suggest};
+use super::operators::{self, is_true};
+use super::syntax::{ARGUMENTS, Expr, ORIGINAL};
+use super::{blocks, c_types, functions, suggest};
 use crate::dyld::{self, Handle};
 use crate::encoding::{Kind, Type};
 use crate::frameworks::foundation::array::new_array;
 use crate::frameworks::foundation::data::new_data;
 use crate::frameworks::foundation::dictionary::new_dictionary;
 use crate::frameworks::foundation::string::new_string;
-use crate::libraries::{self, Library};
-use crate::machine::{Machine, Protection, Result, Stop};
+use crate::machine::{Machine, Result, Stop};
 use crate::objc::{self, Id};
 
 /// They retain their objects.
@@ -24,9 +25,11 @@ pub fn evaluate(m: &mut Machine, expression: &Expr) -> Result<Datum> {
 }
 
 #[derive(Default)]
-pub struct Evaluator {
-    /// `self`, in a method's stub.
-    pub receiver: Option<Id>,
+pub struct Evaluator<'a> {
+    /// In a stub or a block, the call that is being answered.
+    pub call: Option<&'a mut Intercepted>,
+    /// A block's parameters.
+    pub locals: Vec<(String, Datum)>,
     /// The variables that were passed by address, with what they came to hold.
     pub written: Vec<(String, Datum)>,
 }
@@ -38,8 +41,12 @@ struct Out<'a> {
     address: u64,
 }
 
-fn variable(m: &Machine, name: &str) -> Option<Datum> {
+pub fn variable(m: &Machine, name: &str) -> Option<Datum> {
     m.state::<Variables>()?.0.get(name).cloned()
+}
+
+pub fn variable_names(m: &Machine) -> impl Iterator<Item = &String> {
+    (m.state::<Variables>().into_iter()).flat_map(|variables| variables.0.keys())
 }
 
 fn assign(m: &mut Machine, name: &str, value: &Datum) -> Result<()> {
@@ -58,7 +65,7 @@ pub fn parse_type(encoding: &str) -> Result<Type> {
     Type::parse(encoding).map_err(|error| Stop::usage(error.to_string()))
 }
 
-impl Evaluator {
+impl Evaluator<'_> {
     pub fn evaluate(&mut self, m: &mut Machine, expression: &Expr) -> Result<Datum> {
         m.check_host_stack()?;
         Ok(match expression {
@@ -99,18 +106,37 @@ impl Evaluator {
             Expr::AddressOf(name) => {
                 return Err(Stop::usage(format!("&{name} can only be an argument")));
             }
+            Expr::Function(name, arguments) if self.call.is_some() && name == ORIGINAL => {
+                self.original(m, arguments)?
+            }
             Expr::Cast(encoding, value) => match &**value {
-                Expr::Function(name, arguments) => self.call(m, encoding, name, arguments)?,
+                Expr::Function(name, arguments) if self.call.is_none() || name != ORIGINAL => {
+                    self.call(m, encoding, name, arguments)?
+                }
                 Expr::Name(name) => self.name(m, name, Some(encoding))?,
+                Expr::Function(..) | Expr::Index(..) | Expr::Binary(..) | Expr::Choice(_) => {
+                    operators::cast(self.evaluate(m, value)?, &parse_type(encoding)?)?
+                }
                 value => self.evaluate(m, value)?,
             },
-            Expr::Or(left, right) => match (
-                self.evaluate(m, left)?.integer(),
-                self.evaluate(m, right)?.integer(),
-            ) {
-                (Some(left), Some(right)) => Datum::Int(left | right),
-                _ => return Err(Stop::usage("'|' takes two integers")),
+            Expr::Binary(operator, left, right) => {
+                let left = self.evaluate(m, left)?;
+                match operator.decided_by(&left) {
+                    Some(value) => value,
+                    None => operator.apply(&left, &self.evaluate(m, right)?)?,
+                }
+            }
+            Expr::Choice(parts) => match is_true(&self.evaluate(m, &parts[0])?) {
+                true => self.evaluate(m, &parts[1])?,
+                false => self.evaluate(m, &parts[2])?,
             },
+            Expr::Sequence(steps) => {
+                (steps.iter()).try_fold(Datum::Void, |_, step| self.evaluate(m, step))?
+            }
+            Expr::Block(declaration, body) => Datum::Object(blocks::literal(m, declaration, body)?),
+            Expr::Index(list, index) if self.call.is_some() && list.is_name(ARGUMENTS) => {
+                self.stub_argument(m, index)?
+            }
             Expr::Send(receiver, selector, arguments) => {
                 let receiver = self.evaluate(m, receiver)?;
                 self.send(m, as_receiver(m, &receiver, selector)?, selector, arguments)?
@@ -139,13 +165,36 @@ impl Evaluator {
         })
     }
 
+    fn stub_argument(&mut self, m: &mut Machine, index: &Expr) -> Result<Datum> {
+        let index = self.evaluate(m, index)?.integer();
+        let index = index.and_then(|it| it.try_into().ok()).unwrap_or(usize::MAX);
+        (self.call.as_ref()).map_or(Ok(Datum::Void), |call| call.argument(m, index))
+    }
+
+    /// `arguments` replace the first of those that it was called with.
+    fn original(&mut self, m: &mut Machine, arguments: &[Expr]) -> Result<Datum> {
+        let values = arguments.iter().map(|argument| self.evaluate(m, argument));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let Some(call) = &mut self.call else {
+            return Ok(Datum::Void);
+        };
+        for (index, value) in values.iter().enumerate() {
+            call.set_argument(m, index, value)?;
+        }
+        call.call_original(m)
+    }
+
     fn element(&mut self, m: &mut Machine, expression: &Expr) -> Result<Id> {
         self.evaluate(m, expression)?.element(m)
     }
 
     fn name(&self, m: &mut Machine, name: &str, cast: Option<&str>) -> Result<Datum> {
-        if let Some(receiver) = self.receiver.filter(|_| name == "self") {
+        let receiver = self.call.as_ref().and_then(|call| call.receiver());
+        if let Some(receiver) = receiver.filter(|_| name == "self") {
             return Ok(Datum::Object(receiver));
+        }
+        if let Some((_, value)) = self.locals.iter().find(|(local, _)| local == name) {
+            return Ok(value.clone());
         }
         if let Some(value) = variable(m, name) {
             return Ok(value);
@@ -156,14 +205,11 @@ impl Evaluator {
         if let Ok(address) = dyld::find_symbol(m, Handle::DEFAULT, name, 0)? {
             return global(m, name, address, cast);
         }
-        let variables = m
-            .state::<Variables>()
-            .map(|variables| variables.0.keys().cloned().collect());
         Err(suggest::unknown_name(
             m,
             "class, variable or constant",
             name,
-            variables.unwrap_or_default(),
+            variable_names(m).cloned().collect(),
         )?)
     }
 
@@ -206,20 +252,7 @@ impl Evaluator {
         name: &str,
         arguments: &[Expr],
     ) -> Result<Datum> {
-        let function = dyld::find_function(m, name)?;
-        dyld::start_system_images(m)?;
-        let Some(function) = function else {
-            let absent = Library::claiming(name).filter(|library| library.dylib().is_none());
-            return Err(
-                match dyld::kind_of_symbol(m, name)?.is_some() || absent.is_some() {
-                    true => Stop::unimplemented(libraries::with_advice(name, name)),
-                    false => Stop::usage(format!(
-                        "no function is named {name}{}",
-                        suggest::did_you_mean(name, suggest::c_names(m))
-                    )),
-                },
-            );
-        };
+        let function = functions::find(m, name)?;
         let (mut values, mut outs, mut types) = (Vec::new(), Vec::new(), format!("{result}0"));
         for (index, argument) in arguments.iter().enumerate() {
             let value = self.argument(m, argument, None, "", &mut outs)?;
@@ -298,6 +331,7 @@ impl Evaluator {
 fn as_receiver(m: &Machine, value: &Datum, selector: &str) -> Result<Id> {
     match *value {
         Datum::Object(Id(address)) | Datum::Pointer(address) => Ok(Id(address)),
+        Datum::Int(0) => Ok(Id::NIL),
         _ => Err(Stop::usage(format!(
             "{selector} is sent to {}, which is not an object",
             value.summary(m)?
@@ -328,13 +362,8 @@ fn member(m: &mut Machine, value: &Datum, name: &str) -> Result<Datum> {
 
 /// An exported function's address, or an exported variable's value.
 fn global(m: &mut Machine, name: &str, address: u64, cast: Option<&str>) -> Result<Datum> {
-    let is_in_code = m
-        .mem
-        .pages
-        .protection(address)
-        .is_some_and(|page| page.contains(Protection::EXECUTE));
     let ty = parse_type(cast.unwrap_or("@"))?;
-    if is_in_code && matches!(ty.kind, Kind::Pointer(_)) {
+    if dyld::is_code(m, address) && matches!(ty.kind, Kind::Pointer(_)) {
         return Ok(Datum::Pointer(address));
     }
     match Datum::decode(&ty, m.mem.bytes(address, ty.size)?)? {

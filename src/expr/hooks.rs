@@ -1,28 +1,17 @@
-//! Puts host code in front of a method or a function.
+//! Puts host code in front of a method, a function or an instruction.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
-use super::datum::Datum;
+use super::intercept::{Handler, Interceptor, Subject};
 use super::invoke::{Prototype, creates};
-use super::suggest;
-use super::value::{Value, release_dropped, to_datum, to_reference, to_value};
-use crate::dyld;
-use crate::machine::abi::{Place, Places};
-use crate::machine::{Body, FaultKind, Machine, Next, Result, Role, Stop};
-use crate::objc::{self, Class, Id, Imp};
+use super::signature::{self, Declaration};
+use super::{functions, suggest};
+use crate::dyld::{self, WrittenAddress};
+use crate::machine::layout::is_user_code;
+use crate::machine::{Machine, Result, Stop};
+use crate::objc::{self, Class, Imp};
 use crate::trace::method_name;
-
-/// A call that has been stopped on its way in.
-pub struct Intercepted<'a> {
-    /// `None` for a function.
-    pub receiver: Option<Id>,
-    prototype: &'a Prototype,
-    arguments: Vec<Datum>,
-}
-
-/// Gives the result, or `None` to let the original run.
-pub type Handler = Rc<dyn Fn(&mut Machine, &Intercepted) -> Result<Option<Datum>>>;
 
 #[derive(Clone)]
 pub struct MethodName {
@@ -70,10 +59,6 @@ pub struct MethodHook {
 struct Pending(Vec<MethodHook>);
 
 impl MethodHook {
-    fn schedule(self, m: &mut Machine) {
-        m.state_mut::<Pending>().0.push(self);
-    }
-
     fn class(&self, m: &mut Machine) -> Result<Class> {
         let name = &self.name.class;
         let class = match objc::look_up_class(m, name)? {
@@ -114,12 +99,14 @@ impl MethodHook {
         let interceptor = Interceptor {
             name: method_name(&class_name, is_meta, &name),
             prototype: Prototype::at(m, types)?,
-            is_method: true,
+            subject: Subject::Method {
+                consumes_receiver: objc::is_initializer(&name, is_meta),
+            },
             returns_retained: objc::result_is_owned(&name, is_meta),
-            consumes_receiver: objc::is_initializer(&name, is_meta),
             handler: self.handler,
+            original: Box::new(original),
         };
-        let imp = Imp(interceptor.add(m, original)?);
+        let imp = Imp(interceptor.add(m)?);
         objc::replace_method(m, class, selector, types, imp)
     }
 }
@@ -129,155 +116,78 @@ pub fn install_pending(m: &mut Machine) -> Result<()> {
     pending.into_iter().try_for_each(|hook| hook.install(m))
 }
 
-pub fn intercept_function(
-    m: &mut Machine,
-    name: &str,
-    types: &str,
-    handler: Handler,
-) -> Result<()> {
+/// `target` is a method, a function or an address. A method's hook takes effect at the next
+/// [`install_pending`].
+pub fn hook(m: &mut Machine, target: &str, signature: Option<&str>, handler: Handler) -> Result<()> {
+    let target = target.trim();
+    if target.ends_with(']') {
+        if signature.is_some() {
+            return Err(Stop::usage(format!("{target} takes no signature, as its types are known")));
+        }
+        let hook = MethodHook {
+            name: MethodName::parse(target)?,
+            missing_types: None,
+            handler,
+        };
+        m.state_mut::<Pending>().0.push(hook);
+        return Ok(());
+    }
+    let types = match signature {
+        Some(text) => signature::types_of(text)?.0,
+        None => {
+            if let Some(address) = inner_instruction(m, target)? {
+                return intercept_instruction(m, target, address, handler);
+            }
+            // With a signature, a hook may supply a function that only `dlsym` asks for.
+            if dyld::kind_of_symbol(m, target)?.is_none() {
+                return Err(functions::unknown(m, target));
+            }
+            Declaration::of_words("q", "q").encoding()
+        }
+    };
+    intercept_function(m, target, &types, handler)
+}
+
+/// The address that `target` names, unless a function begins there.
+fn inner_instruction(m: &Machine, target: &str) -> Result<Option<u64>> {
+    let address = WrittenAddress::parse(target).map(|it| it.code(m)).transpose()?;
+    Ok(address.filter(|&it| !dyld::is_function_start(m, it)))
+}
+
+pub fn intercept_function(m: &mut Machine, name: &str, types: &str, handler: Handler) -> Result<()> {
+    if let Some(address) = WrittenAddress::parse(name).and_then(|it| it.resolve(m).ok())
+        && !is_user_code(address)
+    {
+        return Err(Stop::usage(format!("{name} lies in the system's code: hook its function by name")));
+    }
+    let original = Rc::new(Cell::new(None));
+    let (found, missing) = (original.clone(), name.to_owned());
     let interceptor = Interceptor {
         name: name.to_owned(),
         prototype: Prototype::parse(m, types.as_bytes())?,
-        is_method: false,
+        subject: Subject::Function(dyld::find_function(m, name)?.unwrap_or_default()),
         returns_retained: creates(name),
-        consumes_receiver: false,
         handler,
+        original: Box::new(move |_| found.get().ok_or_else(|| Stop::unimplemented(&missing))),
     };
-    let original = Rc::new(Cell::new(None));
-    let (found, missing) = (original.clone(), name.to_owned());
-    let hook = interceptor.add(m, move |_| {
-        found.get().ok_or_else(|| Stop::unimplemented(&missing))
-    })?;
+    let hook = interceptor.add(m)?;
     original.set(dyld::redirect_function(m, name, hook)?);
+    functions::forget(m);
     Ok(())
 }
 
-struct Interceptor {
-    name: String,
-    prototype: Rc<Prototype>,
-    is_method: bool,
-    returns_retained: bool,
-    consumes_receiver: bool,
-    handler: Handler,
-}
-
-impl Interceptor {
-    fn add(
-        self,
-        m: &mut Machine,
-        original: impl Fn(&mut Machine) -> Result<u64> + 'static,
-    ) -> Result<u64> {
-        let name = format!("{} (hook)", self.name);
-        let body: Body = Rc::new(move |m| match m.preserving_arguments(|m| self.answer(m)) {
-            Ok(Some(bytes)) => {
-                let shape = self.prototype.result.shape;
-                m.write_place(Place::of_result(shape), shape, &bytes)
-                    .map(|()| Next::Return)
-            }
-            Ok(None) => m.preserving_arguments(&original).map(Next::Jump),
-            // The guest is in mid-call, so it cannot go on as it does after other mistakes.
-            Err(Stop::Fault(fault)) if fault.kind == FaultKind::Usage => Err(Stop::abort(format!(
-                "the stub or hook of {}: {}",
-                self.name, fault.message
-            ))),
-            Err(stop) => Err(stop),
-        });
-        m.add_stub(name, Role::Internal, body)
-    }
-
-    fn answer(&self, m: &mut Machine) -> Result<Option<Vec<u8>>> {
-        let (prototype, mut places, mut arguments) =
-            (&*self.prototype, Places::default(), Vec::new());
-        for parameter in &prototype.arguments {
-            let mut bytes = vec![0; parameter.ty.size as usize];
-            m.read_place(places.next(parameter.shape), parameter.shape, &mut bytes)?;
-            arguments.push(Datum::decode(&parameter.ty, &bytes)?);
-        }
-        let receiver = self.is_method.then(|| Id(m.cpu.x(0)));
-        let Some(result) = (self.handler)(
-            m,
-            &Intercepted {
-                receiver,
-                prototype,
-                arguments,
-            },
-        )?
-        else {
-            return Ok(None);
-        };
-        let mut bytes = vec![0; prototype.result.ty.size as usize];
-        result.encode(m, &prototype.result.ty, &mut bytes)?;
-        if self.returns_retained && prototype.result.ty.is_object() {
-            objc::retain(m, bytemuck::pod_read_unaligned(&bytes))?;
-            if let Some(receiver) = receiver.filter(|_| self.consumes_receiver) {
-                objc::release(m, receiver)?;
-            }
-        }
-        Ok(Some(bytes))
-    }
-}
-
-/// Set while a thread converts a hook's values, which may send hooked messages.
-#[derive(Clone, Default)]
-struct Converting(bool);
-
-fn closure_handler(hook: impl FnMut(&[Value]) -> Option<Value> + 'static) -> Handler {
-    let hook = RefCell::new(hook);
-    let run = move |m: &mut Machine, call: &Intercepted| {
-        let mut values = Vec::from_iter(
-            call.receiver
-                .map(|receiver| to_reference(m, receiver))
-                .transpose()?,
-        );
-        for argument in call.arguments.iter().skip(2 * values.len()) {
-            values.push(to_value(m, argument)?);
-        }
-        let answer = hook.borrow_mut()(&values);
-        let result = answer
-            .map(|value| to_datum(m, &value, Some(&call.prototype.result.ty)))
-            .transpose()?;
-        if let Some(result) = &result {
-            // The hook may have given up its last hold on what it returns.
-            result.each_object(m, |m, object| {
-                objc::retain(m, object)
-                    .and_then(|_| objc::autorelease(m, object))
-                    .map(drop)
-            })?;
-        }
-        drop(values);
-        release_dropped(m).map(|()| result)
-    };
-    Rc::new(move |m, call| {
-        if std::mem::replace(&mut m.thread_state_mut::<Converting>().0, true) {
-            return Ok(None);
-        }
-        let result = run(m, call);
-        m.thread_state_mut::<Converting>().0 = false;
-        result
-    })
-}
-
-/// Takes effect at the next [`install_pending`].
-pub fn hook_method(
-    m: &mut Machine,
-    name: &str,
-    hook: impl FnMut(&[Value]) -> Option<Value> + 'static,
-) -> Result<()> {
-    let (name, handler) = (MethodName::parse(name)?, closure_handler(hook));
-    MethodHook {
-        name,
-        missing_types: None,
+fn intercept_instruction(m: &mut Machine, name: &str, address: u64, handler: Handler) -> Result<()> {
+    let resume = Rc::new(Cell::new(0));
+    let found = resume.clone();
+    let interceptor = Interceptor {
+        name: name.to_owned(),
+        prototype: Prototype::parse(m, b"v")?,
+        subject: Subject::Instruction(address),
+        returns_retained: false,
         handler,
-    }
-    .schedule(m);
+        original: Box::new(move |_| Ok(found.get())),
+    };
+    let hook = interceptor.add(m)?;
+    resume.set(dyld::divert_instruction(m, name, address, hook)?);
     Ok(())
-}
-
-pub fn hook_function(
-    m: &mut Machine,
-    name: &str,
-    types: &str,
-    hook: impl FnMut(&[Value]) -> Option<Value> + 'static,
-) -> Result<()> {
-    intercept_function(m, name, types, closure_handler(hook))
 }

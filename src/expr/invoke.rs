@@ -228,6 +228,10 @@ impl<'a> Message<'a> {
         }
     }
 
+    pub fn prototype(&self) -> &Prototype {
+        &self.prototype
+    }
+
     /// The type of an argument, counted from the first after `_cmd`.
     pub fn argument_type(&self, index: usize) -> Option<&Type> {
         self.prototype

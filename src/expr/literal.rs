@@ -29,6 +29,13 @@ pub fn is_word_start(c: char) -> bool {
 }
 
 impl Cursor {
+    pub fn new(text: &str) -> Self {
+        Self {
+            text: text.trim_end().chars().collect(),
+            position: 0,
+        }
+    }
+
     pub fn error(&self, problem: impl Into<String>) -> SyntaxError {
         self.error_at(self.position, problem)
     }
@@ -60,6 +67,25 @@ impl Cursor {
         let is_next = self.peek() == Some(wanted);
         self.position += usize::from(is_next);
         is_next
+    }
+
+    /// Whether these characters come next, with no space among them.
+    pub fn is_at(&mut self, wanted: &str) -> bool {
+        self.peek();
+        let next = self.text[self.position..].iter().map(|&c| plain(c));
+        next.take(wanted.len()).eq(wanted.chars())
+    }
+
+    /// Reads words and stars, as in a type or a declaration.
+    pub fn type_words(&mut self) -> (Vec<String>, usize) {
+        let (mut words, mut stars) = (Vec::new(), 0);
+        loop {
+            match self.word() {
+                Some(word) => words.push(word),
+                None if self.eat('*') => stars += 1,
+                None => return (words, stars),
+            }
+        }
     }
 
     pub fn expect(&mut self, wanted: char) -> Result<()> {

@@ -2,6 +2,8 @@
 
 use super::c_types;
 use super::literal::{Cursor, Result, is_word_start};
+use super::operators::{self, Operator};
+use super::signature::Declaration;
 use super::syntax::Expr;
 use crate::trace::printable;
 
@@ -48,6 +50,14 @@ pub fn parse(text: &str) -> Result<Expr> {
     }
 }
 
+/// Whether the text fails only for want of what another line might bring.
+pub fn is_unfinished(text: &str) -> bool {
+    let mut parser = Parser::new(text, Some(Vec::new()));
+    let failure = parser.statement().err();
+    let is_in_quotes = failure.as_ref().is_some_and(|it| it.message.contains("quote"));
+    failure.is_some() && !is_in_quotes && parser.input.peek().is_none()
+}
+
 /// Whether [`parse`] would open a file of the host's. This opens none.
 pub fn reads_a_file(text: &str) -> bool {
     !named_files(text).is_empty()
@@ -69,10 +79,7 @@ struct Parser {
 
 impl Parser {
     fn new(text: &str, files: Option<Vec<String>>) -> Self {
-        let input = Cursor {
-            text: text.trim_end().chars().collect(),
-            position: 0,
-        };
+        let input = Cursor::new(text);
         Self {
             input,
             depth: 0,
@@ -80,25 +87,14 @@ impl Parser {
         }
     }
 
-    /// Reads words and stars, as in a type or a declaration.
-    fn type_words(&mut self) -> (Vec<String>, usize) {
-        let (mut words, mut stars) = (Vec::new(), 0);
-        loop {
-            match self.input.word() {
-                Some(word) => words.push(word),
-                None if self.input.eat('*') => stars += 1,
-                None => return (words, stars),
-            }
-        }
-    }
-
     fn statement(&mut self) -> Result<Expr> {
-        let (mut words, stars) = self.type_words();
-        if let Some(name) = words.pop().filter(|_| self.input.eat('=')) {
+        let start = self.input.position;
+        let (mut words, stars) = self.input.type_words();
+        if let Some(name) = (words.pop()).filter(|_| !self.input.is_at("==") && self.input.eat('=')) {
             let value = with_cast(c_types::encoding(&words, stars), self.expression()?);
             return Ok(Expr::Assign(name, Box::new(value)));
         }
-        self.input.position = 0;
+        self.input.position = start;
         match self.expression()? {
             Expr::Member(object, name) if self.input.eat('=') => {
                 let mut letters = name.chars();
@@ -126,17 +122,55 @@ impl Parser {
 
     fn expression(&mut self) -> Result<Expr> {
         let depth = self.depth;
-        let mut value = self.operand()?;
-        while self.input.eat('|') {
+        let mut value = self.binary(0)?;
+        if self.input.eat('?') {
             self.deepen()?;
-            value = Expr::Or(Box::new(value), Box::new(self.operand()?));
+            let yes = self.expression()?;
+            self.input.expect(':')?;
+            value = Expr::Choice(Box::new([value, yes, self.expression()?]));
         }
         self.depth = depth;
         Ok(value)
     }
 
+    /// Takes the operators that bind more tightly than `level`.
+    fn binary(&mut self, level: u8) -> Result<Expr> {
+        let mut value = self.operand()?;
+        while let Some(operator) = (operators::ALL.into_iter())
+            .find(|it| self.input.is_at(it.spelling))
+            .filter(|it| it.level > level)
+        {
+            self.input.position += operator.spelling.len();
+            self.deepen()?;
+            let right = self.binary(operator.level)?;
+            value = Expr::Binary(operator, Box::new(value), Box::new(right));
+        }
+        Ok(value)
+    }
+
+    /// `!x`, `~x` and `-x`, as what they amount to.
+    fn unary(&mut self) -> Result<Option<Expr>> {
+        let start = self.input.position;
+        let (spelling, left) = match self.input.peek() {
+            Some('!') => ("==", 0),
+            Some('~') => ("^", -1),
+            Some('-') => ("-", 0),
+            _ => return Ok(None),
+        };
+        self.input.position += 1;
+        if spelling == "-" && matches!(self.input.peek(), Some('0'..='9' | '.' | '+')) {
+            self.input.position = start;
+            return Ok(None);
+        }
+        let (left, right) = (Box::new(Expr::Int(left)), Box::new(self.operand()?));
+        Ok(Operator::spelled(spelling).map(|operator| Expr::Binary(operator, left, right)))
+    }
+
     fn operand(&mut self) -> Result<Expr> {
         self.deepen()?;
+        if let Some(value) = self.unary()? {
+            return Ok(value);
+        }
         if let Some(encoding) = self.cast() {
             return Ok(with_cast(encoding, self.operand()?));
         }
@@ -158,12 +192,12 @@ impl Parser {
     fn cast(&mut self) -> Option<Option<String>> {
         let start = self.input.position;
         if self.input.eat('(') {
-            let (words, stars) = self.type_words();
+            let (words, stars) = self.input.type_words();
             let encoding = c_types::encoding(&words, stars);
             let is_type =
                 |word: &String| word.starts_with(char::is_uppercase) || word.ends_with("_t");
             let is_operand =
-                |c: char| is_word_start(c) || c.is_ascii_digit() || "@[{(<\"'&-".contains(c);
+                |c: char| is_word_start(c) || c.is_ascii_digit() || "@[{(<\"'&-!~".contains(c);
             if (encoding.is_some() || words.iter().any(is_type))
                 && self.input.eat(')')
                 && self.input.peek().is_some_and(is_operand)
@@ -206,15 +240,47 @@ impl Parser {
             _ if self.input.eat('<') => self.input.hex('>'),
             _ if self.input.eat('{') => self.list('}', Self::expression).map(Expr::Struct),
             _ if self.input.eat('&') => self.name("a variable's name").map(Expr::AddressOf),
-            _ if self.input.eat('(') => {
-                let value = self.expression()?;
-                self.input.expect(')').map(|()| value)
-            }
-            Some('^') => Err(self
-                .input
-                .error("blocks cannot be written here; use a --preload shim")),
+            _ if self.input.eat('(') => self.parenthesis(),
+            _ if self.input.eat('^') => self.block(),
             _ => Err(self.input.error("expected an expression")),
         }
+    }
+
+    /// What follows `(`.
+    fn parenthesis(&mut self) -> Result<Expr> {
+        let mut steps = vec![self.expression()?];
+        while self.input.eat(',') {
+            steps.push(self.expression()?);
+        }
+        self.input.expect(')')?;
+        Ok(<[Expr; 1]>::try_from(steps).map_or_else(Expr::Sequence, |[only]| only))
+    }
+
+    /// What follows `^`.
+    fn block(&mut self) -> Result<Expr> {
+        let (result, mut declaration) = Declaration::of_block(&mut self.input)?;
+        self.input.expect('{')?;
+        let (mut steps, mut returned) = (Vec::new(), None);
+        while returned.is_none() && self.input.peek() != Some('}') {
+            let start = self.input.position;
+            if self.input.word().is_some_and(|word| word == "return") {
+                returned = Some(match self.input.peek() {
+                    Some(';' | '}') => Expr::Sequence(Vec::new()),
+                    _ => self.expression()?,
+                });
+            } else {
+                self.input.position = start;
+                steps.push(self.statement()?);
+            }
+            if self.input.peek() != Some('}') {
+                self.input.expect(';')?;
+            }
+        }
+        self.input.expect('}')?;
+        steps.push(returned.unwrap_or(Expr::Sequence(Vec::new())));
+        let body = Expr::Sequence(steps);
+        declaration.result = result.unwrap_or_else(|| body.natural_encoding());
+        Ok(Expr::Block(declaration, Box::new(body)))
     }
 
     fn named(&mut self, name: String) -> Result<Expr> {

@@ -9,6 +9,7 @@ pub const SEEDS: &[&str] = &[
     r#"cats = @{@"a": @[@1.5e-1f, @YES, nil], @(010): <00ff 1A>}["k"].first"#,
     r#"cat.name = [NSString stringWithFormat:@“%d”, hex("0x00"), @selector(a:b:), {1, .5}]"#,
     "NSString *s = f((const char **)p, CGRectMake(1, 2, 3, 4), (Cat *)@protocol(Pet))",
+    "args[0] == 1 && !x ? original(2) * -y >> 1 : (f(), ^BOOL(id a, int) { g(a); return a < 3; })",
 ];
 
 pub fn check(input: &[u8]) -> bool {
@@ -38,7 +39,7 @@ pub fn check(input: &[u8]) -> bool {
     true
 }
 
-/// `None` for what does not keep its spelling: a cast, and a setter's capital outside ASCII.
+/// `None` for what does not keep its spelling: a cast, a block, and a setter's capital outside ASCII.
 fn write(expression: &Expr) -> Option<String> {
     let list = |items: &[Expr]| {
         Some(
@@ -54,7 +55,7 @@ fn write(expression: &Expr) -> Option<String> {
         format!("\"{escapes}\"")
     };
     let operand = |inner: &Expr| match inner {
-        Expr::Or(..) | Expr::Int(_) | Expr::Float(_) => Some(format!("({})", write(inner)?)),
+        Expr::Binary(..) | Expr::Choice(_) | Expr::Int(_) | Expr::Float(_) => Some(format!("({})", write(inner)?)),
         _ => write(inner),
     };
     Some(match expression {
@@ -80,8 +81,15 @@ fn write(expression: &Expr) -> Option<String> {
         Expr::Struct(members) => format!("{{{}}}", list(members)?),
         Expr::Name(name) => name.clone(),
         Expr::AddressOf(name) => format!("&{name}"),
-        Expr::Cast(..) => return None,
-        Expr::Or(left, right) => format!("{} | {}", write(left)?, operand(right)?),
+        Expr::Cast(..) | Expr::Block(..) => return None,
+        Expr::Binary(operator, left, right) => {
+            format!("{} {} {}", operand(left)?, operator.spelling, operand(right)?)
+        }
+        Expr::Choice(parts) => {
+            let [test, yes, no] = &**parts;
+            format!("{} ? {} : {}", operand(test)?, operand(yes)?, operand(no)?)
+        }
+        Expr::Sequence(steps) => format!("({})", list(steps)?),
         Expr::Send(_, selector, _) if !selector.is_ascii() => return None,
         Expr::Send(receiver, selector, arguments) => {
             let (fixed, variadic) = arguments.split_at(selector.matches(':').count());

@@ -4,12 +4,14 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::eval::Evaluator;
-use super::hooks::{self, Handler, MethodHook, MethodName, intercept_function};
+use super::hooks::{self, MethodHook, MethodName, intercept_function};
+use super::intercept::Handler;
 use super::literal::is_word_start;
 use super::parse::{parse, reads_a_file};
+use super::signature::Declaration;
 use super::suggest::{self, did_you_mean};
 use super::syntax::Expr;
-use super::{constants, unmatched};
+use super::{c_types, constants, unmatched};
 use crate::apple_api::{PublicClass, SymbolKind};
 use crate::machine::{Machine, Result, Stop};
 use crate::{dyld, objc};
@@ -34,7 +36,7 @@ fn handler(expression: Expr, is_used: Rc<Cell<bool>>) -> Handler {
     Rc::new(move |m, call| {
         is_used.set(true);
         let mut evaluator = Evaluator {
-            receiver: call.receiver,
+            call: Some(call),
             ..Evaluator::default()
         };
         evaluator.evaluate(m, &expression).map(Some)
@@ -52,7 +54,7 @@ pub fn add_stub(m: &mut Machine, stub: &str) -> Result<()> {
         _ => parse(text).map_err(|error| mistake(&format!("after '=', {}", error.message)))?,
     };
     let (result, is_used) = (expression.natural_encoding(), Rc::<Cell<bool>>::default());
-    if name.contains('[') {
+    if name.trim_end().ends_with(']') {
         let method = MethodName::parse(name)?;
         let arguments = "@".repeat(method.selector.matches(':').count());
         let hook = MethodHook {
@@ -67,11 +69,20 @@ pub fn add_stub(m: &mut Machine, stub: &str) -> Result<()> {
         });
         return Ok(());
     }
-    let is_said_to_be_function = name.trim().ends_with("()");
+    let is_said_to_be_function = name.contains('(');
     let name = name.trim().trim_end_matches("()");
-    if name.is_empty() || !name.chars().all(|c| is_word_start(c) || c.is_ascii_digit()) {
+    let declaration = match name.contains('(') {
+        true => Declaration::parse(name).map_err(|error| mistake(&error.message))?,
+        false => Declaration {
+            name: name.to_owned(),
+            ..Declaration::of_words(&result, c_types::WORD)
+        },
+    };
+    let name = declaration.name.as_str();
+    let is_word = !name.is_empty() && name.chars().all(|c| is_word_start(c) || c.is_ascii_digit());
+    if !is_word && dyld::WrittenAddress::parse(name).is_none() {
         return Err(mistake(
-            "expected the name of a function or a constant, or a method's such as -[Cat sleep]",
+            "expected a function, an address, a constant, or a method such as -[Cat sleep]",
         ));
     }
     match dyld::kind_of_symbol(m, name)? {
@@ -84,7 +95,7 @@ pub fn add_stub(m: &mut Machine, stub: &str) -> Result<()> {
         }
         _ => {}
     }
-    intercept_function(m, name, &result, handler(expression, is_used))
+    intercept_function(m, name, &declaration.encoding(), handler(expression, is_used))
 }
 
 impl MethodStub {

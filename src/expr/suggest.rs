@@ -83,7 +83,7 @@ pub fn unknown_name(
     )))
 }
 
-fn selectors(m: &mut Machine, class: Class) -> Result<BTreeSet<String>> {
+pub fn selectors(m: &mut Machine, class: Class) -> Result<BTreeSet<String>> {
     let (mut names, mut ancestry) = (BTreeSet::new(), class.ancestry());
     while let Some(ancestor) = ancestry.next(m)? {
         for method in ancestor.methods(m)? {
@@ -124,4 +124,11 @@ pub fn unknown_method(m: &mut Machine, class: Class, name: &str) -> Result<Stop>
             method_name(&class.name(m)?, class.is_meta(m)?, name)
         )),
     })
+}
+
+pub fn class_named(m: &mut Machine, name: &str) -> Result<Class> {
+    match objc::look_up_class(m, name)? {
+        Some(class) => Ok(class),
+        None => Err(unknown_name(m, "class", name, BTreeSet::new())?),
+    }
 }

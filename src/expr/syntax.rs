@@ -1,5 +1,9 @@
 //! A parsed expression.
 
+use super::c_types::WORD;
+use super::operators::Operator;
+use super::signature::Declaration;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Expr {
     Nil,
@@ -20,7 +24,12 @@ pub enum Expr {
     AddressOf(String),
     /// Holds the type's encoding. A cast to a type that objemu does not know is left out.
     Cast(String, Box<Expr>),
-    Or(Box<Expr>, Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    /// `a ? b : c`.
+    Choice(Box<[Expr; 3]>),
+    /// `(a, b)`, or a block's statements. It has the value of the last.
+    Sequence(Vec<Expr>),
+    Block(Declaration, Box<Expr>),
     /// Arguments beyond the selector's colons are variadic.
     Send(Box<Expr>, String, Vec<Expr>),
     Member(Box<Expr>, String),
@@ -29,14 +38,36 @@ pub enum Expr {
     Assign(String, Box<Expr>),
 }
 
+/// In a stub, the function that it replaces, and the list of its arguments.
+pub const ORIGINAL: &str = "original";
+pub const ARGUMENTS: &str = "args";
+
 impl Expr {
+    pub fn is_name(&self, wanted: &str) -> bool {
+        matches!(self, Self::Name(name) if name == wanted)
+    }
+
     /// The encoding of the type that the expression has where nothing else decides it.
     pub fn natural_encoding(&self) -> String {
         match self {
             Self::Cast(encoding, _) => encoding,
             Self::Bool(_) => "B",
             Self::Int(value) if *value > i64::MAX.into() => "Q",
-            Self::Int(_) | Self::Or(..) => "q",
+            Self::Int(_) => "q",
+            Self::Binary(operator, ..) if operator.is_test() => "B",
+            Self::Binary(_, left, right) => {
+                let types = [left, right].map(|side| side.natural_encoding());
+                (["d", "f"].into_iter()).find(|float| types.iter().any(|it| it == float)).unwrap_or("q")
+            }
+            Self::Choice(parts) => {
+                let [first, second] = [&parts[1], &parts[2]].map(Self::natural_encoding);
+                return if second == WORD { second } else { first };
+            }
+            Self::Sequence(steps) => {
+                return steps.last().map_or("v".to_owned(), Self::natural_encoding);
+            }
+            Self::Function(name, _) if name == ORIGINAL => WORD,
+            Self::Index(list, _) if list.is_name(ARGUMENTS) => WORD,
             Self::Float(_) => "d",
             Self::CString(_) => "*",
             Self::Selector(_) => ":",

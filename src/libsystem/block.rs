@@ -137,6 +137,27 @@ pub fn make_global(m: &mut Machine, function: u64) -> Result<u64> {
     m.mem.write(block, header).map(|()| block)
 }
 
+/// What the blocks of [`make_counted`] share. `dispose` is called with one that is being freed.
+pub fn make_descriptor(m: &mut Machine, dispose: u64, types: &str) -> Result<u64> {
+    let types = m.static_c_str(types.as_bytes())?;
+    // Such a block is never on a stack, so nothing calls its copy helper.
+    m.static_value([0, size_of::<Block>() as u64, 0, dispose, types.0, 0])
+}
+
+/// A block on the heap, which the caller owns.
+pub fn make_counted(m: &mut Machine, function: u64, descriptor: u64) -> Result<u64> {
+    let block = m.alloc(size_of::<Block>() as u64)?;
+    m.note_new_object(block, size_of::<Block>() as u64);
+    let header = Block {
+        isa: dyld::system_symbol(m, MALLOC_BLOCK_CLASS)?,
+        flags: NEEDS_FREE | HAS_HELPERS | HAS_SIGNATURE | ONE_REFERENCE,
+        reserved: 0,
+        invoke: m.sign(function, 0, block + offset_of!(Block, invoke) as u64)?,
+        descriptor,
+    };
+    m.mem.write(block, header).map(|()| block)
+}
+
 /// The code of a block. It takes the block as its first argument.
 pub fn function(m: &Machine, block: u64) -> Result<u64> {
     let invoke = block.wrapping_add(offset_of!(Block, invoke) as u64);

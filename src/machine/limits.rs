@@ -10,9 +10,13 @@ pub(super) const HOST_ALLOWANCE: u64 = 1 << 30;
 /// However little the heap may grow, the first changes after a reset copy this much at most.
 pub(super) const LEAST_HOST_ALLOWANCE: u64 = 16 << 20;
 
-/// Fails once the process has been asked to stop.
+fn interrupting_signal() -> Option<u8> {
+    signals::received().or(watch::is_interrupted().then_some(libc::SIGINT as u8))
+}
+
+/// Fails once the process, or this thread's call, has been asked to stop.
 pub fn check_interrupt() -> Result<()> {
-    let Some(signal) = signals::received() else {
+    let Some(signal) = interrupting_signal() else {
         return Ok(());
     };
     let name = match signal.into() {
@@ -35,7 +39,7 @@ pub struct Deadline {
 impl Deadline {
     /// Once this holds, [`Self::check`] fails.
     pub fn has_passed(self) -> bool {
-        signals::received().is_some() || self.expired_timeout().is_some()
+        interrupting_signal().is_some() || self.expired_timeout().is_some()
     }
 
     pub fn check(self) -> Result<()> {

@@ -64,6 +64,7 @@ pub use express::Express;
 pub use feedback::{BlockCounts, Comparison, EDGES, Log, MAX_OPERAND};
 pub use host::allocator::Allocator;
 pub use host::signals;
+pub use host::watch::interrupt;
 pub use host_function::{HostFunction, Next, OrJump, Outcome};
 pub use journal::{Act, Actor, Entry};
 pub use limits::{Deadline, check_interrupt};

@@ -66,8 +66,12 @@ impl Machine {
             self.cpu.set_x(index, value);
         }
         self.cpu.set_sp(registers.sp);
-        // Makes the CPU stop and start again, since a jump through a stub would change x16.
+        Ok(self.jump_keeping_x16(registers.pc))
+    }
+
+    /// Makes the CPU stop and start again, since a jump through a stub would change x16.
+    pub fn jump_keeping_x16(&mut self, target: u64) -> Next {
         self.mem.pages.tlb_is_stale = true;
-        Ok(Next::Jump(registers.pc))
+        Next::Jump(target)
     }
 }

@@ -206,10 +206,10 @@ fn call_each(
 ) -> Result<(), Error> {
     for text in calls {
         let expression = expr::parse(text)?;
-        let printed = emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression))?;
+        let (result, written) = emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression))?;
         let mut capture = capture.borrow_mut();
-        capture.write(Stream::Stdout, (printed.result + "\n").as_bytes());
-        for line in printed.written {
+        capture.write(Stream::Stdout, (result + "\n").as_bytes());
+        for line in written {
             capture.write(Stream::Stderr, (line + "\n").as_bytes());
         }
     }

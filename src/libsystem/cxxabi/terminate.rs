@@ -106,8 +106,9 @@ fn terminate_if_caught(m: &mut Machine, handler: u64, result: Result<()>) -> Res
     result
 }
 
-fn default_handler(m: &mut Machine) -> Result<()> {
-    let message = match innermost_caught(m)
+/// What the default handler says of the innermost `catch`'s exception.
+pub fn describe_uncaught(m: &mut Machine) -> Result<String> {
+    Ok(match innermost_caught(m)
         .map(|exception| thrown(m, exception))
         .transpose()?
     {
@@ -119,7 +120,11 @@ fn default_handler(m: &mut Machine) -> Result<()> {
             let what = what.map(|what| format!(": {what}")).unwrap_or_default();
             format!("terminating due to uncaught exception of type {name}{what}")
         }
-    };
+    })
+}
+
+fn default_handler(m: &mut Machine) -> Result<()> {
+    let message = describe_uncaught(m)?;
     let stop = fatal(m, &message);
     let explanation = m.thread_state_mut::<Explanation>().0.take();
     let stop = explanation.map_or(stop, Stop::abort);

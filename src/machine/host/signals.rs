@@ -49,6 +49,14 @@ pub fn stop_guests_on_signals() {
     }
 }
 
+/// From now on SIGINT ends only the call into the guest, as it should at a prompt.
+pub fn end_calls_on_ctrl_c() {
+    extern "C" fn on_ctrl_c(_: c_int) {
+        watch::interrupt();
+    }
+    set_action(libc::SIGINT, on_ctrl_c as *const () as _, 0);
+}
+
 /// The signal that has asked the process to stop.
 pub fn received() -> Option<u8> {
     Some(SIGNAL.load(Relaxed)).filter(|&signal| signal != 0)

@@ -14,6 +14,7 @@ const UNLIMITED: isize = isize::MAX / 2;
 pub(super) struct Watch {
     pub machine: Cell<*mut Machine>,
     wants_look: AtomicBool,
+    is_interrupted: AtomicBool,
     /// Ticks since the guest should have stopped, with no look at the limits.
     pub overdue_ticks: Cell<u32>,
     /// How many more bytes the thread may allocate.
@@ -28,6 +29,7 @@ thread_local! {
         Watch {
             machine: Cell::new(std::ptr::null_mut()),
             wants_look: AtomicBool::new(false),
+            is_interrupted: AtomicBool::new(false),
             overdue_ticks: Cell::new(0),
             room: Cell::new(UNLIMITED),
             was_refused: Cell::new(false),
@@ -51,6 +53,23 @@ pub fn note_look() {
         watch.wants_look.store(false, Ordering::Relaxed);
         watch.overdue_ticks.set(0);
     });
+}
+
+/// Ends the call that this thread is making into a guest, if it is making one, with
+/// [`FaultKind::Interrupted`](crate::FaultKind::Interrupted). It is for a signal handler to call.
+pub fn interrupt() {
+    WATCH.with(|watch| {
+        // SAFETY: this thread is running the machine, and nothing of it is changed.
+        if let Some(machine) = unsafe { watch.machine.get().as_ref() } {
+            watch.is_interrupted.store(true, Ordering::Relaxed);
+            watch.wants_look.store(true, Ordering::Relaxed);
+            machine.cpu.interrupt();
+        }
+    });
+}
+
+pub fn is_interrupted() -> bool {
+    WATCH.with(|watch| watch.is_interrupted.load(Ordering::Relaxed))
 }
 
 pub fn is_out_of_room() -> bool {
@@ -116,6 +135,7 @@ impl Drop for Watching {
         WATCH.with(|watch| {
             watch.machine.set(self.outer_machine);
             watch.room.set(self.outer_room);
+            watch.is_interrupted.store(false, Ordering::Relaxed);
         });
     }
 }
