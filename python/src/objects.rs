@@ -85,6 +85,11 @@ impl Object {
         Method { receiver: this.clone().unbind(), selector }.into_bound_py_any(py)
     }
 
+    /// PyO3 comes here after an AttributeError, and would drop its message.
+    fn __getattr__<'py>(this: &Bound<'py, Self>, name: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyAny>> {
+        Self::__getattribute__(this, name)
+    }
+
     fn __dir__(&self, py: Python<'_>) -> PyResult<Vec<String>> {
         let receiver = self.value.clone();
         let selectors = Session::with_guest(self.session.bind(py), move |mut guest| guest.selectors(&receiver))?;

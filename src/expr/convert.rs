@@ -24,6 +24,7 @@ const MAX_DEPTH: usize = 100;
 /// Shared parts could make a copy grow exponentially. An element counts as 32 bytes.
 const MAX_COPY_SIZE: usize = 1 << 30;
 const ELEMENT_SIZE: usize = 32;
+const NOT_A_POINTER: &str = "an Out is given for a parameter that is not a pointer";
 
 /// Which of the guest's objects come back as copies. The rest come as [`crate::Object`]s.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -205,7 +206,7 @@ impl<'a> Lent<'a> {
             (Some(Kind::Pointer(_) | Kind::CString) | None, _) => {
                 Some(parse_type(&to_datum(m, &value, None)?.natural_encoding())?)
             }
-            _ => return Err(Stop::usage("an Out is given for a parameter that is not a pointer")),
+            _ => return Err(Stop::usage(NOT_A_POINTER)),
         };
         let mut bytes = vec![0; ty.as_ref().map_or(0, |ty| ty.size as usize)];
         match (value, &ty) {
@@ -247,6 +248,10 @@ fn with_arguments(
         let wanted = prototype.arguments.get(values.len()).map(|it| &it.ty);
         let converted = match (value, wanted) {
             (&Value::Int(value), Some(wanted)) if !wanted.is_object() => Ok(Datum::Int(value)),
+            (Value::Out(variable), Some(wanted)) if wanted.is_object() => match variable.get() {
+                bytes @ Value::Data(_) => to_datum(m, &bytes, None),
+                _ => Err(Stop::usage(NOT_A_POINTER)),
+            },
             (Value::Out(variable), _) => Lent::new(m, variable, wanted).map(|it| {
                 let address = it.address;
                 lent.push(it);

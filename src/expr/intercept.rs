@@ -298,6 +298,8 @@ impl Intercepted {
         m.cpu.set_x(TARGET, target);
         m.cpu.set_x(SOURCE, source);
         m.cpu.set_x(LENGTH, (places.stack_size() + FORWARDED_STACK).min(stack_end.saturating_sub(source)));
+        // If it fails and the handler carries on, it is not to run again.
+        self.returned = Some(Returned([0; 2], [0; 4]));
         m.visibly(|m| m.call_with_words(forwarder, &[]))?;
         let vectors = std::array::from_fn(|index| m.cpu.q(index));
         self.returned = Some(Returned([m.cpu.x(0), m.cpu.x(1)], vectors));
