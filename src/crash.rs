@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use crate::expr::SyntaxError;
+use crate::expr::{self, SyntaxError};
 use crate::machine::{Backtrace, Defect, FaultKind, Machine, Stop};
 use crate::trace::printable;
 use crate::{dyld, libraries, objc};
@@ -65,7 +65,10 @@ impl Error {
     }
 
     /// The same error, with this as its [`source`](std::error::Error::source).
-    pub fn with_source(mut self, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+    pub fn with_source(
+        mut self,
+        source: impl Into<Box<dyn std::error::Error + Send + Sync>>,
+    ) -> Self {
         self.extras.source = Some(source.into().into());
         self
     }
@@ -129,6 +132,9 @@ impl Error {
                 None => name.to_owned(),
             };
             fault.message = libraries::with_advice(name, &fault.message);
+        }
+        if let Some(mistake) = fault.address.and_then(|it| expr::explain_jump(m, it)) {
+            (fault.kind, fault.message) = (FaultKind::Usage, mistake);
         }
         let mut details = String::new();
         let mut extras = Box::<Extras>::default();
@@ -195,7 +201,9 @@ impl std::error::Error for Error {
 
 /// From Foundation's or libc++abi's words on an uncaught exception.
 fn name_and_reason(message: &str) -> (String, String) {
-    let (_, rest) = message.split_once("uncaught exception ").unwrap_or_default();
+    let (_, rest) = message
+        .split_once("uncaught exception ")
+        .unwrap_or_default();
     let rest = rest.strip_prefix("of type ").unwrap_or(rest);
     let (name, reason) = rest.split_once(": ").unwrap_or((rest, ""));
     (name.to_owned(), reason.to_owned())

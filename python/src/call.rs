@@ -27,7 +27,12 @@ pub fn answer(session: &Bound<'_, Session>, callback: u64, number: u64) -> PyRes
     let Some(function) = session.get().callback(py, callback) else {
         return Ok(None);
     };
-    let call = Call { session: session.clone().unbind(), number, arguments: Mutex::default(), copied_result: Mutex::default() };
+    let call = Call {
+        session: session.clone().unbind(),
+        number,
+        arguments: Mutex::default(),
+        copied_result: Mutex::default(),
+    };
     let call = Bound::new(py, call)?;
     let result = function.bind(py).call1((&call,))?;
     if result.is_none() {
@@ -47,29 +52,44 @@ impl Call {
         let session = self.session.bind(py);
         match relay::innermost(session).filter(|open| open.number == self.number) {
             Some(open) => open.run(session, job).map_err(|error| to_python(py, error)),
-            None => Err(misuse(py, "a call can be used only by its own hook, and until that returns")),
+            None => Err(misuse(
+                py,
+                "a call can be used only by its own hook, and until that returns",
+            )),
         }
     }
 
     fn list<'py>(&self, py: Python<'py>, values: Vec<Value>) -> PyResult<Bound<'py, PyList>> {
-        let items = values.into_iter().map(|it| values::to_python(self.session.bind(py), it));
+        let items = values
+            .into_iter()
+            .map(|it| values::to_python(self.session.bind(py), it));
         PyList::new(py, items.collect::<PyResult<Vec<_>>>()?)
     }
 
     fn set_arguments(&self, py: Python<'_>, changes: Vec<(usize, Value)>) -> PyResult<()> {
-        self.run(py, move |call| changes.iter().try_for_each(|(index, value)| call.set_argument(*index, value)))
+        self.run(py, move |call| {
+            changes
+                .iter()
+                .try_for_each(|(index, value)| call.set_argument(*index, value))
+        })
     }
 
     /// Gives the guest those of `args` that Python has changed.
     fn apply_arguments(&self, py: Python<'_>) -> PyResult<()> {
-        let known = lock(&self.arguments).as_ref().map(|(list, old)| (list.clone_ref(py), old.clone()));
+        let known = lock(&self.arguments)
+            .as_ref()
+            .map(|(list, old)| (list.clone_ref(py), old.clone()));
         let Some((list, old)) = known else {
             return Ok(());
         };
         let new = list.bind(py).to_tuple().into_iter();
         let new = new.map(|it| values::from_python(self.session.bind(py), &it));
         let new = new.collect::<PyResult<Vec<_>>>()?;
-        let changes = new.iter().cloned().enumerate().filter(|(index, value)| old.get(*index) != Some(value));
+        let changes = new
+            .iter()
+            .cloned()
+            .enumerate()
+            .filter(|(index, value)| old.get(*index) != Some(value));
         let changes: Vec<_> = changes.collect();
         if !changes.is_empty() {
             self.set_arguments(py, changes)?;
@@ -138,7 +158,11 @@ impl Call {
     }
 
     #[pyo3(signature = (*arguments, raw = false))]
-    fn original<'py>(&self, arguments: &Bound<'py, PyTuple>, raw: bool) -> PyResult<Bound<'py, PyAny>> {
+    fn original<'py>(
+        &self,
+        arguments: &Bound<'py, PyTuple>,
+        raw: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let py = arguments.py();
         let session = self.session.bind(py);
         if !arguments.is_empty() {
@@ -148,11 +172,20 @@ impl Call {
         }
         self.apply_arguments(py)?;
         let result = self.run(py, move |call| {
-            let result = call.copying(if raw { Copying::Nothing } else { Copying::Collections }).original();
+            let result = call
+                .copying(if raw {
+                    Copying::Nothing
+                } else {
+                    Copying::Collections
+                })
+                .original();
             call.copying(Copying::Collections);
             result
         })?;
-        let is_copy = matches!(result, Value::String(_) | Value::Data(_) | Value::Array(_) | Value::Dictionary(_));
+        let is_copy = matches!(
+            result,
+            Value::String(_) | Value::Data(_) | Value::Array(_) | Value::Dictionary(_)
+        );
         *lock(&self.copied_result) = is_copy.then(|| result.clone());
         values::to_python(session, result)
     }
@@ -160,7 +193,10 @@ impl Call {
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.session)?;
         let arguments = self.arguments.try_lock();
-        arguments.iter().flat_map(|it| it.iter()).try_for_each(|(list, _)| visit.call(list))
+        arguments
+            .iter()
+            .flat_map(|it| it.iter())
+            .try_for_each(|(list, _)| visit.call(list))
     }
 }
 
@@ -171,7 +207,9 @@ pub struct Registers(Py<Call>);
 /// The bank of a register that holds a floating-point number.
 fn float_bank(name: &str) -> Option<char> {
     let name = name.trim().to_ascii_lowercase();
-    name.chars().next().filter(|bank| "sd".contains(*bank) && name != "sp")
+    name.chars()
+        .next()
+        .filter(|bank| "sd".contains(*bank) && name != "sp")
 }
 
 #[pymethods]
@@ -192,8 +230,12 @@ impl Registers {
         let bits = match float_bank(&name) {
             Some('s') => value.extract::<f32>()?.to_bits().into(),
             Some(_) => value.extract::<f64>()?.to_bits().into(),
-            None if value.is_instance_of::<PyFloat>() => return Err(misuse(py, "only s0 to s31 and d0 to d31 take a float")),
-            None => (value.extract::<i128>().map(i128::cast_unsigned)).or_else(|_| value.extract())?,
+            None if value.is_instance_of::<PyFloat>() => {
+                return Err(misuse(py, "only s0 to s31 and d0 to d31 take a float"));
+            }
+            None => {
+                (value.extract::<i128>().map(i128::cast_unsigned)).or_else(|_| value.extract())?
+            }
         };
         call.forget_arguments(py)?;
         call.run(py, move |call| call.set_register(&name, bits))

@@ -23,8 +23,16 @@ pub fn to_python(py: Python<'_>, error: Error) -> PyErr {
     }
     let make = || {
         let (kind, report) = (error.kind().name(), error.to_string());
-        let parts = (kind, error.message(), report, error.backtrace(), error.exception());
-        let made = py.import("objemu._errors")?.call_method1("make_error", parts)?;
+        let parts = (
+            kind,
+            error.message(),
+            report,
+            error.backtrace(),
+            error.exception(),
+        );
+        let made = py
+            .import("objemu._errors")?
+            .call_method1("make_error", parts)?;
         made.setattr(ORIGIN, Origin(error.clone()))?;
         Ok(PyErr::from_value(made))
     };
@@ -41,7 +49,9 @@ pub fn to_guest(py: Python<'_>, raised: PyErr) -> Error {
 }
 
 pub fn misuse(py: Python<'_>, message: &str) -> PyErr {
-    let class = py.import("objemu._errors").and_then(|it| it.getattr("UsageError"));
+    let class = py
+        .import("objemu._errors")
+        .and_then(|it| it.getattr("UsageError"));
     match class.and_then(|class| class.call1((message,))) {
         Ok(made) => PyErr::from_value(made),
         Err(failure) => failure,

@@ -78,7 +78,10 @@ impl Port {
 
     fn serve_elsewhere(&self, call: &mut Call, callback: u64) -> Answer {
         let ((orders, inbox), (outbox, outcomes)) = (mpsc::channel(), mpsc::channel());
-        self.suspend(Report::CalledElsewhere(callback, Channels { orders, outcomes }));
+        self.suspend(Report::CalledElsewhere(
+            callback,
+            Channels { orders, outcomes },
+        ));
         loop {
             match inbox.recv() {
                 Ok(Order::Run(job)) => _ = outbox.send(job(call)),
@@ -141,7 +144,9 @@ impl Run {
 
     fn failure(&self) -> Error {
         let end = self.end.take();
-        let error = end.as_ref().and_then(|(_, outcome)| outcome.as_ref().err().cloned());
+        let error = end
+            .as_ref()
+            .and_then(|(_, outcome)| outcome.as_ref().err().cloned());
         self.end.set(end);
         error.unwrap_or_else(lost)
     }
@@ -169,13 +174,20 @@ thread_local! {
 /// The innermost hook of this emulator's that this thread is in.
 pub fn innermost(session: &Bound<'_, Session>) -> Option<Open> {
     let is_ours = |open: &&Open| open.session == session.as_ptr().addr();
-    OPEN.try_with(|open| open.borrow().iter().rfind(is_ours).cloned()).ok()?
+    OPEN.try_with(|open| open.borrow().iter().rfind(is_ours).cloned())
+        .ok()?
 }
 
 fn answer(session: &Bound<'_, Session>, callback: u64, line: Line) -> Answer {
     static OPENED: AtomicU64 = AtomicU64::new(0);
     let (py, number) = (session.py(), OPENED.fetch_add(1, Relaxed));
-    OPEN.with_borrow_mut(|open| open.push(Open { session: session.as_ptr().addr(), number, line }));
+    OPEN.with_borrow_mut(|open| {
+        open.push(Open {
+            session: session.as_ptr().addr(),
+            number,
+            line,
+        })
+    });
     let answer = call::answer(session, callback, number);
     // A Ctrl-C that the function has not noticed would otherwise wait for the guest.
     let answer = answer.and_then(|value| py.check_signals().map(|()| value));
@@ -194,7 +206,9 @@ fn answer_elsewhere(session: Py<Session>, callback: u64, channels: Channels) {
             let _ = channels.orders.send(Order::Answer(answer));
         })
     };
-    let _ = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(body);
+    let _ = std::thread::Builder::new()
+        .stack_size(STACK_SIZE)
+        .spawn(body);
 }
 
 fn boxed<T: Send + 'static>(result: Result<T, Error>) -> Outcome {
@@ -213,7 +227,9 @@ impl Open {
     ) -> Result<T, Error> {
         let order = Order::Run(Box::new(|call| boxed(job(call))));
         unboxed(match &self.line {
-            Line::Here(run) => run.pump(session, order).unwrap_or_else(|| Err(run.failure())),
+            Line::Here(run) => run
+                .pump(session, order)
+                .unwrap_or_else(|| Err(run.failure())),
             Line::Elsewhere(channels) => detached(session.py(), || {
                 channels.orders.send(order).map_err(|_| lost())?;
                 channels.outcomes.recv().map_err(|_| lost())?
@@ -230,15 +246,23 @@ pub fn run<T: Send + 'static>(
     job: impl FnOnce(&mut Emulator) -> Result<T, Error> + Send + 'static,
 ) -> Option<(Box<Emulator>, DefaultStack, Result<T, Error>)> {
     let coroutine = Coroutine::with_stack(stack, move |yielder: &Yielder<Order, Report>, _| {
-        port.0.store(std::ptr::from_ref(yielder).cast_mut(), Relaxed);
+        port.0
+            .store(std::ptr::from_ref(yielder).cast_mut(), Relaxed);
         let outcome = boxed(job(&mut emulator));
         port.0.store(std::ptr::null_mut(), Relaxed);
         (emulator, outcome)
     });
-    let run = Rc::new(Run { coroutine: RefCell::new(coroutine), end: Cell::new(None) });
+    let run = Rc::new(Run {
+        coroutine: RefCell::new(coroutine),
+        end: Cell::new(None),
+    });
     ctrl_c::watch();
     run.pump(session, Order::Go);
     let Run { coroutine, end } = Rc::into_inner(run)?;
     let (emulator, outcome) = end.into_inner()?;
-    Some((emulator, coroutine.into_inner().into_stack(), unboxed(outcome)))
+    Some((
+        emulator,
+        coroutine.into_inner().into_stack(),
+        unboxed(outcome),
+    ))
 }

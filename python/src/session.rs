@@ -70,7 +70,8 @@ struct Callback {
 
 impl Callback {
     fn serve(&self, call: &mut Call) -> Answer {
-        self.port.serve(call.copying(Copying::Collections), self.number)
+        self.port
+            .serve(call.copying(Copying::Collections), self.number)
     }
 }
 
@@ -126,15 +127,28 @@ impl Session {
             let mut slot = lock(&self.slot);
             match &slot.state {
                 State::Closed => return Ok(None),
-                State::Busy(holder) if *holder == thread => break "the emulator is in the middle of a call on this thread",
+                State::Busy(holder) if *holder == thread => {
+                    break "the emulator is in the middle of a call on this thread";
+                }
                 State::Idle(engine) if !engine.is_at_home(thread) => {
                     break "while its guest has threads, an emulator stays with the Python thread that last called it; \
                            to share it, make it and call it through a ThreadPoolExecutor(1)";
                 }
                 State::Idle(_) => {
-                    if let State::Idle(engine) = std::mem::replace(&mut slot.state, State::Busy(thread)) {
-                        let turn = Turn { session: self, returned: None };
-                        return Ok(Some((turn, Engine { home: thread, ..engine })));
+                    if let State::Idle(engine) =
+                        std::mem::replace(&mut slot.state, State::Busy(thread))
+                    {
+                        let turn = Turn {
+                            session: self,
+                            returned: None,
+                        };
+                        return Ok(Some((
+                            turn,
+                            Engine {
+                                home: thread,
+                                ..engine
+                            },
+                        )));
                     }
                 }
                 State::Busy(_) => {}
@@ -159,13 +173,26 @@ impl Session {
     ) -> PyResult<T> {
         let (py, session) = (this.py(), this.get());
         let closed = || misuse(py, "the emulator is closed");
-        let (mut turn, Engine { emulator, stack, home }) = session.take_turn(py)?.ok_or_else(closed)?;
+        let (
+            mut turn,
+            Engine {
+                emulator,
+                stack,
+                home,
+            },
+        ) = session.take_turn(py)?.ok_or_else(closed)?;
         let end = relay::run(this, session.port.clone(), (emulator, stack), job);
         let (emulator, stack, result) = end.ok_or_else(closed)?;
-        turn.returned = Some(Engine { emulator, stack, home });
+        turn.returned = Some(Engine {
+            emulator,
+            stack,
+            home,
+        });
         drop(turn);
         let dropped = std::mem::take(&mut *lock(&session.callbacks.dropped));
-        dropped.into_iter().for_each(|number| session.forget(number));
+        dropped
+            .into_iter()
+            .for_each(|number| session.forget(number));
         result.map_err(|error| to_python(py, error))
     }
 
@@ -180,7 +207,10 @@ impl Session {
 
     fn refuse_in_hook(this: &Bound<'_, Self>) -> PyResult<()> {
         match relay::innermost(this) {
-            Some(_) => Err(misuse(this.py(), "that cannot be done inside a hook or a block")),
+            Some(_) => Err(misuse(
+                this.py(),
+                "that cannot be done inside a hook or a block",
+            )),
             None => Ok(()),
         }
     }
@@ -190,7 +220,8 @@ impl Session {
         job: impl FnOnce(Guest) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
         match relay::innermost(this) {
-            Some(open) => (open.run(this, |call| job(call.guest()))).map_err(|error| to_python(this.py(), error)),
+            Some(open) => (open.run(this, |call| job(call.guest())))
+                .map_err(|error| to_python(this.py(), error)),
             None => Self::outside(this, |emulator| job(emulator.guest())),
         }
     }
@@ -198,11 +229,17 @@ impl Session {
     fn register(&self, function: Py<PyAny>) -> Callback {
         let number = self.callbacks.issued.fetch_add(1, Relaxed);
         lock(&self.callbacks.live).insert(number, function);
-        Callback { number, port: self.port.clone(), dropped: self.callbacks.dropped.clone() }
+        Callback {
+            number,
+            port: self.port.clone(),
+            dropped: self.callbacks.dropped.clone(),
+        }
     }
 
     pub fn callback(&self, py: Python<'_>, number: u64) -> Option<Py<PyAny>> {
-        lock(&self.callbacks.live).get(&number).map(|it| it.clone_ref(py))
+        lock(&self.callbacks.live)
+            .get(&number)
+            .map(|it| it.clone_ref(py))
     }
 
     pub fn forget(&self, number: u64) {
@@ -211,14 +248,24 @@ impl Session {
         drop(function);
     }
 
-    pub fn new_block(this: &Bound<'_, Self>, signature: String, function: Py<PyAny>) -> PyResult<Value> {
+    pub fn new_block(
+        this: &Bound<'_, Self>,
+        signature: String,
+        function: Py<PyAny>,
+    ) -> PyResult<Value> {
         let callback = this.get().register(function);
-        Self::with_guest(this, move |mut guest| guest.block(&signature, move |call| callback.serve(call)))
+        Self::with_guest(this, move |mut guest| {
+            guest.block(&signature, move |call| callback.serve(call))
+        })
     }
 }
 
 fn copying(is_raw: bool) -> Copying {
-    if is_raw { Copying::Nothing } else { Copying::Collections }
+    if is_raw {
+        Copying::Nothing
+    } else {
+        Copying::Collections
+    }
 }
 
 type Any<'py> = PyResult<Bound<'py, PyAny>>;
@@ -226,17 +273,37 @@ type Any<'py> = PyResult<Bound<'py, PyAny>>;
 #[pymethods]
 impl Session {
     #[new]
-    fn new(py: Python<'_>, image: PathBuf, flags: Vec<OsString>, args: Vec<OsString>, capture_output: bool, keep_events: bool) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        image: PathBuf,
+        flags: Vec<OsString>,
+        args: Vec<OsString>,
+        capture_output: bool,
+        keep_events: bool,
+    ) -> PyResult<Self> {
         let load = || {
             objemu::cli::load(&image, flags, |options| {
                 (options.args, options.capture_output) = (args, capture_output);
-                options.trace.iter_mut().for_each(|trace| trace.keep_events = keep_events);
+                options
+                    .trace
+                    .iter_mut()
+                    .for_each(|trace| trace.keep_events = keep_events);
             })
         };
         let emulator = Box::new(relay::detached(py, load).map_err(|error| to_python(py, error))?);
-        let (stack, home) = (DefaultStack::new(relay::STACK_SIZE)?, thread::current().id());
+        let (stack, home) = (
+            DefaultStack::new(relay::STACK_SIZE)?,
+            thread::current().id(),
+        );
         Ok(Self {
-            slot: Mutex::new(Slot { state: State::Idle(Engine { emulator, stack, home }), waiters: 0 }),
+            slot: Mutex::new(Slot {
+                state: State::Idle(Engine {
+                    emulator,
+                    stack,
+                    home,
+                }),
+                waiters: 0,
+            }),
             freed: Condvar::new(),
             port: Arc::default(),
             callbacks: Callbacks::default(),
@@ -246,7 +313,9 @@ impl Session {
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         let live = self.callbacks.live.try_lock();
-        live.iter().flat_map(|live| live.values()).try_for_each(|it| visit.call(it))
+        live.iter()
+            .flat_map(|live| live.values())
+            .try_for_each(|it| visit.call(it))
     }
 
     fn __clear__(&self) {
@@ -302,19 +371,33 @@ impl Session {
 
     fn next_event(this: &Bound<'_, Self>) -> PyResult<Option<String>> {
         Self::with_emulator(this, |emulator| {
-            Ok(emulator.events()?.next().transpose()?.map(|event| event.json().to_owned()))
+            Ok(emulator
+                .events()?
+                .next()
+                .transpose()?
+                .map(|event| event.json().to_owned()))
         })
     }
 
     fn eval<'py>(this: &Bound<'py, Self>, expression: String, raw: bool) -> Any<'py> {
-        let value = Self::with_guest(this, move |guest| guest.copying(copying(raw)).eval(&expression))?;
+        let value = Self::with_guest(this, move |guest| {
+            guest.copying(copying(raw)).eval(&expression)
+        })?;
         values::to_python(this, value)
     }
 
-    fn send<'py>(this: &Bound<'py, Self>, receiver: &Bound<'py, PyAny>, selector: String, arguments: &Bound<'py, PyTuple>, raw: bool) -> Any<'py> {
+    fn send<'py>(
+        this: &Bound<'py, Self>,
+        receiver: &Bound<'py, PyAny>,
+        selector: String,
+        arguments: &Bound<'py, PyTuple>,
+        raw: bool,
+    ) -> Any<'py> {
         let receiver = values::from_python(this, receiver)?;
         let value = values::call_with(this, arguments, move |guest, arguments| {
-            guest.copying(copying(raw)).call(&receiver, &selector, arguments)
+            guest
+                .copying(copying(raw))
+                .call(&receiver, &selector, arguments)
         })?;
         values::to_python(this, value)
     }
@@ -335,24 +418,41 @@ impl Session {
     }
 
     fn function(this: &Bound<'_, Self>, name: &str, signature: &str, raw: bool) -> Function {
-        Function { session: this.clone().unbind(), name: name.into(), signature: signature.into(), copying: copying(raw) }
+        Function {
+            session: this.clone().unbind(),
+            name: name.into(),
+            signature: signature.into(),
+            copying: copying(raw),
+        }
     }
 
     fn block<'py>(this: &Bound<'py, Self>, signature: String, function: Py<PyAny>) -> Any<'py> {
         values::to_python(this, Self::new_block(this, signature, function)?)
     }
 
-    fn hook(this: &Bound<'_, Self>, target: String, signature: Option<String>, function: Py<PyAny>) -> PyResult<Hook> {
+    fn hook(
+        this: &Bound<'_, Self>,
+        target: String,
+        signature: Option<String>,
+        function: Py<PyAny>,
+    ) -> PyResult<Hook> {
         let callback = this.get().register(function);
         let number = callback.number;
         let hook = Self::with_guest(this, move |mut guest| {
-            guest.hook(&target, signature.as_deref(), move |call| callback.serve(call))
+            guest.hook(&target, signature.as_deref(), move |call| {
+                callback.serve(call)
+            })
         })?;
-        Ok(Hook { session: this.clone().unbind(), hook, number })
+        Ok(Hook {
+            session: this.clone().unbind(),
+            hook,
+            number,
+        })
     }
 
     fn settle(this: &Bound<'_, Self>, seconds: f64) -> PyResult<()> {
-        let time = Duration::try_from_secs_f64(seconds).map_err(|error| PyValueError::new_err(error.to_string()))?;
+        let time = Duration::try_from_secs_f64(seconds)
+            .map_err(|error| PyValueError::new_err(error.to_string()))?;
         Self::with_guest(this, move |mut guest| guest.settle(time))
     }
 
@@ -364,7 +464,8 @@ impl Session {
         match values::from_python(this, object)? {
             Value::Object(object) => Ok(object.address()),
             class => {
-                let find = |mut guest: Guest| guest.call_function("objc_opt_self", "void *(id)", &[class]);
+                let find =
+                    |mut guest: Guest| guest.call_function("objc_opt_self", "void *(id)", &[class]);
                 Ok(match Self::with_guest(this, find)? {
                     Value::Pointer(address) => address,
                     _ => 0,

@@ -4,7 +4,10 @@ use objemu::{Error, Guest, Out, Value};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMemoryView, PyString, PyTuple, PyType};
+use pyo3::types::{
+    PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMemoryView, PyString, PyTuple,
+    PyType,
+};
 use pyo3::{IntoPyObjectExt, intern};
 
 use crate::errors::misuse;
@@ -73,7 +76,8 @@ impl Reader<'_, '_> {
         } else if let Ok(dict) = value.cast::<PyDict>() {
             // A copy, which nothing that a conversion runs can change.
             let entries = dict.copy()?.into_iter();
-            let entry = |(key, value)| Ok((self.read(&key, depth + 1)?, self.read(&value, depth + 1)?));
+            let entry =
+                |(key, value)| Ok((self.read(&key, depth + 1)?, self.read(&value, depth + 1)?));
             Value::Dictionary(entries.map(entry).collect::<PyResult<_>>()?)
         } else if value.is_instance_of::<PyByteArray>() || value.is_instance_of::<PyMemoryView>() {
             PyByteArray::from(value)?.to_vec().into()
@@ -82,29 +86,45 @@ impl Reader<'_, '_> {
         } else if value.is(nil(py)?) {
             Value::Nil
         } else if value.is_callable() {
-            let prepared = py.import("objemu._blocks")?.call_method1("prepare", (value,))?;
+            let prepared = py
+                .import("objemu._blocks")?
+                .call_method1("prepare", (value,))?;
             let (signature, function) = prepared.extract()?;
             Session::new_block(self.session, signature, function)?
         } else if value.hasattr("__index__")? {
             integer(&value.call_method0("__index__")?)?
         } else {
             let name = value.get_type().name()?;
-            return Err(PyTypeError::new_err(format!("the guest has nothing like a value of type {name}")));
+            return Err(PyTypeError::new_err(format!(
+                "the guest has nothing like a value of type {name}"
+            )));
         })
     }
 
     fn read_all(&mut self, items: &Bound<'_, PyTuple>, depth: usize) -> PyResult<Vec<Value>> {
-        items.iter().map(|item| self.read(&item, depth + 1)).collect()
+        items
+            .iter()
+            .map(|item| self.read(&item, depth + 1))
+            .collect()
     }
 }
 
 pub fn from_python(session: &Bound<'_, Session>, value: &Bound<'_, PyAny>) -> PyResult<Value> {
-    Reader { session, elements: 0 }.read(value, 0)
+    Reader {
+        session,
+        elements: 0,
+    }
+    .read(value, 0)
 }
 
 pub fn to_python<'py>(session: &Bound<'py, Session>, value: Value) -> PyResult<Bound<'py, PyAny>> {
     let py = session.py();
-    let all = |items: Vec<Value>| items.into_iter().map(|it| to_python(session, it)).collect::<PyResult<Vec<_>>>();
+    let all = |items: Vec<Value>| {
+        items
+            .into_iter()
+            .map(|it| to_python(session, it))
+            .collect::<PyResult<Vec<_>>>()
+    };
     match value {
         Value::Int(number) => match i64::try_from(number) {
             Ok(small) => small.into_bound_py_any(py),
@@ -124,7 +144,9 @@ pub fn to_python<'py>(session: &Bound<'py, Session>, value: Value) -> PyResult<B
             }
             Ok(dict.into_any())
         }
-        Value::Object(_) | Value::Class(_) => Object::new(session, value, false).into_bound_py_any(py),
+        Value::Object(_) | Value::Class(_) => {
+            Object::new(session, value, false).into_bound_py_any(py)
+        }
         _ => Ok(py.None().into_bound(py)),
     }
 }
@@ -135,15 +157,25 @@ pub fn call_with(
     arguments: &Bound<'_, PyTuple>,
     call: impl FnOnce(Guest, &[Value]) -> Result<Value, Error> + Send + 'static,
 ) -> PyResult<Value> {
-    let (py, mut reader) = (session.py(), Reader { session, elements: 0 });
+    let (py, mut reader) = (
+        session.py(),
+        Reader {
+            session,
+            elements: 0,
+        },
+    );
     let (mut values, mut lent) = (Vec::with_capacity(arguments.len()), Vec::new());
     for argument in arguments {
-        let contents = if argument.is_exact_instance_of::<PyInt>() || argument.is_exact_instance_of::<PyString>() {
+        let contents = if argument.is_exact_instance_of::<PyInt>()
+            || argument.is_exact_instance_of::<PyString>()
+        {
             None
         } else if argument.get_type().is_subclass(out_type(py)?)? {
             Some(argument.getattr(intern!(py, "value"))?)
         } else {
-            argument.is_instance_of::<PyByteArray>().then(|| argument.clone())
+            argument
+                .is_instance_of::<PyByteArray>()
+                .then(|| argument.clone())
         };
         values.push(match contents {
             None => reader.read(&argument, 0)?,

@@ -90,9 +90,7 @@ fn call(emulator: &mut Emulator, expressions: Vec<Expr>) -> Result<(), Error> {
     for expression in expressions {
         let (_, written) = emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression))?;
         pass_on_output(emulator);
-        written
-            .iter()
-            .for_each(|line| say(for_terminal(line)));
+        written.iter().for_each(|line| say(for_terminal(line)));
     }
     emulator.in_pool(main_loop::settle)
 }

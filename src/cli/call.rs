@@ -51,7 +51,11 @@ pub struct Call {
 impl Call {
     pub fn execute(self) -> Result<i32, Failure> {
         let reads_input = self.expressions.is_empty() || self.expressions == ["-"];
-        let texts = if reads_input { Vec::new() } else { self.expressions };
+        let texts = if reads_input {
+            Vec::new()
+        } else {
+            self.expressions
+        };
         let expressions = parse_expressions(&self.guest, &self.image, &texts)?;
         let image = Program::prepare_library(self.image)?;
         let mut options = self.guest.into_options()?;
@@ -64,7 +68,12 @@ impl Call {
         if let Some(time) = self.settle {
             main_loop::set_settling_time(&mut emulator.machine, time);
         }
-        let mut evaluation = Evaluation { emulator, is_json: self.json, failure: None, is_over: false };
+        let mut evaluation = Evaluation {
+            emulator,
+            is_json: self.json,
+            failure: None,
+            is_over: false,
+        };
         if reads_input {
             evaluation = prompt::read_expressions(evaluation)?;
         }
@@ -73,7 +82,11 @@ impl Call {
                 evaluation.answer(text, Ok(expression))?;
             }
         }
-        let Evaluation { mut emulator, failure, .. } = evaluation;
+        let Evaluation {
+            mut emulator,
+            failure,
+            ..
+        } = evaluation;
         let outcome = failure.map_or(Ok(0), Err);
         emulator.conclude(&outcome);
         let unmatched = Unmatched::after_run(&mut emulator);
@@ -96,7 +109,8 @@ impl Evaluation {
     /// Evaluates one expression, and prints what came of it.
     pub fn answer(&mut self, text: &str, expression: Result<Expr, Error>) -> Result<(), Failure> {
         let emulator = &mut self.emulator;
-        let outcome = expression.and_then(|it| emulator.attempt(|m| expr::evaluate_and_show(m, &it)));
+        let outcome =
+            expression.and_then(|it| emulator.attempt(|m| expr::evaluate_and_show(m, &it)));
         let (printed, mut error) = (outcome.as_ref().ok(), outcome.as_ref().err().cloned());
         warn(emulator.take_warnings());
         if let Some(printed) = printed.filter(|_| !self.is_json) {
@@ -124,12 +138,21 @@ impl Evaluation {
     pub fn fail(&mut self, error: Error) {
         say(format_args!("objemu: {error}"));
         self.is_over = self.emulator.has_ended()
-            || matches!(error.kind(), FaultKind::Interrupted(_) | FaultKind::Budget | FaultKind::Timeout);
+            || matches!(
+                error.kind(),
+                FaultKind::Interrupted(_) | FaultKind::Budget | FaultKind::Timeout
+            );
         self.failure.get_or_insert(error);
     }
 }
 
-fn json_line(text: &str, printed: Option<&Printed>, calls: &[BlockCall], output: String, error: Option<&Error>) -> Json {
+fn json_line(
+    text: &str,
+    printed: Option<&Printed>,
+    calls: &[BlockCall],
+    output: String,
+    error: Option<&Error>,
+) -> Json {
     let named = |values: &[(String, Json)]| Json::Object(Map::from_iter(values.iter().cloned()));
     let mut line = json!({"format": "objemu-call", "version": JSON_VERSION, "expression": text});
     if let Some(printed) = printed {
@@ -137,11 +160,15 @@ fn json_line(text: &str, printed: Option<&Printed>, calls: &[BlockCall], output:
         line["value"] = printed.result["value"].clone();
         line["written"] = named(&printed.written);
     }
-    let calls = calls.iter().map(|call| json!({"block": call.block, "arguments": named(&call.arguments)}));
+    let calls = calls
+        .iter()
+        .map(|call| json!({"block": call.block, "arguments": named(&call.arguments)}));
     line["blocks"] = calls.collect();
     line["stdout"] = output.into();
     if let Some(error) = error {
-        let exception = error.exception().map(|(name, reason)| json!({"name": name, "reason": reason}));
+        let exception = error
+            .exception()
+            .map(|(name, reason)| json!({"name": name, "reason": reason}));
         line["error"] = json!({
             "kind": error.kind().name(),
             "status": error.kind().exit_status(),

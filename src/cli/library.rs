@@ -20,7 +20,11 @@ struct Flags {
 }
 
 /// Loads an image or a source file as `objemu call` would with these flags. `adjust` has the last word.
-pub fn load(image: &Path, flags: Vec<OsString>, adjust: impl FnOnce(&mut Options)) -> Result<Emulator, Error> {
+pub fn load(
+    image: &Path,
+    flags: Vec<OsString>,
+    adjust: impl FnOnce(&mut Options),
+) -> Result<Emulator, Error> {
     let (program, mut options) = prepare(image, flags).map_err(|failure| {
         Error::before_start(match failure.status == FaultKind::Usage.exit_status() {
             true => Stop::usage(failure.message),
@@ -34,13 +38,21 @@ pub fn load(image: &Path, flags: Vec<OsString>, adjust: impl FnOnce(&mut Options
 fn prepare(image: &Path, flags: Vec<OsString>) -> Result<(Program, Options), Failure> {
     let Flags { mut guest } = Flags::try_parse_from(flags).map_err(|error| {
         let text = error.to_string();
-        let lines = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-        let lines: Vec<_> = lines.map(str::trim).filter(|line| !line.is_empty()).collect();
+        let lines = text
+            .lines()
+            .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+        let lines: Vec<_> = lines
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect();
         Failure::usage(lines.join("; ").trim_start_matches("error: "))
     })?;
     parse_expressions(&guest, image, &[])?;
     // A command shares one log among its guests, but each of these has its own.
     let har_out = guest.har_out.take().map(HarLog::new);
-    let options = Options { har_out, ..guest.into_options()? };
+    let options = Options {
+        har_out,
+        ..guest.into_options()?
+    };
     Ok((Program::prepare_library(image.to_owned())?, options))
 }

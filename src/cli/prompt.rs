@@ -50,17 +50,24 @@ fn answer(evaluation: &mut Evaluation, text: &str) -> Result<(), Failure> {
 }
 
 fn cannot_read(error: impl std::fmt::Display) -> Failure {
-    Failure::usage(format!("cannot read expressions from standard input: {error}"))
+    Failure::usage(format!(
+        "cannot read expressions from standard input: {error}"
+    ))
 }
 
 /// A read is not ended by a signal, so another thread does it. Gives nothing at the end.
 fn next_line() -> Result<String, Failure> {
     let (sender, receiver) = mpsc::channel();
     let read = move || {
-        let (mut input, mut line) = (std::io::stdin().lock().take(MAX_EXPRESSION_SIZE as u64 + 1), String::new());
+        let (mut input, mut line) = (
+            std::io::stdin().lock().take(MAX_EXPRESSION_SIZE as u64 + 1),
+            String::new(),
+        );
         let _ = sender.send(input.read_line(&mut line).map(|_| line));
     };
-    std::thread::Builder::new().spawn(read).map_err(cannot_read)?;
+    std::thread::Builder::new()
+        .spawn(read)
+        .map_err(cannot_read)?;
     loop {
         match receiver.recv_timeout(POLL) {
             Err(RecvTimeoutError::Timeout) => check_interrupt()?,
@@ -78,7 +85,9 @@ fn read_script(evaluation: &mut Evaluation) -> Result<(), Failure> {
             lines += 1;
         }
         if text.len() > MAX_EXPRESSION_SIZE || lines > MAX_LINES {
-            return Err(cannot_read(format_args!("one has more than 16 MB or {MAX_LINES} lines")));
+            return Err(cannot_read(format_args!(
+                "one has more than 16 MB or {MAX_LINES} lines"
+            )));
         }
         if lines > 0 && (line.is_empty() || !expr::is_unfinished(&text)) {
             answer(evaluation, &std::mem::take(&mut text))?;
@@ -97,10 +106,16 @@ struct Assistant(RefCell<Option<Evaluation>>);
 impl Completer for Assistant {
     type Candidate = String;
 
-    fn complete(&self, line: &str, position: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        position: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let mut evaluation = self.0.borrow_mut();
         let emulator = evaluation.as_mut().map(|it| &mut it.emulator);
-        let found = emulator.and_then(|it| it.attempt(|m| expr::complete(m, &line[..position])).ok());
+        let found =
+            emulator.and_then(|it| it.attempt(|m| expr::complete(m, &line[..position])).ok());
         let (start, mut words) = found.unwrap_or_default();
         words.retain(|word| printable(word) == word.as_str());
         words.dedup();
@@ -112,10 +127,12 @@ impl Validator for Assistant {
     /// An empty line ends an expression, whole or not.
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let text = context.input();
-        Ok(match !is_blank(text) && !text.ends_with('\n') && expr::is_unfinished(text) {
-            true => ValidationResult::Incomplete,
-            false => ValidationResult::Valid(None),
-        })
+        Ok(
+            match !is_blank(text) && !text.ends_with('\n') && expr::is_unfinished(text) {
+                true => ValidationResult::Incomplete,
+                false => ValidationResult::Valid(None),
+            },
+        )
     }
 }
 
@@ -128,19 +145,25 @@ impl Helper for Assistant {}
 
 fn history_file() -> Option<PathBuf> {
     let state = std::env::var_os("XDG_STATE_HOME").filter(|it| !it.is_empty());
-    let state = (state.map(PathBuf::from)).or_else(|| Some(std::env::home_dir()?.join(".local/state")))?;
+    let state =
+        (state.map(PathBuf::from)).or_else(|| Some(std::env::home_dir()?.join(".local/state")))?;
     std::fs::create_dir_all(state.join("objemu")).ok()?;
     Some(state.join("objemu/history"))
 }
 
 /// Only a guest that has ended decides the status: whoever typed a mistake has seen it.
 fn converse(mut evaluation: Evaluation) -> Result<Evaluation, Failure> {
-    let config = Config::builder().completion_type(CompletionType::List).behavior(Behavior::PreferTerm);
-    let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(config.build()).map_err(cannot_read)?;
+    let config = Config::builder()
+        .completion_type(CompletionType::List)
+        .behavior(Behavior::PreferTerm);
+    let mut editor: Editor<Assistant, FileHistory> =
+        Editor::with_config(config.build()).map_err(cannot_read)?;
     editor.set_helper(Some(Assistant(RefCell::new(None))));
     // The prompt works as well with no history.
     let history = history_file();
-    history.iter().for_each(|file| _ = editor.load_history(file));
+    history
+        .iter()
+        .for_each(|file| _ = editor.load_history(file));
     while !evaluation.emulator.has_ended() {
         evaluation.failure = None;
         check_interrupt()?;
@@ -154,7 +177,9 @@ fn converse(mut evaluation: Evaluation) -> Result<Evaluation, Failure> {
             Ok(line) if matches!(line.trim(), "exit" | "quit") => break,
             Ok(line) if !is_blank(&line) => {
                 let _ = editor.add_history_entry(line.trim());
-                history.iter().for_each(|file| _ = editor.append_history(file));
+                history
+                    .iter()
+                    .for_each(|file| _ = editor.append_history(file));
                 signals::end_calls_on_ctrl_c();
                 answer(&mut evaluation, &line)?;
             }

@@ -39,7 +39,9 @@ impl<'a> WrittenAddress<'a> {
         };
         let is_meant = |image: &&Rc<LoadedImage>| {
             let stem = image.name().strip_suffix(".dylib").unwrap_or_default();
-            [image.name(), stem].iter().any(|it| it.eq_ignore_ascii_case(name))
+            [image.name(), stem]
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(name))
         };
         let found = all_images(m).find(is_meant).cloned();
         found.ok_or_else(|| Stop::usage(format!("no image is named {name}")))
@@ -51,7 +53,8 @@ impl<'a> WrittenAddress<'a> {
         let image = self.image(m)?;
         let slid = self.address.wrapping_add(image.slide());
         let offset = image.base.wrapping_add(self.address);
-        let live = (self.image.is_none() && m.peek(self.address, 1).is_some()).then_some(self.address);
+        let live =
+            (self.image.is_none() && m.peek(self.address, 1).is_some()).then_some(self.address);
         let found = [slid, offset].into_iter().find(|&it| image.contains(it));
         found.or(live).ok_or_else(|| {
             let start = image.file.preferred_address;

@@ -41,7 +41,8 @@ fn divert(m: &mut Machine, name: &str, pc: u64, entry: Vec<u32>, exit: Vec<u32>)
     let mut code = Code { page, words: entry };
     let resume = code.next();
     code.words.extend(exit);
-    (code.relocate(m, m.mem.read(pc)?, pc)).ok_or_else(|| refused("whose instruction cannot be moved"))?;
+    (code.relocate(m, m.mem.read(pc)?, pc))
+        .ok_or_else(|| refused("whose instruction cannot be moved"))?;
     code.go_to(pc + 4);
     m.mem.patch_bytes(page, bytemuck::cast_slice(&code.words))?;
     m.mem.patch(pc, branch(pc, page)).map(|()| resume)
@@ -53,7 +54,12 @@ fn branch(from: u64, to: u64) -> u32 {
 
 /// `ldr register, value`, with the value in line.
 fn load(register: u32, value: u64) -> Vec<u32> {
-    vec![0x5800_0040 | register, B | 3, value as u32, (value >> 32) as u32]
+    vec![
+        0x5800_0040 | register,
+        B | 3,
+        value as u32,
+        (value >> 32) as u32,
+    ]
 }
 
 fn jump(target: u64) -> Vec<u32> {
@@ -81,13 +87,15 @@ impl Code {
     /// Adds what does here what `word` does at `pc`. A call returns to the image, so that
     /// backtraces and exceptions pass through it.
     fn relocate(&mut self, m: &Machine, word: u32, pc: u64) -> Option<()> {
-        let field = |shift: u32, bits: u32| i64::from((word << (32 - shift - bits)) as i32 >> (32 - bits));
+        let field =
+            |shift: u32, bits: u32| i64::from((word << (32 - shift - bits)) as i32 >> (32 - bits));
         let target = |shift, bits| pc.wrapping_add_signed(field(shift, bits) << 2);
         let two_words_on = |bits: u32| word & !(((1 << bits) - 1) << 5) | 2 << 5;
         let offset = field(5, 19) << 2 | i64::from(word >> 29 & 3);
         let is_bit_test = word & 0x7e00_0000 == 0x3600_0000;
         if word & 0x9f00_0000 == 0x1000_0000 {
-            self.words.extend(load(word & 31, pc.wrapping_add_signed(offset)));
+            self.words
+                .extend(load(word & 31, pc.wrapping_add_signed(offset)));
         } else if word & 0x9f00_0000 == 0x9000_0000 {
             let page = (pc & !0xfff).wrapping_add_signed(offset << 12);
             self.words.extend(load(word & 31, page));
@@ -108,7 +116,8 @@ impl Code {
         } else if word & 0x3b00_0000 == 0x1800_0000 {
             // A literal, of at most 16 bytes.
             self.words.extend([two_words_on(19), B | 5]);
-            self.words.extend(m.mem.read::<[u32; 4]>(target(5, 19)).ok()?);
+            self.words
+                .extend(m.mem.read::<[u32; 4]>(target(5, 19)).ok()?);
         } else {
             self.words.push(word);
         }

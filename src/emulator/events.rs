@@ -34,7 +34,9 @@ pub(super) struct Kept {
 }
 
 fn failed(error: std::io::Error) -> Stop {
-    Stop::cannot_load(format!("cannot keep the events in a temporary file: {error}"))
+    Stop::cannot_load(format!(
+        "cannot keep the events in a temporary file: {error}"
+    ))
 }
 
 impl Kept {
@@ -49,7 +51,10 @@ impl Kept {
         let file = NamedTempFile::new().map_err(failed)?;
         (trace.file, trace.format) = (Some(file.path().to_owned()), TraceFormat::Jsonl);
         let reader = BufReader::new(file.reopen().map_err(failed)?);
-        Ok(Some(Self { reader, _file: file }))
+        Ok(Some(Self {
+            reader,
+            _file: file,
+        }))
     }
 
     fn next(&mut self) -> Option<Result<Event, Error>> {
@@ -59,7 +64,9 @@ impl Kept {
         }
         (&mut self.reader).lines().find_map(|line| match line {
             // The header has no name.
-            Ok(json) => serde_json::from_str(&json).ok().map(|Named { event }| Ok(Event { kind: event, json })),
+            Ok(json) => serde_json::from_str(&json)
+                .ok()
+                .map(|Named { event }| Ok(Event { kind: event, json })),
             Err(error) => Some(Err(Error::before_start(failed(error)))),
         })
     }
@@ -69,7 +76,8 @@ impl Emulator {
     /// The events that have not been taken yet, under [`TraceOptions::keep_events`]. A reset takes none back.
     pub fn events(&mut self) -> Result<impl Iterator<Item = Result<Event, Error>>, Error> {
         let kept = self.events.as_mut();
-        let kept = kept.ok_or_else(|| Error::before_start(Stop::usage("no trace is being kept")))?;
+        let kept =
+            kept.ok_or_else(|| Error::before_start(Stop::usage("no trace is being kept")))?;
         Ok(std::iter::from_fn(|| kept.next()))
     }
 }

@@ -27,7 +27,9 @@ pub struct Guest<'a> {
 
 fn mistake(stop: Stop) -> Error {
     let message = Error::before_start(stop).message().to_owned();
-    Error::before_start(Stop::usage(format!("the guest's memory does not allow a {message}")))
+    Error::before_start(Stop::usage(format!(
+        "the guest's memory does not allow a {message}"
+    )))
 }
 
 impl Guest<'_> {
@@ -38,10 +40,15 @@ impl Guest<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn attempt<T>(&mut self, body: impl FnOnce(&mut Machine) -> machine::Result<T>) -> Result<T, Error> {
+    pub(super) fn attempt<T>(
+        &mut self,
+        body: impl FnOnce(&mut Machine) -> machine::Result<T>,
+    ) -> Result<T, Error> {
         match &mut self.access {
             Access::Outside(emulator) => emulator.attempt(body),
-            Access::Inside(m, ending) => hooks::unless_ending(m, ending, |m| recovery::catch_for_good(m, body)),
+            Access::Inside(m, ending) => {
+                hooks::unless_ending(m, ending, |m| recovery::catch_for_good(m, body))
+            }
         }
     }
 
@@ -54,7 +61,12 @@ impl Guest<'_> {
 
     /// Sends a message. Arguments are converted as the method's type encoding says; any beyond its
     /// parameters are variadic.
-    pub fn call(&mut self, receiver: &Value, selector: &str, arguments: &[Value]) -> Result<Value, Error> {
+    pub fn call(
+        &mut self,
+        receiver: &Value,
+        selector: &str,
+        arguments: &[Value],
+    ) -> Result<Value, Error> {
         let copying = self.copying;
         self.attempt(|m| expr::call(m, receiver, selector, arguments, copying))
     }
@@ -71,7 +83,12 @@ impl Guest<'_> {
     /// Calls a C function of an image's or of the system's. `name` may be an address as a
     /// disassembler shows it, such as `sub_4f20`, `0x4f20` or `Kit!sub_4f20`. `signature` is C, as
     /// in `int (const char *, double)`, or a type encoding.
-    pub fn call_function(&mut self, name: &str, signature: &str, arguments: &[Value]) -> Result<Value, Error> {
+    pub fn call_function(
+        &mut self,
+        name: &str,
+        signature: &str,
+        arguments: &[Value],
+    ) -> Result<Value, Error> {
         let copying = self.copying;
         self.attempt(|m| expr::call_function(m, name, signature, arguments, copying))
     }
@@ -118,7 +135,8 @@ impl Guest<'_> {
         let (handler, hook) = hooks::handler(body);
         match self.machine().state() {
             None | Some(Stage::Loaded) => {
-                expr::hook(self.machine(), target, signature, handler).map_err(Error::before_start)?;
+                expr::hook(self.machine(), target, signature, handler)
+                    .map_err(Error::before_start)?;
             }
             Some(_) => self.attempt(|m| {
                 expr::hook(m, target, signature, handler)?;

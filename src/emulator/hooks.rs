@@ -54,14 +54,22 @@ pub(super) fn unless_ending<T>(
     }))
 }
 
-pub(super) fn handler(body: impl Fn(&mut Call) -> Result<Option<Value>, Error> + 'static) -> (Handler, Hook) {
+pub(super) fn handler(
+    body: impl Fn(&mut Call) -> Result<Option<Value>, Error> + 'static,
+) -> (Handler, Hook) {
     let hook = Hook::default();
     let is_removed = hook.is_removed.clone();
     let handler = move |m: &mut Machine, call: &mut Intercepted| {
         if is_removed.load(Relaxed) {
             return Ok(None);
         }
-        let mut call = Call { m, call, copying: Copying::default(), ending: None, thrown: 0 };
+        let mut call = Call {
+            m,
+            call,
+            copying: Copying::default(),
+            ending: None,
+            thrown: 0,
+        };
         let answer = body(&mut call);
         call.finish(answer)
     };
@@ -81,7 +89,9 @@ fn register(name: &str) -> Result<(Register, u128), Error> {
     const WORD: u128 = u64::MAX as u128;
     const HALF: u128 = u32::MAX as u128;
     let lower = name.trim().to_ascii_lowercase();
-    let numbered = lower.split_at_checked(1).and_then(|(bank, index)| Some((bank, index.parse().ok()?)));
+    let numbered = lower
+        .split_at_checked(1)
+        .and_then(|(bank, index)| Some((bank, index.parse().ok()?)));
     Ok(match (lower.as_str(), numbered) {
         ("fp", _) => (Register::General(machine::FP), WORD),
         ("lr", _) => (Register::General(machine::LR), WORD),
@@ -93,7 +103,11 @@ fn register(name: &str) -> Result<(Register, u128), Error> {
         (_, Some(("q" | "v", index @ ..32))) => (Register::Vector(index), u128::MAX),
         (_, Some(("d", index @ ..32))) => (Register::Vector(index), WORD),
         (_, Some(("s", index @ ..32))) => (Register::Vector(index), HALF),
-        _ => return Err(Error::before_start(Stop::usage(format!("no register is named {name}")))),
+        _ => {
+            return Err(Error::before_start(Stop::usage(format!(
+                "no register is named {name}"
+            ))));
+        }
     })
 }
 
@@ -110,7 +124,10 @@ impl Call<'_> {
 
     /// For calls, memory and further hooks. The registers of this call are safe from all of them.
     pub fn guest(&mut self) -> Guest<'_> {
-        Guest { access: Access::Inside(self.m, &mut self.ending), copying: self.copying }
+        Guest {
+            access: Access::Inside(self.m, &mut self.ending),
+            copying: self.copying,
+        }
     }
 
     /// Changes which objects come as copies, from this and from [`Self::guest`].
@@ -119,7 +136,10 @@ impl Call<'_> {
         self
     }
 
-    fn convert<T>(&mut self, body: impl FnOnce(&mut Machine, &mut Intercepted) -> machine::Result<T>) -> Result<T, Error> {
+    fn convert<T>(
+        &mut self,
+        body: impl FnOnce(&mut Machine, &mut Intercepted) -> machine::Result<T>,
+    ) -> Result<T, Error> {
         let call = &mut *self.call;
         unless_ending(self.m, &mut self.ending, |m| {
             expr::unhooked(m, |m| recovery::catch_for_good(m, |m| body(m, call)))
@@ -128,17 +148,25 @@ impl Call<'_> {
 
     /// A method's `self`, never as a copy. For anything else, [`Value::Nil`].
     pub fn receiver(&mut self) -> Result<Value, Error> {
-        self.convert(|m, call| expr::to_value(m, &Datum::Object(call.receiver().unwrap_or_default()), Copying::Nothing))
+        self.convert(|m, call| {
+            expr::to_value(
+                m,
+                &Datum::Object(call.receiver().unwrap_or_default()),
+                Copying::Nothing,
+            )
+        })
     }
 
     /// Without a method's `self` and `_cmd`, or the block itself.
     pub fn arguments(&mut self) -> Result<Vec<Value>, Error> {
         let copying = self.copying;
         self.convert(|m, call| {
-            (0..call.argument_count()).map(|index| {
-                let argument = call.argument(m, index)?;
-                expr::to_value(m, &argument, copying)
-            }).collect()
+            (0..call.argument_count())
+                .map(|index| {
+                    let argument = call.argument(m, index)?;
+                    expr::to_value(m, &argument, copying)
+                })
+                .collect()
         })
     }
 
@@ -172,13 +200,14 @@ impl Call<'_> {
     /// as they were when the hook was reached.
     pub fn register(&self, name: &str) -> Result<u128, Error> {
         let ((register, mask), saved) = (register(name)?, &self.call.registers);
-        Ok(mask & match register {
-            Register::General(index) => saved.x[index].into(),
-            Register::StackPointer => saved.sp.into(),
-            Register::ProgramCounter => saved.pc.into(),
-            Register::Vector(index) => saved.q[index],
-            Register::Flags => saved.status[0].into(),
-        })
+        Ok(mask
+            & match register {
+                Register::General(index) => saved.x[index].into(),
+                Register::StackPointer => saved.sp.into(),
+                Register::ProgramCounter => saved.pc.into(),
+                Register::Vector(index) => saved.q[index],
+                Register::Flags => saved.status[0].into(),
+            })
     }
 
     /// Sets a register for when the guest goes on. With `pc` set, it goes on there.
@@ -200,11 +229,20 @@ impl Call<'_> {
         self.call.restore_registers(self.m);
         let backtrace = self.m.backtrace();
         let lines = self.m.describe_backtrace(&backtrace);
-        lines.iter().map(|it| crate::trace::printable(it).into_owned()).collect()
+        lines
+            .iter()
+            .map(|it| crate::trace::printable(it).into_owned())
+            .collect()
     }
 
     fn finish(self, answer: Result<Option<Value>, Error>) -> machine::Result<Option<Datum>> {
-        let Self { m, call, ending, thrown, .. } = self;
+        let Self {
+            m,
+            call,
+            ending,
+            thrown,
+            ..
+        } = self;
         if let Some(stop) = ending {
             return Err(stop);
         }

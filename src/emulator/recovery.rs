@@ -23,7 +23,11 @@ fn describe_exception(m: &mut Machine) -> machine::Result<String> {
             let value = objc::send(m, object, getter, ())?;
             description_utf16(m, value).map(|units| String::from_utf16_lossy(&units))
         };
-        return Ok(format!("uncaught exception {}: {}", text("name")?, text("reason")?));
+        return Ok(format!(
+            "uncaught exception {}: {}",
+            text("name")?,
+            text("reason")?
+        ));
     }
     cxxabi::describe_uncaught(m)
 }
@@ -45,7 +49,9 @@ pub(super) fn catch<T>(
             }
             Ok(Err(Error::new(m, stop).thrown_as(caught.exception.0)))
         }
-        Err(Stop::Fault(fault)) if fault.kind == FaultKind::Usage => Ok(Err(Error::before_start(Stop::Fault(fault)))),
+        Err(Stop::Fault(fault)) if fault.kind == FaultKind::Usage => {
+            Ok(Err(Error::before_start(Stop::Fault(fault))))
+        }
         Err(stop) if is_survivable(&stop) => Ok(Err(Error::new(m, stop).thrown_as(0))),
         Err(stop) => Err(stop),
     }
@@ -67,7 +73,10 @@ impl Emulator {
     /// Runs `body` in an autorelease pool. Only an exit, a failed start or a failure of the host's
     /// ends the guest.
     #[inline(always)]
-    pub(crate) fn attempt<T>(&mut self, body: impl FnOnce(&mut Machine) -> machine::Result<T>) -> Result<T, Error> {
+    pub(crate) fn attempt<T>(
+        &mut self,
+        body: impl FnOnce(&mut Machine) -> machine::Result<T>,
+    ) -> Result<T, Error> {
         let (mut has_started, mut failure) = (false, None);
         let pooled = |m: &mut Machine| {
             has_started = true;

@@ -43,7 +43,10 @@ const LITERAL: &str = "a block literal";
 
 fn invoke(m: &mut Machine) -> Result<crate::machine::Next> {
     let found = m.state::<Live>().and_then(|live| live.0.get(&m.cpu.x(0)));
-    found.cloned().ok_or_else(|| Stop::abort("a block was called after it was freed"))?.serve(m)
+    found
+        .cloned()
+        .ok_or_else(|| Stop::abort("a block was called after it was freed"))?
+        .serve(m)
 }
 
 fn dispose(m: &mut Machine, block: u64) -> Result<()> {
@@ -52,7 +55,12 @@ fn dispose(m: &mut Machine, block: u64) -> Result<()> {
 }
 
 /// The block is autoreleased.
-pub fn new_block(m: &mut Machine, name: &str, declaration: &Declaration, handler: Handler) -> Result<Id> {
+pub fn new_block(
+    m: &mut Machine,
+    name: &str,
+    declaration: &Declaration,
+    handler: Handler,
+) -> Result<Id> {
     let types = declaration.block_encoding();
     let interceptor = Interceptor {
         name: name.to_owned(),
@@ -87,7 +95,13 @@ pub fn literal(m: &mut Machine, declaration: &Declaration, body: &Expr) -> Resul
     let (number, body) = (literals.made, body.clone());
     let names = declaration.parameters.iter().enumerate();
     let names: Vec<_> = names
-        .map(|(index, (name, _))| if name.is_empty() { format!("args[{index}]") } else { name.clone() })
+        .map(|(index, (name, _))| {
+            if name.is_empty() {
+                format!("args[{index}]")
+            } else {
+                name.clone()
+            }
+        })
         .collect();
     let handler = move |m: &mut Machine, call: &mut Intercepted| {
         let (mut locals, mut arguments) = (Vec::new(), Vec::new());
@@ -96,8 +110,15 @@ pub fn literal(m: &mut Machine, declaration: &Declaration, body: &Expr) -> Resul
             arguments.push((name.clone(), print::show(m, &value)?));
             locals.push((name.clone(), value));
         }
-        m.state_mut::<Literals>().calls.push(BlockCall { block: number, arguments });
-        let mut evaluator = Evaluator { call: Some(call), locals, ..Evaluator::default() };
+        m.state_mut::<Literals>().calls.push(BlockCall {
+            block: number,
+            arguments,
+        });
+        let mut evaluator = Evaluator {
+            call: Some(call),
+            locals,
+            ..Evaluator::default()
+        };
         Ok(Some(evaluator.evaluate(m, &body)?).filter(|value| !matches!(value, Datum::Void)))
     };
     new_block(m, LITERAL, declaration, Rc::new(handler))

@@ -12,7 +12,11 @@ const RECT: &str = "{CGRect={CGPoint=dd}{CGSize=dd}}";
 /// The encoding of a type that is written as these words and this many stars.
 pub fn encoding(words: &[String], stars: usize) -> Option<String> {
     let is_qualifier = |word: &&str| {
-        ["const", "struct", "signed", "volatile", "extern", "static", "restrict", "nullable", "nonnull"].contains(word)
+        [
+            "const", "struct", "signed", "volatile", "extern", "static", "restrict", "nullable",
+            "nonnull",
+        ]
+        .contains(word)
             || word.starts_with('_') && !word.contains("int") && !word.ends_with(char::is_uppercase)
     };
     let words: Vec<_> = words
@@ -34,12 +38,14 @@ pub fn encoding(words: &[String], stars: usize) -> Option<String> {
         | "undefined2" => ("S", stars),
         "int" | "int32_t" | "OSStatus" | "CCCryptorStatus" | "__int32" => ("i", stars),
         "unsigned" | "unsigned int" | "uint32_t" | "UInt32" | "CC_LONG" | "CCOperation"
-        | "CCAlgorithm" | "CCOptions" | "CCHmacAlgorithm" | "unsigned __int32" | "_DWORD" | "uint"
-        | "undefined4" => ("I", stars),
+        | "CCAlgorithm" | "CCOptions" | "CCHmacAlgorithm" | "unsigned __int32" | "_DWORD"
+        | "uint" | "undefined4" => ("I", stars),
         "long" | "long long" | "long int" | "int64_t" | "NSInteger" | "ssize_t" | "time_t"
         | "off_t" | "intptr_t" | "CFIndex" | "__int64" | "longlong" => ("q", stars),
         "unsigned long" | "unsigned long long" | "uint64_t" | "NSUInteger" | "size_t"
-        | "uintptr_t" | "unsigned __int64" | "_QWORD" | "ulong" | "ulonglong" | "undefined8" => ("Q", stars),
+        | "uintptr_t" | "unsigned __int64" | "_QWORD" | "ulong" | "ulonglong" | "undefined8" => {
+            ("Q", stars)
+        }
         "float" => ("f", stars),
         "double" | "CGFloat" | "NSTimeInterval" => ("d", stars),
         "id" | "instancetype" => ("@", stars),

@@ -24,10 +24,15 @@ fn open_message(text: &str) -> Option<String> {
             ']' => {
                 // What `alloc` and `new` give is of the class that they were sent to.
                 let inner = open.pop().unwrap_or_default();
-                let made = (inner.trim_end().strip_suffix(" alloc")).or(inner.trim_end().strip_suffix(" new"));
-                open.last_mut()?.push_str(&format!("-{}", made.unwrap_or_default().trim()));
+                let made = (inner.trim_end().strip_suffix(" alloc"))
+                    .or(inner.trim_end().strip_suffix(" new"));
+                open.last_mut()?
+                    .push_str(&format!("-{}", made.unwrap_or_default().trim()));
             }
-            _ => open.last_mut().into_iter().for_each(|message| message.push(c)),
+            _ => open
+                .last_mut()
+                .into_iter()
+                .for_each(|message| message.push(c)),
         }
     }
     open.pop()
@@ -68,10 +73,16 @@ pub fn complete(m: &mut Machine, text: &str) -> Result<(usize, Vec<String>)> {
             all
         }
         (_, Some(receiver)) if is_at_keyword => {
-            let keywords = message.split_inclusive(':').filter(|part| part.ends_with(':'));
-            let typed: String = keywords.filter_map(|part| part.split_whitespace().last()).collect();
+            let keywords = message
+                .split_inclusive(':')
+                .filter(|part| part.ends_with(':'));
+            let typed: String = keywords
+                .filter_map(|part| part.split_whitespace().last())
+                .collect();
             let all = selectors_of(m, receiver)?;
-            let rests = all.iter().filter_map(|it| it.strip_prefix(&typed)?.split_inclusive(':').next());
+            let rests = all
+                .iter()
+                .filter_map(|it| it.strip_prefix(&typed)?.split_inclusive(':').next());
             rests.map(str::to_owned).collect()
         }
         _ => {
@@ -82,5 +93,11 @@ pub fn complete(m: &mut Machine, text: &str) -> Result<(usize, Vec<String>)> {
         }
     };
     let word = &text[before.len()..];
-    Ok((before.len(), candidates.into_iter().filter(|it| it.starts_with(word)).collect()))
+    Ok((
+        before.len(),
+        candidates
+            .into_iter()
+            .filter(|it| it.starts_with(word))
+            .collect(),
+    ))
 }

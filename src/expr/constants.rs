@@ -21,6 +21,18 @@ struct Constant {
 #[derive(Clone, Default)]
 struct Pending(Vec<Constant>);
 
+/// The imports that were taken for constants, by the address that each was given.
+#[derive(Clone, Default)]
+struct Supplied(Vec<(u64, String)>);
+
+/// Why the guest jumped to `address`, if a function was taken for a constant there.
+pub fn explain_jump(m: &Machine, address: u64) -> Option<String> {
+    let (_, name) = (m.state::<Supplied>()?.0.iter()).find(|(place, _)| *place == address)?;
+    Some(format!(
+        "{name} was stubbed as a constant, but is called; write {name}()=…"
+    ))
+}
+
 /// An image's own is changed where it lies, as the image reads it there.
 pub fn schedule(m: &mut Machine, name: &str, expression: Expr) -> Result<()> {
     let place = match dyld::variable_in_image(m, name)? {
@@ -30,6 +42,7 @@ pub fn schedule(m: &mut Machine, name: &str, expression: Expr) -> Result<()> {
             let room = size.max(LEAST_ROOM);
             let address = m.alloc_static(room, 16)?;
             dyld::redirect_imports(m, name, address)?;
+            (m.state_mut::<Supplied>().0).push((address, name.to_owned()));
             Variable { address, room }
         }
     };

@@ -48,44 +48,62 @@ struct Copier {
 impl Copier {
     fn copy(&mut self, m: &mut Machine, object: Id, copying: Copying) -> Result<Value> {
         if self.size > MAX_COPY_SIZE {
-            return Err(Stop::usage("a copy of the collection would pass the limit of 1 GB"));
+            return Err(Stop::usage(
+                "a copy of the collection would pass the limit of 1 GB",
+            ));
         }
         self.size += ELEMENT_SIZE;
-        let is_deep = copying == Copying::Collections && self.path.len() < MAX_DEPTH && !self.path.contains(&object);
-        Ok(match family(m, object)?.filter(|_| copying != Copying::Nothing) {
-            Some(Family::String) => {
-                let text = string_value(m, object)?;
-                self.size += text.len();
-                text.into()
-            }
-            Some(Family::Data) => {
-                let bytes = data_bytes(m, object)?;
-                self.size += bytes.len();
-                bytes.into()
-            }
-            Some(Family::Number) => match number_value(m, object)? {
-                Number::Bool(value) => value.into(),
-                Number::Int(value) => value.into(),
-                Number::Unsigned(value) => value.into(),
-                Number::Float(value) => value.into(),
-                Number::Double(value) => value.into(),
+        let is_deep = copying == Copying::Collections
+            && self.path.len() < MAX_DEPTH
+            && !self.path.contains(&object);
+        Ok(
+            match family(m, object)?.filter(|_| copying != Copying::Nothing) {
+                Some(Family::String) => {
+                    let text = string_value(m, object)?;
+                    self.size += text.len();
+                    text.into()
+                }
+                Some(Family::Data) => {
+                    let bytes = data_bytes(m, object)?;
+                    self.size += bytes.len();
+                    bytes.into()
+                }
+                Some(Family::Number) => match number_value(m, object)? {
+                    Number::Bool(value) => value.into(),
+                    Number::Int(value) => value.into(),
+                    Number::Unsigned(value) => value.into(),
+                    Number::Float(value) => value.into(),
+                    Number::Double(value) => value.into(),
+                },
+                Some(Family::Null) if is_deep => Value::Nil,
+                Some(Family::Array) if is_deep => self.inside(object, |copier| {
+                    let items = array_items(m, object)?.into_iter();
+                    (items
+                        .map(|item| copier.copy(m, item, copying))
+                        .collect::<Result<_>>())
+                    .map(Value::Array)
+                })?,
+                Some(Family::Dictionary) if is_deep => self.inside(object, |copier| {
+                    let entries = dictionary_entries(m, object)?
+                        .into_iter()
+                        .map(|(key, value)| {
+                            Ok((
+                                copier.copy(m, key, Copying::Scalars)?,
+                                copier.copy(m, value, copying)?,
+                            ))
+                        });
+                    entries.collect::<Result<_>>().map(Value::Dictionary)
+                })?,
+                _ => to_reference(m, object)?,
             },
-            Some(Family::Null) if is_deep => Value::Nil,
-            Some(Family::Array) if is_deep => self.inside(object, |copier| {
-                let items = array_items(m, object)?.into_iter();
-                (items.map(|item| copier.copy(m, item, copying)).collect::<Result<_>>()).map(Value::Array)
-            })?,
-            Some(Family::Dictionary) if is_deep => self.inside(object, |copier| {
-                let entries = dictionary_entries(m, object)?.into_iter().map(|(key, value)| {
-                    Ok((copier.copy(m, key, Copying::Scalars)?, copier.copy(m, value, copying)?))
-                });
-                entries.collect::<Result<_>>().map(Value::Dictionary)
-            })?,
-            _ => to_reference(m, object)?,
-        })
+        )
     }
 
-    fn inside(&mut self, collection: Id, body: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+    fn inside(
+        &mut self,
+        collection: Id,
+        body: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
         self.path.push(collection);
         let copy = body(self);
         self.path.pop();
@@ -161,7 +179,8 @@ pub fn to_datum(m: &mut Machine, value: &Value, wanted: Option<&Type>) -> Result
         {
             let types = member_types.unwrap_or_default();
             let members = members.iter().enumerate();
-            let members = members.map(|(index, it)| to_datum(m, it, types.get(index).map(|(_, ty)| *ty)));
+            let members =
+                members.map(|(index, it)| to_datum(m, it, types.get(index).map(|(_, ty)| *ty)));
             Datum::Struct(members.collect::<Result<_>>()?)
         }
         Value::Array(items) | Value::Struct(items) => {
@@ -170,7 +189,8 @@ pub fn to_datum(m: &mut Machine, value: &Value, wanted: Option<&Type>) -> Result
             Datum::Object(new_array(m, &items)?)
         }
         Value::Dictionary(entries) => {
-            let entries = (entries.iter()).map(|(key, value)| Ok((to_element(m, key)?, to_element(m, value)?)));
+            let entries = (entries.iter())
+                .map(|(key, value)| Ok((to_element(m, key)?, to_element(m, value)?)));
             let entries = entries.collect::<Result<Vec<_>>>()?;
             Datum::Object(new_dictionary(m, &entries)?)
         }
@@ -184,7 +204,9 @@ pub fn to_datum(m: &mut Machine, value: &Value, wanted: Option<&Type>) -> Result
 pub fn answer_of(m: &mut Machine, value: &Value, wanted: &Type) -> Result<Datum> {
     let answer = to_datum(m, value, Some(wanted))?;
     answer.each_object(m, |m, object| {
-        objc::retain(m, object).and_then(|_| objc::autorelease(m, object)).map(drop)
+        objc::retain(m, object)
+            .and_then(|_| objc::autorelease(m, object))
+            .map(drop)
     })?;
     Ok(answer)
 }
@@ -202,7 +224,9 @@ impl<'a> Lent<'a> {
         let value = variable.get();
         let ty = match (parameter.map(|it| &it.kind), &value) {
             (Some(Kind::Pointer(_) | Kind::CString) | None, Value::Data(_)) => None,
-            (Some(Kind::Pointer(to)), _) if (1..=MAX_SIZE).contains(&to.size) => Some((**to).clone()),
+            (Some(Kind::Pointer(to)), _) if (1..=MAX_SIZE).contains(&to.size) => {
+                Some((**to).clone())
+            }
             (Some(Kind::Pointer(_) | Kind::CString) | None, _) => {
                 Some(parse_type(&to_datum(m, &value, None)?.natural_encoding())?)
             }
@@ -214,7 +238,12 @@ impl<'a> Lent<'a> {
             (Value::Nil, _) | (_, None) => {}
             (value, Some(ty)) => to_datum(m, &value, Some(ty))?.encode(m, ty, &mut bytes)?,
         }
-        Ok(Self { variable, address: buffer(m, &bytes)?, size: bytes.len() as u64, ty })
+        Ok(Self {
+            variable,
+            address: buffer(m, &bytes)?,
+            size: bytes.len() as u64,
+            ty,
+        })
     }
 
     fn read_back(self, m: &mut Machine, copying: Copying) -> Result<()> {
@@ -258,26 +287,43 @@ fn with_arguments(
                 Datum::Pointer(address)
             }),
             (Value::Data(bytes), None) if !takes_objects => buffer(m, bytes).map(Datum::Pointer),
-            (Value::String(text), None) if !takes_objects => buffer(m, text.as_bytes()).map(Datum::Pointer),
+            (Value::String(text), None) if !takes_objects => {
+                buffer(m, text.as_bytes()).map(Datum::Pointer)
+            }
             _ => to_datum(m, value, wanted),
         };
-        values.push(converted.map_err(|stop| within(stop, || format!("argument {number} of {name}")))?);
+        values.push(
+            converted.map_err(|stop| within(stop, || format!("argument {number} of {name}")))?,
+        );
     }
     let result = call(m, &values)?;
-    (lent.into_iter()).try_for_each(|it| it.read_back(m, copying)).map(|()| result)
+    (lent.into_iter())
+        .try_for_each(|it| it.read_back(m, copying))
+        .map(|()| result)
 }
 
 /// The caller provides an autorelease pool, as for the other calls.
 #[inline(always)]
-pub fn call(m: &mut Machine, receiver: &Value, selector: &str, arguments: &[Value], copying: Copying) -> Result<Value> {
+pub fn call(
+    m: &mut Machine,
+    receiver: &Value,
+    selector: &str,
+    arguments: &[Value],
+    copying: Copying,
+) -> Result<Value> {
     let receiver = match receiver {
         Value::Nil => return Ok(Value::Nil),
         Value::Object(object) => object.id(m)?,
         _ => to_element(m, receiver)?,
     };
     let message = Message::new(m, receiver, selector)?;
-    let (callee, values) = ((message.prototype(), selector), (message.first_values(), arguments));
-    match with_arguments(m, callee, values, copying, |m, values| message.send_values(m, values))? {
+    let (callee, values) = (
+        (message.prototype(), selector),
+        (message.first_values(), arguments),
+    );
+    match with_arguments(m, callee, values, copying, |m, values| {
+        message.send_values(m, values)
+    })? {
         Datum::Object(object) if objc::is_in_family(selector, "alloc") => to_reference(m, object),
         Datum::Int(value) => Ok(Value::Int(value)),
         result => to_value(m, &result, copying),
@@ -287,16 +333,36 @@ pub fn call(m: &mut Machine, receiver: &Value, selector: &str, arguments: &[Valu
 fn check_count(name: &str, wanted: usize, given: usize, is_variadic: bool) -> Result<()> {
     match given == wanted || given > wanted && is_variadic {
         true => Ok(()),
-        false => Err(Stop::usage(format!("{name} takes {wanted} arguments, not {given}"))),
+        false => Err(Stop::usage(format!(
+            "{name} takes {wanted} arguments, not {given}"
+        ))),
     }
 }
 
-pub fn call_function(m: &mut Machine, name: &str, signature: &str, arguments: &[Value], copying: Copying) -> Result<Value> {
+pub fn call_function(
+    m: &mut Machine,
+    name: &str,
+    signature: &str,
+    arguments: &[Value],
+    copying: Copying,
+) -> Result<Value> {
     let function = functions::declared(m, name, signature)?;
     let prototype = &*function.prototype;
-    check_count(name, prototype.arguments.len(), arguments.len(), function.is_variadic)?;
-    let call = |m: &mut Machine, values: &[Datum]| prototype.call(m, function.address, values, name, 0);
-    let result = with_arguments(m, (prototype, name), (Values::new(), arguments), copying, call)?;
+    check_count(
+        name,
+        prototype.arguments.len(),
+        arguments.len(),
+        function.is_variadic,
+    )?;
+    let call =
+        |m: &mut Machine, values: &[Datum]| prototype.call(m, function.address, values, name, 0);
+    let result = with_arguments(
+        m,
+        (prototype, name),
+        (Values::new(), arguments),
+        copying,
+        call,
+    )?;
     let result = result.vetted(m, &prototype.result.ty);
     if let Datum::Object(object) = result
         && creates(name)
@@ -306,19 +372,32 @@ pub fn call_function(m: &mut Machine, name: &str, signature: &str, arguments: &[
     to_value(m, &result, copying)
 }
 
-pub fn call_block(m: &mut Machine, target: &Value, arguments: &[Value], copying: Copying) -> Result<Value> {
+pub fn call_block(
+    m: &mut Machine,
+    target: &Value,
+    arguments: &[Value],
+    copying: Copying,
+) -> Result<Value> {
     const NAME: &str = "the block";
     let target = to_element(m, target)?;
     let class = suggest::class_named(m, "NSBlock")?;
     if !target.is_kind_of(m, class)? {
-        return Err(Stop::usage(format!("{} is not a block", Datum::Object(target).summary(m)?)));
+        return Err(Stop::usage(format!(
+            "{} is not a block",
+            Datum::Object(target).summary(m)?
+        )));
     }
     let types = block::signature(m, target.0)?;
     if types.is_null() {
         return Err(Stop::usage("the block has no signature"));
     }
     let (prototype, function) = (Prototype::at(m, types)?, block::function(m, target.0)?);
-    check_count(NAME, prototype.arguments.len().saturating_sub(1), arguments.len(), false)?;
+    check_count(
+        NAME,
+        prototype.arguments.len().saturating_sub(1),
+        arguments.len(),
+        false,
+    )?;
     let values = (Values::from_elem(Datum::Object(target), 1), arguments);
     let call = |m: &mut Machine, values: &[Datum]| prototype.call(m, function, values, NAME, 1);
     let result = with_arguments(m, (&prototype, NAME), values, copying, call)?;

@@ -167,7 +167,9 @@ impl Evaluator<'_> {
 
     fn stub_argument(&mut self, m: &mut Machine, index: &Expr) -> Result<Datum> {
         let index = self.evaluate(m, index)?.integer();
-        let index = index.and_then(|it| it.try_into().ok()).unwrap_or(usize::MAX);
+        let index = index
+            .and_then(|it| it.try_into().ok())
+            .unwrap_or(usize::MAX);
         (self.call.as_ref()).map_or(Ok(Datum::Void), |call| call.argument(m, index))
     }
 

@@ -40,10 +40,12 @@ pub fn find(m: &mut Machine, name: &str) -> Result<u64> {
         return Ok(function);
     }
     let absent = Library::claiming(name).filter(|library| library.dylib().is_none());
-    Err(match dyld::kind_of_symbol(m, name)?.is_some() || absent.is_some() {
-        true => Stop::unimplemented(libraries::with_advice(name, name)),
-        false => unknown(m, name),
-    })
+    Err(
+        match dyld::kind_of_symbol(m, name)?.is_some() || absent.is_some() {
+            true => Stop::unimplemented(libraries::with_advice(name, name)),
+            false => unknown(m, name),
+        },
+    )
 }
 
 #[inline]
@@ -75,7 +77,11 @@ pub fn address_of(m: &mut Machine, name: &str) -> Result<u64> {
     }
     let name = MethodName::parse(name)?;
     let class = suggest::class_named(m, &name.class)?;
-    let class = if name.is_meta { class.metaclass(m)? } else { class };
+    let class = if name.is_meta {
+        class.metaclass(m)?
+    } else {
+        class
+    };
     let selector = objc::selector(m, &name.selector)?;
     match class.method(m, selector)? {
         Some(method) => Ok(method.imp(m)?.0),

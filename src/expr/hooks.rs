@@ -118,11 +118,18 @@ pub fn install_pending(m: &mut Machine) -> Result<()> {
 
 /// `target` is a method, a function or an address. A method's hook takes effect at the next
 /// [`install_pending`].
-pub fn hook(m: &mut Machine, target: &str, signature: Option<&str>, handler: Handler) -> Result<()> {
+pub fn hook(
+    m: &mut Machine,
+    target: &str,
+    signature: Option<&str>,
+    handler: Handler,
+) -> Result<()> {
     let target = target.trim();
     if target.ends_with(']') {
         if signature.is_some() {
-            return Err(Stop::usage(format!("{target} takes no signature, as its types are known")));
+            return Err(Stop::usage(format!(
+                "{target} takes no signature, as its types are known"
+            )));
         }
         let hook = MethodHook {
             name: MethodName::parse(target)?,
@@ -150,15 +157,24 @@ pub fn hook(m: &mut Machine, target: &str, signature: Option<&str>, handler: Han
 
 /// The address that `target` names, unless a function begins there.
 fn inner_instruction(m: &Machine, target: &str) -> Result<Option<u64>> {
-    let address = WrittenAddress::parse(target).map(|it| it.code(m)).transpose()?;
+    let address = WrittenAddress::parse(target)
+        .map(|it| it.code(m))
+        .transpose()?;
     Ok(address.filter(|&it| !dyld::is_function_start(m, it)))
 }
 
-pub fn intercept_function(m: &mut Machine, name: &str, types: &str, handler: Handler) -> Result<()> {
+pub fn intercept_function(
+    m: &mut Machine,
+    name: &str,
+    types: &str,
+    handler: Handler,
+) -> Result<()> {
     if let Some(address) = WrittenAddress::parse(name).and_then(|it| it.resolve(m).ok())
         && !is_user_code(address)
     {
-        return Err(Stop::usage(format!("{name} lies in the system's code: hook its function by name")));
+        return Err(Stop::usage(format!(
+            "{name} lies in the system's code: hook its function by name"
+        )));
     }
     let original = Rc::new(Cell::new(None));
     let (found, missing) = (original.clone(), name.to_owned());
@@ -176,7 +192,12 @@ pub fn intercept_function(m: &mut Machine, name: &str, types: &str, handler: Han
     Ok(())
 }
 
-fn intercept_instruction(m: &mut Machine, name: &str, address: u64, handler: Handler) -> Result<()> {
+fn intercept_instruction(
+    m: &mut Machine,
+    name: &str,
+    address: u64,
+    handler: Handler,
+) -> Result<()> {
     let resume = Rc::new(Cell::new(0));
     let found = resume.clone();
     let interceptor = Interceptor {

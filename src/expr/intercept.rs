@@ -24,7 +24,9 @@ pub type Handler = Rc<dyn Fn(&mut Machine, &mut Intercepted) -> Result<Option<Da
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
-    Method { consumes_receiver: bool },
+    Method {
+        consumes_receiver: bool,
+    },
     /// With its address, or zero if it is missing.
     Function(u64),
     Block,
@@ -62,16 +64,34 @@ impl Saved {
             x: std::array::from_fn(|index| m.cpu.x(index)),
             sp: m.cpu.sp(),
             pc,
-            q: std::array::from_fn(|index| if is_whole || index < 16 { m.cpu.q(index) } else { 0 }),
-            status: if is_whole { m.cpu.status_registers() } else { [0; 3] },
+            q: std::array::from_fn(|index| {
+                if is_whole || index < 16 {
+                    m.cpu.q(index)
+                } else {
+                    0
+                }
+            }),
+            status: if is_whole {
+                m.cpu.status_registers()
+            } else {
+                [0; 3]
+            },
             is_whole,
         }
     }
 
     fn install(&self, m: &mut Machine) {
-        (0..).zip(self.x).for_each(|(index, value)| m.cpu.set_x(index, value));
-        let vectors = if self.is_whole { &self.q[..] } else { &self.q[..16] };
-        (0..).zip(vectors).for_each(|(index, &value)| m.cpu.set_q(index, value));
+        (0..)
+            .zip(self.x)
+            .for_each(|(index, value)| m.cpu.set_x(index, value));
+        let vectors = if self.is_whole {
+            &self.q[..]
+        } else {
+            &self.q[..16]
+        };
+        (0..)
+            .zip(vectors)
+            .for_each(|(index, &value)| m.cpu.set_q(index, value));
         if self.is_whole {
             m.cpu.set_status_registers(self.status);
         }
@@ -113,7 +133,8 @@ impl Interceptor {
     pub fn serve(self: Rc<Self>, m: &mut Machine) -> Result<Next> {
         let mut call = Intercepted::new(m, self.clone())?;
         let (pc, sp) = (call.registers.pc, m.cpu.sp());
-        let is_passed_by = self.subject != Subject::Block && m.thread_state::<Unhooked>().is_some_and(|it| it.0);
+        let is_passed_by =
+            self.subject != Subject::Block && m.thread_state::<Unhooked>().is_some_and(|it| it.0);
         let answer = match is_passed_by {
             true => Ok(None),
             false => (self.handler)(m, &mut call),
@@ -196,7 +217,8 @@ impl Intercepted {
         let mut places = Places::default();
         self.arguments.clear();
         for parameter in &self.interceptor.prototype.arguments {
-            self.arguments.push(read(m, places.next(parameter.shape), parameter)?);
+            self.arguments
+                .push(read(m, places.next(parameter.shape), parameter)?);
         }
         Ok(())
     }
@@ -229,10 +251,17 @@ impl Intercepted {
     }
 
     pub fn argument_type(&self, index: usize) -> Result<&Type> {
-        let parameter = self.interceptor.prototype.arguments.get(index.saturating_add(self.hidden()));
+        let parameter = self
+            .interceptor
+            .prototype
+            .arguments
+            .get(index.saturating_add(self.hidden()));
         parameter.map(|it| &it.ty).ok_or_else(|| {
             let count = self.argument_count();
-            Stop::usage(format!("{} has {count} arguments, which count from 0", self.name()))
+            Stop::usage(format!(
+                "{} has {count} arguments, which count from 0",
+                self.name()
+            ))
         })
     }
 
@@ -272,7 +301,9 @@ impl Intercepted {
 
     fn consumed_receiver(&self) -> Id {
         match self.interceptor.subject {
-            Subject::Method { consumes_receiver: true } => Id(self.registers.x[0]),
+            Subject::Method {
+                consumes_receiver: true,
+            } => Id(self.registers.x[0]),
             _ => Id::NIL,
         }
     }
@@ -281,7 +312,9 @@ impl Intercepted {
     pub fn call_original(&mut self, m: &mut Machine) -> Result<Datum> {
         let interceptor = self.interceptor.clone();
         if let Subject::Instruction(_) = interceptor.subject {
-            return Err(Stop::usage("a hook inside a function has no original to call"));
+            return Err(Stop::usage(
+                "a hook inside a function has no original to call",
+            ));
         }
         let (target, forwarder) = ((interceptor.original)(m)?, forwarder(m)?);
         if let receiver @ Id(1..) = self.consumed_receiver() {
@@ -297,14 +330,22 @@ impl Intercepted {
         self.registers.install(m);
         m.cpu.set_x(TARGET, target);
         m.cpu.set_x(SOURCE, source);
-        m.cpu.set_x(LENGTH, (places.stack_size() + FORWARDED_STACK).min(stack_end.saturating_sub(source)));
+        m.cpu.set_x(
+            LENGTH,
+            (places.stack_size() + FORWARDED_STACK).min(stack_end.saturating_sub(source)),
+        );
         // If it fails and the handler carries on, it is not to run again.
         self.returned = Some(Returned([0; 2], [0; 4]));
         m.visibly(|m| m.call_with_words(forwarder, &[]))?;
         let vectors = std::array::from_fn(|index| m.cpu.q(index));
         self.returned = Some(Returned([m.cpu.x(0), m.cpu.x(1)], vectors));
-        m.cpu.set_x(RESULT_ADDRESS, self.registers.x[RESULT_ADDRESS]);
-        let value = self.vetted(m, read(m, Place::of_result(result.shape), result)?, &result.ty);
+        m.cpu
+            .set_x(RESULT_ADDRESS, self.registers.x[RESULT_ADDRESS]);
+        let value = self.vetted(
+            m,
+            read(m, Place::of_result(result.shape), result)?,
+            &result.ty,
+        );
         if let (Datum::Object(object), true) = (&value, self.returns_retained()) {
             self.owned = *object;
         }
@@ -321,12 +362,18 @@ impl Intercepted {
     }
 
     fn release(m: &mut Machine, object: Id) -> Result<()> {
-        if object.is_nil() { Ok(()) } else { objc::release(m, object) }
+        if object.is_nil() {
+            Ok(())
+        } else {
+            objc::release(m, object)
+        }
     }
 
     fn answer(&mut self, m: &mut Machine, result: &Datum) -> Result<Next> {
         if let Subject::Instruction(_) = self.interceptor.subject {
-            return Err(Stop::usage("a hook inside a function has no result; set registers instead"));
+            return Err(Stop::usage(
+                "a hook inside a function has no result; set registers instead",
+            ));
         }
         let bytes = encoded(m, result, self.result_type())?;
         if self.returns_retained() {
@@ -336,7 +383,8 @@ impl Intercepted {
         }
         self.registers.install(m);
         let shape = self.interceptor.prototype.result.shape;
-        m.write_place(Place::of_result(shape), shape, &bytes).map(|()| Next::Return)
+        m.write_place(Place::of_result(shape), shape, &bytes)
+            .map(|()| Next::Return)
     }
 
     fn pass_on(&mut self, m: &mut Machine) -> Result<Next> {
@@ -351,7 +399,8 @@ impl Intercepted {
             let result = &self.interceptor.prototype.result;
             self.registers.install(m);
             let zeros = vec![0; result.ty.size as usize];
-            return (m.write_place(Place::of_result(result.shape), result.shape, &zeros)).map(|()| Next::Return);
+            return (m.write_place(Place::of_result(result.shape), result.shape, &zeros))
+                .map(|()| Next::Return);
         }
         let target = (self.interceptor.original)(m)?;
         self.registers.install(m);

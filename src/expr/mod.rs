@@ -27,7 +27,10 @@ mod value;
 
 pub use blocks::{BlockCall, awaits_block_calls, new_block, take_block_calls};
 pub use complete::complete;
-pub use convert::{Copying, answer_of, call, call_block, call_function, to_datum, to_element, to_value};
+pub use constants::explain_jump;
+pub use convert::{
+    Copying, answer_of, call, call_block, call_function, to_datum, to_element, to_value,
+};
 pub use datum::Datum;
 pub use eval::evaluate;
 pub use functions::address_of;

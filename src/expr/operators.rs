@@ -82,7 +82,11 @@ impl Operator {
             (_, Some((a, b))) => self.of_floats(a, b).map(Datum::Double),
             _ => None,
         };
-        let wanted = if self.level < 9 && !self.is_test() || self.spelling == "%" { "integers" } else { "numbers" };
+        let wanted = if self.level < 9 && !self.is_test() || self.spelling == "%" {
+            "integers"
+        } else {
+            "numbers"
+        };
         result.ok_or_else(|| Stop::usage(format!("'{}' takes two {wanted}", self.spelling)))
     }
 
@@ -127,9 +131,10 @@ impl Operator {
 /// An integer is cut down to its new type, or taken for an address. Other values stay as they are.
 pub fn cast(value: Datum, ty: &Type) -> Result<Datum> {
     match (&value, &ty.kind) {
-        (Datum::Int(bits), Kind::Integer { .. } | Kind::CString | Kind::Selector | Kind::Pointer(_)) => {
-            Datum::decode(ty, &bits.to_le_bytes())
-        }
+        (
+            Datum::Int(bits),
+            Kind::Integer { .. } | Kind::CString | Kind::Selector | Kind::Pointer(_),
+        ) => Datum::decode(ty, &bits.to_le_bytes()),
         (&Datum::Int(number), Kind::Float) => Ok(Datum::Double(number as f64)),
         _ => Ok(value),
     }

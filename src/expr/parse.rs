@@ -54,7 +54,9 @@ pub fn parse(text: &str) -> Result<Expr> {
 pub fn is_unfinished(text: &str) -> bool {
     let mut parser = Parser::new(text, Some(Vec::new()));
     let failure = parser.statement().err();
-    let is_in_quotes = failure.as_ref().is_some_and(|it| it.message.contains("quote"));
+    let is_in_quotes = failure
+        .as_ref()
+        .is_some_and(|it| it.message.contains("quote"));
     failure.is_some() && !is_in_quotes && parser.input.peek().is_none()
 }
 
@@ -90,7 +92,8 @@ impl Parser {
     fn statement(&mut self) -> Result<Expr> {
         let start = self.input.position;
         let (mut words, stars) = self.input.type_words();
-        if let Some(name) = (words.pop()).filter(|_| !self.input.is_at("==") && self.input.eat('=')) {
+        if let Some(name) = (words.pop()).filter(|_| !self.input.is_at("==") && self.input.eat('='))
+        {
             let value = with_cast(c_types::encoding(&words, stars), self.expression()?);
             return Ok(Expr::Assign(name, Box::new(value)));
         }

@@ -38,10 +38,12 @@ pub fn set_style(m: &mut Machine, style: Style) {
 pub fn evaluate_and_show(m: &mut Machine, expression: &Expr) -> Result<Printed> {
     let mut evaluator = Evaluator::default();
     let result = evaluator.evaluate(m, expression)?;
-    let written = (evaluator.written.into_iter()).filter(|(_, it)| !matches!(it, Datum::Object(Id::NIL)));
+    let written =
+        (evaluator.written.into_iter()).filter(|(_, it)| !matches!(it, Datum::Object(Id::NIL)));
     Ok(Printed {
         result: show(m, &result)?,
-        written: (written.map(|(name, value)| Ok((name, show(m, &value)?)))).collect::<Result<_>>()?,
+        written: (written.map(|(name, value)| Ok((name, show(m, &value)?))))
+            .collect::<Result<_>>()?,
     })
 }
 
@@ -82,7 +84,10 @@ pub(super) fn show(m: &mut Machine, value: &Datum) -> Result<Shown> {
 
 fn typed_json(m: &mut Machine, value: Value) -> Result<(&'static str, Json)> {
     let list = |m: &mut Machine, items: Vec<Value>| -> Result<Json> {
-        items.into_iter().map(|item| Ok(typed_json(m, item)?.1)).collect()
+        items
+            .into_iter()
+            .map(|item| Ok(typed_json(m, item)?.1))
+            .collect()
     };
     Ok(match value {
         Value::Void => ("void", Json::Null),
@@ -90,7 +95,10 @@ fn typed_json(m: &mut Machine, value: Value) -> Result<(&'static str, Json)> {
         Value::Bool(value) => ("bool", value.into()),
         Value::Int(value) => {
             let number = serde_json::Number::from_i128(value);
-            ("int", number.map_or_else(|| value.to_string().into(), Json::Number))
+            (
+                "int",
+                number.map_or_else(|| value.to_string().into(), Json::Number),
+            )
         }
         Value::Float(value) if value.is_finite() => ("float", value.into()),
         Value::Float(value) => ("float", value.to_string().into()),
@@ -102,8 +110,14 @@ fn typed_json(m: &mut Machine, value: Value) -> Result<(&'static str, Json)> {
         Value::Array(items) => ("array", list(m, items)?),
         Value::Struct(members) => ("struct", list(m, members)?),
         // JSON has only strings for keys.
-        Value::Dictionary(entries) if entries.iter().any(|(key, _)| !matches!(key, Value::String(_))) => {
-            let pairs = entries.into_iter().map(|(key, value)| Value::Array(vec![key, value]));
+        Value::Dictionary(entries)
+            if entries
+                .iter()
+                .any(|(key, _)| !matches!(key, Value::String(_))) =>
+        {
+            let pairs = entries
+                .into_iter()
+                .map(|(key, value)| Value::Array(vec![key, value]));
             ("pairs", list(m, pairs.collect())?)
         }
         Value::Dictionary(entries) => {
@@ -118,7 +132,10 @@ fn typed_json(m: &mut Machine, value: Value) -> Result<(&'static str, Json)> {
         Value::Object(object) => {
             let object = object.id(m)?;
             let (class, description) = (object.class(m)?.name(m)?, describe(m, object)?);
-            ("object", json!({"class": class, "description": description}))
+            (
+                "object",
+                json!({"class": class, "description": description}),
+            )
         }
     })
 }

@@ -55,7 +55,9 @@ fn write(expression: &Expr) -> Option<String> {
         format!("\"{escapes}\"")
     };
     let operand = |inner: &Expr| match inner {
-        Expr::Binary(..) | Expr::Choice(_) | Expr::Int(_) | Expr::Float(_) => Some(format!("({})", write(inner)?)),
+        Expr::Binary(..) | Expr::Choice(_) | Expr::Int(_) | Expr::Float(_) => {
+            Some(format!("({})", write(inner)?))
+        }
         _ => write(inner),
     };
     Some(match expression {
@@ -83,7 +85,12 @@ fn write(expression: &Expr) -> Option<String> {
         Expr::AddressOf(name) => format!("&{name}"),
         Expr::Cast(..) | Expr::Block(..) => return None,
         Expr::Binary(operator, left, right) => {
-            format!("{} {} {}", operand(left)?, operator.spelling, operand(right)?)
+            format!(
+                "{} {} {}",
+                operand(left)?,
+                operator.spelling,
+                operand(right)?
+            )
         }
         Expr::Choice(parts) => {
             let [test, yes, no] = &**parts;

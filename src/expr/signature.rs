@@ -32,7 +32,10 @@ fn declarator(input: &mut Cursor) -> literal::Result<(String, String)> {
     let start = input.position;
     let (words, mut stars) = input.type_words();
     // Whether the last word stands after a star or another word, and so may be a name.
-    let ends_in_word = input.text[..input.position].iter().rfind(|c| !c.is_whitespace()) != Some(&'*');
+    let ends_in_word = input.text[..input.position]
+        .iter()
+        .rfind(|c| !c.is_whitespace())
+        != Some(&'*');
     if input.eat('<') {
         skip_to(input, '<', '>')?;
         stars += input.type_words().1;
@@ -42,18 +45,27 @@ fn declarator(input: &mut Cursor) -> literal::Result<(String, String)> {
         skip_to(input, '[', ']')?;
         stars += 1;
     }
-    let whole = c_types::encoding(&words, stars).filter(|_| stars == 0 || !ends_in_word || words.len() < 2);
+    let whole =
+        c_types::encoding(&words, stars).filter(|_| stars == 0 || !ends_in_word || words.len() < 2);
     let named = words.split_last().filter(|(_, ty)| !ty.is_empty());
     let named = named.and_then(|(name, ty)| Some((name.clone(), c_types::encoding(ty, stars)?)));
     // `int _x` is a type and a name, though `_x` could be a qualifier.
-    let is_underscored = words.last().is_some_and(|it| it.starts_with('_') && !it.contains("int"));
+    let is_underscored = words
+        .last()
+        .is_some_and(|it| it.starts_with('_') && !it.contains("int"));
     let found = match whole.map(|ty| (String::new(), ty)) {
         Some(whole) if !is_underscored || named.is_none() => Some(whole),
         _ => named,
     };
     found.ok_or_else(|| match words.first() {
         None => input.error_at(start, "expected a type"),
-        Some(_) => input.error_at(start, format!("the type of '{}' is not known; write it as int, long, void * or the like", words.join(" "))),
+        Some(_) => input.error_at(
+            start,
+            format!(
+                "the type of '{}' is not known; write it as int, long, void * or the like",
+                words.join(" ")
+            ),
+        ),
     })
 }
 
@@ -105,7 +117,10 @@ impl Declaration {
     pub fn of_block(input: &mut Cursor) -> literal::Result<(Option<String>, Self)> {
         let has_result = !matches!(input.peek(), Some('(' | '{'));
         let result = has_result.then(|| declarator(input)).transpose()?;
-        let declaration = input.eat('(').then(|| Self::parameters(input)).transpose()?;
+        let declaration = input
+            .eat('(')
+            .then(|| Self::parameters(input))
+            .transpose()?;
         Ok((result.map(|(_, ty)| ty), declaration.unwrap_or_default()))
     }
 
@@ -153,7 +168,9 @@ impl Declaration {
     fn encoding_after(&self, hidden: &str) -> String {
         let offsets = (if hidden.is_empty() { 0 } else { 8 }..).step_by(8);
         let parameters = self.parameters.iter().zip(offsets);
-        let list: String = parameters.map(|((_, ty), offset): (_, usize)| format!("{ty}{offset}")).collect();
+        let list: String = parameters
+            .map(|((_, ty), offset): (_, usize)| format!("{ty}{offset}"))
+            .collect();
         let size = 8 * (self.parameters.len() + usize::from(!hidden.is_empty()));
         format!("{}{size}{hidden}{list}", self.result)
     }

@@ -95,7 +95,12 @@ pub fn add_stub(m: &mut Machine, stub: &str) -> Result<()> {
         }
         _ => {}
     }
-    intercept_function(m, name, &declaration.encoding(), handler(expression, is_used))
+    intercept_function(
+        m,
+        name,
+        &declaration.encoding(),
+        handler(expression, is_used),
+    )
 }
 
 impl MethodStub {

@@ -57,7 +57,9 @@ impl Expr {
             Self::Binary(operator, ..) if operator.is_test() => "B",
             Self::Binary(_, left, right) => {
                 let types = [left, right].map(|side| side.natural_encoding());
-                (["d", "f"].into_iter()).find(|float| types.iter().any(|it| it == float)).unwrap_or("q")
+                (["d", "f"].into_iter())
+                    .find(|float| types.iter().any(|it| it == float))
+                    .unwrap_or("q")
             }
             Self::Choice(parts) => {
                 let [first, second] = [&parts[1], &parts[2]].map(Self::natural_encoding);

@@ -206,7 +206,8 @@ fn call_each(
 ) -> Result<(), Error> {
     for text in calls {
         let expression = expr::parse(text)?;
-        let (result, written) = emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression))?;
+        let (result, written) =
+            emulator.in_pool(move |m| expr::evaluate_and_print(m, &expression))?;
         let mut capture = capture.borrow_mut();
         capture.write(Stream::Stdout, (result + "\n").as_bytes());
         for line in written {

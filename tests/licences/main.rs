@@ -70,7 +70,7 @@ fn cargo(arguments: &str, host_option: &str) -> String {
 /// `cargo metadata` alone would count the features that only tests turn on.
 fn linked_packages() -> Vec<Package> {
     let tree = cargo(
-        "tree --locked --edges normal,no-proc-macro --prefix none",
+        "tree --locked --workspace --edges normal,no-proc-macro --prefix none",
         "--target",
     );
     let linked = BTreeSet::from_iter(tree.lines().filter_map(|line| {

@@ -20,7 +20,9 @@ pub use exceptions::{
 };
 pub use personality::personality;
 pub use std_exceptions::what;
-pub use terminate::{describe_uncaught, explain_termination, set_terminate, terminate, terminate_on_exception};
+pub use terminate::{
+    describe_uncaught, explain_termination, set_terminate, terminate, terminate_on_exception,
+};
 pub use type_info::{CAN_CATCH_SLOT, TypeInfo, demangle};
 
 pub fn exports(e: &mut Exports) {

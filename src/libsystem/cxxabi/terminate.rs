@@ -108,19 +108,21 @@ fn terminate_if_caught(m: &mut Machine, handler: u64, result: Result<()>) -> Res
 
 /// What the default handler says of the innermost `catch`'s exception.
 pub fn describe_uncaught(m: &mut Machine) -> Result<String> {
-    Ok(match innermost_caught(m)
-        .map(|exception| thrown(m, exception))
-        .transpose()?
-    {
-        None => "terminating".to_owned(),
-        Some(None) => "terminating due to uncaught foreign exception".to_owned(),
-        Some(Some(thrown)) => {
-            let name = thrown.type_info.readable_name(m)?;
-            let what = std_exceptions::what(m, thrown)?;
-            let what = what.map(|what| format!(": {what}")).unwrap_or_default();
-            format!("terminating due to uncaught exception of type {name}{what}")
-        }
-    })
+    Ok(
+        match innermost_caught(m)
+            .map(|exception| thrown(m, exception))
+            .transpose()?
+        {
+            None => "terminating".to_owned(),
+            Some(None) => "terminating due to uncaught foreign exception".to_owned(),
+            Some(Some(thrown)) => {
+                let name = thrown.type_info.readable_name(m)?;
+                let what = std_exceptions::what(m, thrown)?;
+                let what = what.map(|what| format!(": {what}")).unwrap_or_default();
+                format!("terminating due to uncaught exception of type {name}{what}")
+            }
+        },
+    )
 }
 
 fn default_handler(m: &mut Machine) -> Result<()> {

@@ -6,8 +6,10 @@ use std::sync::OnceLock;
 
 use objemu::{Emulator, FaultKind, Options, Value};
 
-#[path = "../examples/call_and_hook.rs"]
+#[path = "../../examples/call_and_hook.rs"]
 mod example;
+mod guest;
+mod vault;
 
 fn objemu(arguments: &[&str]) -> (i32, String, String) {
     let output = Command::new(env!("CARGO_BIN_EXE_objemu"))
