@@ -320,7 +320,9 @@ impl Builder<'_> {
             .iter()
             .map(|it| text_of(it))
             .chain(flags.iter().cloned());
-        let key = digest(words.chain([self.tools_key.clone(), format!("{system:?}")]));
+        // Under Python, the executable is the interpreter.
+        let system = format!("{system:?} {}", env!("CARGO_PKG_VERSION"));
+        let key = digest(words.chain([self.tools_key.clone(), system]));
         if Record::is_current(&record, &key) {
             return Ok(());
         }
