@@ -187,6 +187,7 @@ impl Test {
             target: self.target.clone(),
             jobs: self.jobs.unwrap_or(0).into(),
             compile: self.compile.clone().into_build(),
+            is_for_debugger: self.gdb.is_some(),
         };
         let bar = Bar::new("building");
         let built = project::build_tests(&request, &|progress| match progress {

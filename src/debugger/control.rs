@@ -15,7 +15,8 @@ use super::server::Event;
 use crate::Error;
 use crate::machine::layout::STUBS;
 use crate::machine::{
-    Fault, FaultKind, Machine, Parked, Result, Stop, Supervisor, ThreadId, check_interrupt,
+    Fault, FaultKind, MADE_UP_CODE, Machine, Parked, Result, Stop, Supervisor, ThreadId,
+    check_interrupt,
 };
 use crate::trace::printable;
 
@@ -74,7 +75,7 @@ pub struct Control {
     has_started: bool,
     is_attached: bool,
     has_shown_fault: bool,
-    /// The thread of the last instruction, unless that was a stub. Only host code loads images.
+    /// The thread of the last instruction, unless that was the host's. Only host code loads images.
     last_thread: Option<ThreadId>,
 }
 
@@ -206,6 +207,16 @@ impl Control {
     }
 }
 
+/// A limit or a gap of objemu's is no signal, and ends the guest with a status.
+pub fn fatal_signal(kind: FaultKind) -> Option<u8> {
+    match kind {
+        FaultKind::Abort => Some(Signal::SIGABRT.0),
+        FaultKind::BadAccess | FaultKind::StackOverflow => Some(Signal::SIGSEGV.0),
+        FaultKind::Interrupted(signal) => Some(signal),
+        _ => None,
+    }
+}
+
 fn living_or_current(m: &Machine, thread: ThreadId) -> ThreadId {
     m.stack_of(thread).map_or(m.thread_id(), |_| thread)
 }
@@ -225,7 +236,8 @@ impl Supervisor for Control {
         if self.plan.step == Some(current) {
             self.progress = Progress::Done;
         }
-        self.last_thread = (!STUBS.contains(&pc)).then_some(current);
+        let is_host = STUBS.contains(&pc) || MADE_UP_CODE.contains(&pc);
+        self.last_thread = (!is_host).then_some(current);
         self.has_shown_fault = false;
         expressions::pass_gate(m, pc)
     }
@@ -236,17 +248,24 @@ impl Supervisor for Control {
         if let Stop::Fault(copy) = &mut copy {
             copy.address = fault.address;
         }
-        match self.halt_for_fault(m, Parked::Preempted(pc), copy)? {
-            Parked::Preempted(next) if next != pc => {
+        match self.halt_for_fault(m, Parked::Preempted(pc), copy) {
+            Some(Parked::Preempted(next)) if next != pc => {
                 self.has_shown_fault = false;
                 Some(next)
             }
-            _ => None,
+            _ => {
+                m.set_fatal_signal(fatal_signal(fault.kind));
+                None
+            }
         }
     }
 
     fn on_deadlock(&mut self, m: &mut Machine, message: &str) {
         let place = Parked::Waiting(m.running_host_function());
         self.halt_for_fault(m, place, Stop::fault(FaultKind::Deadlock, message));
+    }
+
+    fn has_started(&self) -> bool {
+        self.has_started
     }
 }

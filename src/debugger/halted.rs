@@ -4,8 +4,9 @@ use gdbstub_arch::aarch64::reg::AArch64CoreRegs;
 use rustc_hash::FxHashSet;
 
 use super::libraries::{Libraries, PREEMPTED, waiting_address};
+use super::unwind_tables;
 use crate::machine::layout::PAGE_SIZE;
-use crate::machine::{LR, Machine, Parked, ThreadId};
+use crate::machine::{FP, LR, Machine, Parked, ThreadId};
 
 pub struct Halted<'a> {
     pub m: &'a mut Machine,
@@ -53,7 +54,12 @@ impl Halted<'_> {
         });
         let mut registers = registers.ok()?;
         registers.pc = match place {
-            Parked::Waiting(stub) => waiting_address(stub),
+            Parked::Waiting(stub) => {
+                if let Some(caller) = self.m.named_frame_of(thread, registers.sp) {
+                    (registers.x[FP], registers.x[LR]) = (caller.frame_pointer, caller.pc);
+                }
+                waiting_address(stub)
+            }
             Parked::Preempted(pc) if self.is_short_of_breakpoint(thread, pc) => {
                 registers.x[LR] = pc;
                 PREEMPTED
@@ -90,6 +96,9 @@ impl Halted<'_> {
 
     /// The bytes before the first page that the guest cannot read.
     pub fn read(&self, address: u64, len: usize) -> Vec<u8> {
+        if let Some(bytes) = unwind_tables::read_caller(self.m, address, len) {
+            return bytes;
+        }
         let mut bytes = Vec::new();
         while bytes.len() < len {
             let next = address.wrapping_add(bytes.len() as u64);

@@ -6,14 +6,18 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use goblin::mach::header::{MH_BUNDLE, MH_DYLIB, MH_EXECUTE};
+use goblin::mach::header::{MH_BUNDLE, MH_DYLIB, MH_DYLINKER, MH_EXECUTE};
 
-use super::expressions;
 use super::symbol_file::{self, Code};
+use super::{expressions, unwind_tables};
 use crate::dyld::{self, ImageId, LoadedImage};
 use crate::machine::layout::{MISSING_DATA, PAGE_SIZE, STUBS, SYSTEM_CODE};
-use crate::machine::{Machine, RETURN_TO_HOST, Result, Stop};
+use crate::machine::{
+    MADE_UP_CODE, MADE_UP_FUNCTION_SIZE, Machine, RETURN_TO_HOST, Result, Stop, host_body,
+    named_function,
+};
 use crate::macho::Kind;
+use crate::objc;
 use crate::trace::printable;
 
 /// From here up are addresses that only the debugger knows.
@@ -21,14 +25,19 @@ const WAITS: u64 = MISSING_DATA.end + PAGE_SIZE;
 const HEADERS: u64 = WAITS + (STUBS.end - STUBS.start);
 /// Where a thread is shown that has lost the CPU just before a breakpoint.
 pub const PREEMPTED: u64 = WAITS - 4;
-/// The outermost frame of every thread.
-const START: u64 = WAITS - 8;
 
 /// Each one costs the debugger a look at all the others. Past this many, new host functions get
 /// their names at the next halt instead of causing one.
 const MAX_EAGER_LIBRARIES: usize = 256;
 
 const RET: [u8; 4] = 0xd65f_03c0_u32.to_le_bytes();
+const NOP: [u8; 4] = 0xd503_201f_u32.to_le_bytes();
+
+/// lldb has `po` only where it finds a library of this name.
+const LIBOBJC: &str = "libobjc.A.dylib";
+/// It then looks there for these, and complains or checks receivers wrongly if they are missing.
+/// `objc_msgSend` is left out, or a step would fill the caches that the user has come to watch.
+const SOUGHT_IN_LIBOBJC: [&str; 2] = ["class_getMethodImplementation", "gdb_object_getClass"];
 
 /// Where a thread is shown that waits inside a host function. At the stub itself, it would seem
 /// to be making the call, and to hit a breakpoint there.
@@ -122,18 +131,36 @@ impl Libraries {
             return Ok(images_have_changed);
         }
         self.named = [stubs.end, code.end];
-        let index = self.made_up.len();
-        let path = self.folder.join(match index {
-            0 => "objemu.dylib".to_owned(),
-            _ => format!("objemu.{index}.dylib"),
-        });
-        let base = HEADERS + index as u64 * PAGE_SIZE;
-        let unwind_table = match stubs.contains(&RETURN_TO_HOST) {
-            true => symbol_file::host_frame_unwind_table(START),
-            false => Vec::new(),
-        };
+        let is_first = stubs.contains(&RETURN_TO_HOST);
         let code = describe_code(m, stubs, code);
-        let (bytes, segments) = symbol_file::write(base, &code, &unwind_table);
+        if !is_first {
+            let name = format!("objemu.{}.dylib", self.made_up.len() - 1);
+            return self.add(&name, MH_DYLIB, &code).map(|()| true);
+        }
+        // lldb takes an entry point only from a program or from dyld.
+        let file_type = match dyld::main_image(m)?.file.entry {
+            Some(_) => MH_DYLIB,
+            None => MH_DYLINKER,
+        };
+        self.add("objemu.dylib", file_type, &code)?;
+        let names = objc::function_names(m).chain(SOUGHT_IN_LIBOBJC);
+        let runtime = made_up_code(named_function(0), names.map(String::from));
+        self.add(LIBOBJC, MH_DYLIB, &[runtime]).map(|()| true)
+    }
+
+    fn add(&mut self, name: &str, file_type: u32, code: &[Code]) -> Result<()> {
+        let mut table = Vec::new();
+        for code in code {
+            let addresses = code.start..code.start + code.bytes.len() as u64;
+            if MADE_UP_CODE.contains(&code.start) {
+                table.extend(unwind_tables::made_up_functions(addresses));
+            } else if addresses.contains(&RETURN_TO_HOST) {
+                table.extend(unwind_tables::call_from_host());
+            }
+        }
+        let path = self.folder.join(name);
+        let base = HEADERS + self.made_up.len() as u64 * PAGE_SIZE;
+        let (bytes, segments) = symbol_file::write(base, file_type, code, &table);
         std::fs::write(&path, bytes).map_err(|error| {
             Stop::cannot_load(format!("cannot write {}: {error}", path.display()))
         })?;
@@ -143,8 +170,29 @@ impl Libraries {
             file_type: MH_DYLIB,
             segments,
         });
-        Ok(true)
+        Ok(())
     }
+}
+
+fn made_up_code(start: u64, names: impl Iterator<Item = String>) -> Code {
+    let starts = (start..).step_by(MADE_UP_FUNCTION_SIZE as usize);
+    let symbols = Vec::from_iter(starts.zip(names));
+    Code {
+        segment: "__STEPS",
+        start,
+        bytes: NOP.repeat(symbols.len() * MADE_UP_FUNCTION_SIZE as usize / NOP.len()),
+        symbols,
+        is_private: true,
+    }
+}
+
+/// The space after each name keeps a breakpoint on the function from stopping here as well.
+fn host_bodies(m: &Machine, stubs: Range<u64>) -> Code {
+    let names = stubs.clone().step_by(4).map(|stub| match stub {
+        RETURN_TO_HOST => "<start>".to_owned(),
+        _ => format!("{} ", printable(m.stub_name(stub).unwrap_or_default())),
+    });
+    made_up_code(host_body(stubs.start), names)
 }
 
 fn describe_code(m: &Machine, stubs: Range<u64>, assembled: Range<u64>) -> Vec<Code> {
@@ -153,6 +201,7 @@ fn describe_code(m: &Machine, stubs: Range<u64>, assembled: Range<u64>) -> Vec<C
         start: range.start,
         bytes: (m.peek(range.start, range.end - range.start).unwrap_or(&[])).to_vec(),
         symbols: Vec::new(),
+        is_private: false,
     };
     let mut calls = code("__STUBS", &stubs);
     let mut waits = Code {
@@ -160,6 +209,7 @@ fn describe_code(m: &Machine, stubs: Range<u64>, assembled: Range<u64>) -> Vec<C
         start: waiting_address(stubs.start),
         bytes: RET.repeat(calls.bytes.len() / 4),
         symbols: Vec::new(),
+        is_private: false,
     };
     for stub in stubs.clone().step_by(4).filter(|&at| at != RETURN_TO_HOST) {
         let name = printable(m.stub_name(stub).unwrap_or_default());
@@ -178,7 +228,6 @@ fn describe_code(m: &Machine, stubs: Range<u64>, assembled: Range<u64>) -> Vec<C
         calls.prepend(RET, "<call from host>");
         waits.symbols.push((WAITS, "<waiting>".to_owned()));
         waits.prepend(RET, "<preempted>");
-        waits.prepend(RET, "<start>");
         gates = Some(expressions::gates(m));
     }
     let mut functions = code("__CODE", &assembled);
@@ -186,6 +235,8 @@ fn describe_code(m: &Machine, stubs: Range<u64>, assembled: Range<u64>) -> Vec<C
         .filter_map(|at| m.assembled_function(at).filter(|found| found.1 == at))
         .map(|(name, start)| (start, name.to_owned()))
         .collect();
-    let all = [calls, waits, functions].into_iter().chain(gates);
+    let all = [calls, waits, functions, host_bodies(m, stubs)]
+        .into_iter()
+        .chain(gates);
     all.filter(|code| !code.bytes.is_empty()).collect()
 }

@@ -11,24 +11,25 @@ use super::halted::Halted;
 use super::libraries::Library;
 use super::target::{Ended, Guest};
 use super::wire::hex;
+use crate::device::OsVersion;
 use crate::dyld;
+use crate::libsystem::PID;
 use crate::machine::Protection;
 use crate::machine::layout::PAGE_SIZE;
 use crate::macho::Platform;
 
-/// Any release from macOS 10.12 and iOS 10 on makes lldb ask us for the images, and not dyld.
-const OS_VERSION: &str = "13.0.0";
 const ERROR: &str = "E01";
 
 /// `None` leaves the packet to gdbstub.
 pub fn answer(guest: &Guest, packet: &str) -> Result<Option<String>, Ended> {
     Ok(Some(match packet {
         "qHostInfo" => format!(
-            "{}os_version:{OS_VERSION};addressing_bits:47;vm-page-size:{PAGE_SIZE};",
-            guest.ask(|halted| describe_platform(halted, |number| number.to_string()))?
+            "{}{}addressing_bits:47;vm-page-size:{PAGE_SIZE};",
+            guest.ask(|halted| describe_platform(halted, |number| number.to_string()))?,
+            guest.ask(describe_system)?
         ),
         "qProcessInfo" => format!(
-            "pid:1;{}",
+            "pid:{PID:x};{}",
             guest.ask(|halted| describe_platform(halted, |number| format!("{number:x}")))?
         ),
         "jGetLoadedDynamicLibrariesInfos:" => "OK".to_owned(),
@@ -47,6 +48,37 @@ pub fn answer(guest: &Guest, packet: &str) -> Result<Option<String>, Ended> {
 /// lldb waits for the outcome of a kill, which gdbstub does not send.
 pub fn last_words(packet: &str) -> Option<String> {
     (packet == "k").then(|| format!("X{:02x}", Signal::SIGKILL.0))
+}
+
+/// What the report of a death says besides its signal.
+pub fn death_fields(signal: u8) -> String {
+    let text = format!("Terminated due to signal {signal}");
+    format!(";description:{};", hex(&text))
+}
+
+fn describe_system(halted: &mut Halted) -> String {
+    let platform = dyld::main_image(halted.m).map(|image| image.file.platform);
+    // For an older system than these, lldb looks for the images in dyld's memory and asks us nothing.
+    let (major, minor) = match platform {
+        Ok(Platform::WatchOs | Platform::WatchOsSimulator) => (3, 0),
+        Ok(Platform::VisionOs | Platform::VisionOsSimulator) => (1, 0),
+        Ok(Platform::MacOs | Platform::Other(_)) => (10, 12),
+        _ => (10, 0),
+    };
+    let oldest = OsVersion {
+        major,
+        minor,
+        patch: 0,
+    };
+    let device = halted.m.device();
+    let version = device.system_version.max(oldest);
+    format!(
+        "os_version:{}.{}.{};os_build:{};",
+        version.major,
+        version.minor,
+        version.patch,
+        hex(&device.system_build)
+    )
 }
 
 fn describe_platform(halted: &mut Halted, number: fn(u32) -> String) -> String {

@@ -4,6 +4,7 @@
 //! That does the work while it is halted (`control`).
 
 mod control;
+mod description;
 mod expressions;
 mod halted;
 mod libraries;
@@ -11,6 +12,7 @@ mod lldb;
 mod server;
 mod symbol_file;
 mod target;
+mod unwind_tables;
 mod wire;
 
 use std::io;
@@ -67,10 +69,10 @@ impl Listener {
     pub fn run(self, emulator: &mut Emulator, warn: fn(String)) -> Result<i32, Error> {
         let session = self.attach(emulator, warn)?;
         let outcome = emulator.run();
-        session.end(match &outcome {
-            Ok(status) => *status,
-            Err(error) => error.kind().exit_status(),
-        });
+        match outcome.as_ref().map_err(Error::kind) {
+            Ok(&status) => session.end(status, emulator.machine.fatal_signal()),
+            Err(kind) => session.end(kind.exit_status(), control::fatal_signal(kind)),
+        }
         outcome
     }
 
@@ -106,10 +108,11 @@ pub struct Session {
 }
 
 impl Session {
-    /// Tells the debugger that the guest has ended.
-    pub fn end(self, status: i32) {
+    /// Tells the debugger that the guest has ended: by `signal`, or else with `status`.
+    pub fn end(self, status: i32, signal: Option<u8>) {
+        let event = signal.map_or(Event::Exited(status as u8), Event::Killed);
         // Neither fails unless the debugger has gone, and then nobody is left to tell.
-        let _ = self.events.send(Event::Ended(status as u8));
+        let _ = self.events.send(event);
         // After a signal, the server may still be waiting for a debugger to connect or speak.
         if check_interrupt().is_ok() {
             let _ = self.server.join();

@@ -26,7 +26,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 pub enum Event {
     Halted(Halt),
-    Ended(u8),
+    Exited(u8),
+    /// By this signal.
+    Killed(u8),
 }
 
 pub struct Server {
@@ -76,7 +78,11 @@ impl Server {
                     let plan = self.guest.plan.clone();
                     self.guest.orders.send(Order::Resume(plan)).ok();
                     let reason = match self.wait_for_guest(&mut input)? {
-                        Event::Ended(status) => MultiThreadStopReason::Exited(status),
+                        Event::Exited(status) => MultiThreadStopReason::Exited(status),
+                        Event::Killed(signal) => {
+                            running.borrow_conn().extra_fields = lldb::death_fields(signal);
+                            MultiThreadStopReason::Terminated(Signal(signal))
+                        }
                         Event::Halted(halt) => {
                             running.borrow_conn().extra_fields = lldb::stop_fields(&halt);
                             stop_reason(&halt)
@@ -112,7 +118,10 @@ impl Server {
                 wire.reply(&last_words)?;
             }
         }
-        for &byte in message {
+        // Where threads are named with their process, gdbstub can only call that process 1.
+        let rewritten = (packet.starts_with("qSupported:"))
+            .then(|| wire::frame(packet.replace("multiprocess+", "multiprocess-").as_bytes()));
+        for &byte in rewritten.as_deref().unwrap_or(message) {
             if let State::Idle(idle) = stub {
                 stub = idle.incoming_data(&mut self.guest, byte)?;
             }

@@ -1,16 +1,14 @@
 //! Writes a Mach-O library that gives a debugger the names of code which is in no file.
 
-use std::mem::offset_of;
 use std::ops::Range;
 
-use gimli::constants as dwarf;
 use goblin::mach::constants::S_ATTR_PURE_INSTRUCTIONS;
 use goblin::mach::cputype::CPU_TYPE_ARM64;
-use goblin::mach::header::{MH_DYLIB, MH_MAGIC_64};
+use goblin::mach::header::MH_MAGIC_64;
 use goblin::mach::load_command::{LC_SEGMENT_64, LC_SYMTAB};
 use goblin::mach::symbols::{N_EXT, N_SECT};
 
-use crate::machine::{FP, HostFrame, LR, Protection, RETURN_TO_HOST};
+use crate::machine::Protection;
 
 /// Room for the header and the load commands.
 const COMMANDS_END: usize = 1024;
@@ -24,6 +22,8 @@ pub struct Code {
     pub start: u64,
     pub bytes: Vec<u8>,
     pub symbols: Vec<(u64, String)>,
+    /// An expression then prefers any other function of the same name.
+    pub is_private: bool,
 }
 
 impl Code {
@@ -64,6 +64,7 @@ struct Segment<'a> {
 /// The file, and each segment's name and addresses. The header has a segment to itself at `base`.
 pub fn write(
     base: u64,
+    file_type: u32,
     code: &[Code],
     unwind_table: &[u8],
 ) -> (Vec<u8>, Vec<(String, Range<u64>)>) {
@@ -87,7 +88,7 @@ pub fn write(
     let count = 1 + code.len() as u32;
     let size = count * SEGMENT_COMMAND_SIZE + SYMTAB_COMMAND_SIZE;
     let mut commands = Bytes::default();
-    commands.words(&[MH_MAGIC_64, CPU_TYPE_ARM64, 0, MH_DYLIB]);
+    commands.words(&[MH_MAGIC_64, CPU_TYPE_ARM64, 0, file_type]);
     commands.words(&[count + 1, size, 0, 0]);
     let mut file = Bytes::default();
     let mut ranges = Vec::new();
@@ -115,7 +116,8 @@ pub fn write(
     // Sections count from 1, which is the header's.
     for (section, code) in (2..).zip(code) {
         for (address, name) in &code.symbols {
-            let kind = u32::from_le_bytes([N_SECT | N_EXT, section, 0, 0]);
+            let scope = if code.is_private { 0 } else { N_EXT };
+            let kind = u32::from_le_bytes([N_SECT | scope, section, 0, 0]);
             file.words(&[names.len() as u32, kind]);
             file.longs(&[*address]);
             names.extend(format!("_{name}\0").bytes());
@@ -127,46 +129,4 @@ pub fn write(
     file.0.extend(names);
     file.0[..commands.0.len()].copy_from_slice(&commands.0);
     (file.0, ranges)
-}
-
-/// Describes a [`HostFrame`] as the frame of a signal that arrived at the host function's stub.
-/// A backtrace then names that function, and goes on through the link register to its caller.
-/// `start` stands in for the function at the bottom of a thread, where there is none.
-pub fn host_frame_unwind_table(start: u64) -> Vec<u8> {
-    const SP: u8 = 31;
-    const PC: u8 = 32;
-    const FRAME_SIZE: usize = size_of::<HostFrame>();
-    const MINUS_EIGHT: u8 = 0x78;
-    let saved = [
-        (FP as u8, offset_of!(HostFrame, frame_pointer)),
-        (LR as u8, offset_of!(HostFrame, return_address)),
-        (SP, offset_of!(HostFrame, stack_pointer)),
-    ];
-    // The id, version and augmentation; the two factors and the return address's register.
-    let mut common = b"\0\0\0\0\x01zRS\0".to_vec();
-    common.extend([4, MINUS_EIGHT, PC, 1, dwarf::DW_EH_PE_absptr.0]);
-    common.extend([dwarf::DW_CFA_def_cfa.0, FP as u8, FRAME_SIZE as u8]);
-    for (register, offset) in saved {
-        let slots = ((FRAME_SIZE - offset) / 8) as u8;
-        common.extend([dwarf::DW_CFA_offset.0 | register, slots]);
-    }
-    // function + (function == 0) * start
-    let function = offset_of!(HostFrame, function) as u8;
-    let mut rule = vec![dwarf::DW_OP_breg29.0, function, dwarf::DW_OP_deref.0];
-    rule.extend([dwarf::DW_OP_dup.0, dwarf::DW_OP_lit0.0, dwarf::DW_OP_eq.0]);
-    rule.push(dwarf::DW_OP_const8u.0);
-    rule.extend(start.to_le_bytes());
-    rule.extend([dwarf::DW_OP_mul.0, dwarf::DW_OP_plus.0]);
-    common.extend([dwarf::DW_CFA_val_expression.0, PC, rule.len() as u8]);
-    common.extend(rule);
-    common.resize(common.len().next_multiple_of(4), dwarf::DW_CFA_nop.0);
-
-    let mut table = Bytes::default();
-    table.words(&[common.len() as u32]);
-    table.0.extend(&common);
-    // One entry, with no rules of its own: its length, and the way back to the common part.
-    table.words(&[24, common.len() as u32 + 8]);
-    table.longs(&[RETURN_TO_HOST - 4, 8]);
-    table.words(&[0]);
-    table.0
 }

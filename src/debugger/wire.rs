@@ -39,7 +39,7 @@ pub fn hex(text: &str) -> String {
     text.bytes().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn frame(body: &[u8]) -> Vec<u8> {
+pub fn frame(body: &[u8]) -> Vec<u8> {
     let checksum = body.iter().fold(0u8, |sum, &byte| sum.wrapping_add(byte));
     [b"$", body, format!("#{checksum:02x}").as_bytes()].concat()
 }

@@ -24,6 +24,7 @@ pub mod layout;
 mod limits;
 mod memory;
 mod meter;
+mod named_frames;
 mod network;
 mod observer;
 mod operand;
@@ -69,6 +70,9 @@ pub use host_function::{HostFunction, Next, OrJump, Outcome};
 pub use journal::{Act, Actor, Entry};
 pub use limits::{Deadline, check_interrupt};
 pub use meter::Limits;
+pub use named_frames::{
+    MADE_UP_CODE, MADE_UP_FUNCTION_SIZE, NamedFrame, host_body, named_function,
+};
 pub use observer::{Note, Observer};
 pub use output::{Shortcut, Sink, Tracer};
 pub use pages::Protection;

@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
-use super::coroutine::Request;
+use super::coroutine::{Request, Wakeup};
 use super::cpu::Cpu;
 use super::layout::{IMAGES, STUBS, SYSTEM_CODE};
+use super::named_frames::{Caller, MADE_UP_CODE};
 use super::stop::Access;
-use super::{Fault, Machine, Result, Role, Stop, ThreadId};
+use super::{FP, Fault, LR, Machine, RETURN_TO_HOST, Registers, Result, Role, Stop, ThreadId};
 
 pub trait Supervisor {
     /// Gives `None` to run the instruction, or an address at which to start the CPU again.
@@ -21,7 +22,18 @@ pub trait Supervisor {
 
     /// Every thread waits, and the run is about to end.
     fn on_deadlock(&mut self, m: &mut Machine, message: &str);
+
+    /// Whether the guest has been held yet.
+    fn has_started(&self) -> bool;
 }
+
+/// The registers with which the debugger wants the thread to carry on, while host code is in the way.
+#[derive(Clone, Default)]
+struct Landing(Option<Registers>);
+
+/// The signal of which the guest is dying.
+#[derive(Clone, Default)]
+struct FatalSignal(Option<u8>);
 
 /// Where a thread is that does not have the CPU.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +52,19 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn is_supervised(&self) -> bool {
+        self.supervisor.is_some()
+    }
+
+    pub fn set_fatal_signal(&mut self, signal: Option<u8>) {
+        self.state_mut::<FatalSignal>().0 = signal;
+    }
+
+    pub fn fatal_signal(&self) -> Option<u8> {
+        self.state::<FatalSignal>()?.0
+    }
+
     fn with_supervisor<T>(
         &mut self,
         body: impl FnOnce(&mut dyn Supervisor, &mut Self) -> T,
@@ -50,30 +75,139 @@ impl Machine {
         Some(result)
     }
 
+    fn ask_supervisor(&mut self, pc: u64) -> Result<Option<u64>> {
+        let verdict = self.with_supervisor(|supervisor, m| supervisor.before_instruction(m, pc));
+        verdict.unwrap_or(Ok(None))
+    }
+
     /// The code hook of a supervised machine. Gives whether the CPU may carry on.
     pub(super) fn on_instruction(&mut self, pc: u64) -> bool {
-        let verdict = self.with_supervisor(|supervisor, m| supervisor.before_instruction(m, pc));
-        self.scheduler.deferred = Some(match verdict {
-            None | Some(Ok(None)) => return !STUBS.contains(&pc) || self.on_stub(pc),
-            Some(Ok(Some(pc))) => Request::Run(pc),
-            Some(Err(stop)) => Request::Finished(Err(stop)),
-        });
+        let verdict = match pc {
+            RETURN_TO_HOST => self.ask_about_return(),
+            _ => self.ask_supervisor(pc),
+        };
+        let request = match verdict {
+            // An express path has no named frames.
+            Ok(None) if self.stub_at(pc).is_some_and(|it| it.express.is_some()) => {
+                self.resume(Wakeup::Stub(pc))
+            }
+            Ok(None) => return !STUBS.contains(&pc) || self.on_stub(pc),
+            Ok(Some(pc)) => match self.carry_on_at(pc) {
+                Ok(pc) => Request::Run(pc),
+                Err(stop) => self.resume(Wakeup::Failed(stop)),
+            },
+            Err(stop) => Request::Finished(Err(stop)),
+        };
+        self.scheduler.deferred = Some(request);
         false
+    }
+
+    /// A return to the host takes a second step, in the caller, so that `finish` can stop there.
+    fn ask_about_return(&mut self) -> Result<Option<u64>> {
+        match self.take_landing() {
+            Some(pc) if MADE_UP_CODE.contains(&pc) => return self.ask_supervisor(pc),
+            Some(pc) => return Ok(Some(pc)),
+            None => {}
+        }
+        let verdict = self.ask_supervisor(RETURN_TO_HOST)?;
+        match self.caller_at(self.thread.host_frame) {
+            Some(caller) if verdict.is_none() => {
+                self.cpu.set_x(FP, caller.frame_pointer);
+                self.ask_supervisor(caller.pc)
+            }
+            _ => Ok(verdict),
+        }
     }
 
     /// Completes a stop that is about to leave guest code. Only a supervisor gives an address.
     #[cold]
     pub(super) fn leave_guest(&mut self, stop: Stop) -> Result<u64> {
+        if let Some(pc) = self.take_landing() {
+            return self.carry_on_at(pc);
+        }
         let stop = self.with_backtrace(stop, self.thread.host_function);
         let Stop::Fault(fault) = &stop else {
             return Err(stop);
         };
         let pc = fault.backtraces.first().map_or(0, |backtrace| backtrace.pc);
         let next = self.with_supervisor(|supervisor, m| supervisor.on_fault(m, fault, pc));
-        let pc = next.flatten().ok_or(stop)?;
+        self.carry_on_at(next.flatten().ok_or(stop)?)
+    }
+
+    /// Gives where to start the CPU, now that the debugger has moved the thread to `pc`. If it has
+    /// cut the stack back as well, as after an expression, an error first leaves the host frames.
+    fn carry_on_at(&mut self, pc: u64) -> Result<u64> {
+        let stack_pointer = self.cpu.sp();
+        let has_left =
+            (self.thread.host_frame + 1..=self.thread.stack.end).contains(&stack_pointer);
+        let needs_host = has_left || MADE_UP_CODE.contains(&pc);
+        if needs_host {
+            self.thread_state_mut::<Landing>().0 = Some(self.general_registers(pc));
+        }
+        if has_left {
+            return Err(Stop::usage("the debugger has emptied the stack"));
+        }
         // Makes the CPU stop and start again, since a jump through a stub would change x16.
         self.mem.pages.tlb_is_stale = true;
-        Ok(pc)
+        Ok(if needs_host { RETURN_TO_HOST } else { pc })
+    }
+
+    /// Puts the registers in the CPU, and gives the program counter.
+    fn take_landing(&mut self) -> Option<u64> {
+        let registers = self.thread_state::<Landing>()?.0?;
+        self.thread_state_mut::<Landing>().0 = None;
+        self.set_general_registers(&registers);
+        Some(registers.pc)
+    }
+
+    fn general_registers(&self, pc: u64) -> Registers {
+        Registers {
+            x: std::array::from_fn(|index| self.cpu.x(index)),
+            sp: self.cpu.sp(),
+            pc,
+        }
+    }
+
+    fn set_general_registers(&mut self, registers: &Registers) {
+        for (index, &value) in registers.x.iter().enumerate() {
+            self.cpu.set_x(index, value);
+        }
+        self.cpu.set_sp(registers.sp);
+    }
+
+    /// Shows host code to the debugger as one instruction of a made-up function.
+    pub(super) fn pause(&mut self, place: Caller, link: u64, arguments: &[u64]) -> Result<()> {
+        let real = self.general_registers(place.pc);
+        let mut shown = real;
+        shown.x[..arguments.len()].copy_from_slice(arguments);
+        (shown.x[FP], shown.x[LR]) = (place.frame_pointer, link);
+        let outcome = self.hold_with(&shown);
+        self.set_general_registers(&real);
+        outcome
+    }
+
+    fn hold_with(&mut self, shown: &Registers) -> Result<()> {
+        loop {
+            self.set_general_registers(shown);
+            match self.ask_supervisor(shown.pc) {
+                Ok(None) => return Ok(()),
+                // An expression, which runs until the debugger puts the stack pointer back.
+                Ok(Some(pc)) if pc != shown.pc && self.cpu.sp() < shown.sp => {
+                    self.thread_state_mut::<Landing>().0 = Some(self.general_registers(pc));
+                    self.set_general_registers(shown);
+                    let outcome = self.call_with_words(RETURN_TO_HOST, &[]);
+                    if self.take_landing().is_none() {
+                        outcome?;
+                    }
+                }
+                // Host code can be neither jumped over nor returned from.
+                Ok(Some(_)) => {}
+                Err(stop) => {
+                    self.suspend(Request::Finished(Err(stop)));
+                    return Err(Stop::internal("a thread ran on after its end"));
+                }
+            }
+        }
     }
 
     pub(super) fn show_deadlock(&mut self, message: &str) {

@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 
 use super::class::Trait;
+use super::frames::{self, Step};
 use super::isa::{HAS_ASSOCIATIONS, PACKED};
 use super::layout::RwFlags;
 use super::runtime::profile;
@@ -75,6 +76,13 @@ pub fn set_associated(
     value: Id,
     policy: Policy,
 ) -> Result<()> {
+    let words = [object.0, key, value.0, policy.bits()];
+    frames::run(m, Step::SetAssociation, words, |m| {
+        set(m, object, key, value, policy)
+    })
+}
+
+fn set(m: &mut Machine, object: Id, key: u64, value: Id, policy: Policy) -> Result<()> {
     if object.is_nil() && value.is_nil() {
         return Ok(());
     }
@@ -130,6 +138,12 @@ fn let_go(m: &mut Machine, value: Id, policy: Policy) -> Result<()> {
 }
 
 pub fn associated(m: &mut Machine, object: Id, key: u64) -> Result<Id> {
+    frames::run(m, Step::GetAssociation, [object.0, key], |m| {
+        get(m, object, key)
+    })
+}
+
+fn get(m: &mut Machine, object: Id, key: u64) -> Result<Id> {
     let Some(&(value, policy)) = m
         .state::<Associations>()
         .and_then(|all| all.0.get(&(object, key)))
@@ -147,6 +161,17 @@ pub fn associated(m: &mut Machine, object: Id, key: u64) -> Result<Id> {
 }
 
 pub fn remove_all(m: &mut Machine, object: Id, is_deallocating: bool) -> Result<()> {
+    let words = |m: &Machine| {
+        entries(m, object)
+            .next()
+            .map(|_| [object.0, is_deallocating.into()])
+    };
+    frames::run_if(m, Step::RemoveAssociations, words, |m| {
+        remove(m, object, is_deallocating)
+    })
+}
+
+fn remove(m: &mut Machine, object: Id, is_deallocating: bool) -> Result<()> {
     let mut removed: Vec<_> = entries(m, object)
         .filter(|(.., policy)| is_deallocating || !policy.contains(Policy::SYSTEM))
         .collect();

@@ -1,5 +1,6 @@
 //! The host's side of a method cache: reading, filling, growing and emptying it.
 
+use super::frames::{self, Step};
 use super::log::{self, Env};
 use super::names::imp_name;
 use super::profile::{CacheLayout, ImpEncoding};
@@ -272,13 +273,50 @@ impl Cache {
 
 /// Remembers that `class` answers `selector` with `imp`, once the class is fully initialized.
 pub fn fill(m: &mut Machine, class: Class, selector: Sel, imp: Imp, receiver: Id) -> Result<()> {
-    if selector.is_nil() || !class.is_initialized(m)? {
-        return Ok(());
-    }
+    let words = [
+        class.0,
+        selector.0,
+        imp.0,
+        receiver.0,
+        class.0 + CACHE_OFFSET,
+    ];
+    frames::run(m, Step::Fill, words, |m| {
+        if selector.is_nil() || !class.is_initialized(m)? {
+            return Ok(());
+        }
+        frames::run(m, Step::Insert, words, |m| {
+            insert(m, class, selector, imp, receiver)
+        })
+    })
+}
+
+/// Reads the cache afresh on both sides of the change, where a debugger may run the guest.
+fn grow(m: &mut Machine, class: Class, [old, new]: [u32; 2], frees: bool) -> Result<Cache> {
+    let this = class.0 + CACHE_OFFSET;
+    frames::run_if(
+        m,
+        Step::Expand,
+        |_| frees.then_some([this]),
+        |m| {
+            let words = [this, old.into(), new.into(), frees.into()];
+            frames::run(m, Step::Reallocate, words, |m| {
+                Cache::of(m, class)?.reallocate(m, new)
+            })
+        },
+    )?;
+    Cache::of(m, class)
+}
+
+fn insert(m: &mut Machine, class: Class, selector: Sel, imp: Imp, receiver: Id) -> Result<()> {
     let mut cache = Cache::of(m, class)?;
     let (layout, capacity) = (cache.layout, cache.capacity());
     if cache.occupied == 0 && cache.is_shared(m) {
-        cache.reallocate(m, capacity.max(layout.first_capacity))?;
+        cache = grow(
+            m,
+            class,
+            [capacity, capacity.max(layout.first_capacity)],
+            false,
+        )?;
     } else if !cache.has_room() {
         let doubled = capacity
             .saturating_mul(2)
@@ -292,7 +330,7 @@ pub fn fill(m: &mut Machine, class: Class, selector: Sel, imp: Imp, receiver: Id
                 host: class.is_host(),
             })
         })?;
-        cache.reallocate(m, doubled)?;
+        cache = grow(m, class, [capacity, doubled], true)?;
     }
     let Some(index) = cache.probe(m, selector)? else {
         return Err(report_corruption(m, receiver, selector, class));

@@ -1,5 +1,6 @@
 //! Attaches categories, at once to a realized class and later to any other.
 
+use super::frames::{self, Step};
 use super::image::{self, ALL_CATEGORIES, Category};
 use super::lists::{EntryList, ListKind};
 use super::log::{self, Env};
@@ -18,6 +19,12 @@ struct Parked(imbl::HashMap<Class, Vec<Category>>);
 
 /// `load_categories_nolock`.
 pub fn discover(m: &mut Machine, image: &LoadedImage) -> Result<()> {
+    frames::run(m, Step::LoadCategories, [image.base], |m| {
+        place_all(m, image)
+    })
+}
+
+fn place_all(m: &mut Machine, image: &LoadedImage) -> Result<()> {
     for category in image::categories(m, image, ALL_CATEGORIES)? {
         image::check_not_missing(m, category.data.class, category.address, |m| {
             Ok(format!("Class of category {}", category.name(m)?))
@@ -87,7 +94,9 @@ fn place(m: &mut Machine, class: Class, category: Category) -> Result<()> {
         })?;
     }
     if exists {
-        attach(m, class, &[category], true)?;
+        frames::run(m, Step::Remethodize, [class.0], |m| {
+            attach(m, class, &[category], true)
+        })?;
     } else {
         m.trace_as(false, |m| {
             Ok(Event::Park {
@@ -156,6 +165,32 @@ pub fn forget_image(m: &mut Machine, image: &LoadedImage) {
 
 /// `attachCategories`: the last category's lists end up first.
 fn attach(m: &mut Machine, class: Class, categories: &[Category], exists: bool) -> Result<()> {
+    const ATTACH_CLASS: u64 = 1;
+    const ATTACH_METACLASS: u64 = 2;
+    const ATTACH_EXISTING: u64 = 8;
+    let words = |m: &Machine| {
+        let owner = registry::remap(m, categories.first()?.data.class);
+        let (flags, key) = match (exists, class.is_meta(m).ok()?) {
+            (false, false) => (ATTACH_CLASS, class),
+            (false, true) => (ATTACH_METACLASS, class),
+            (true, false) => (ATTACH_EXISTING, class),
+            (true, true) => (ATTACH_EXISTING | ATTACH_METACLASS, owner),
+        };
+        let mut words = vec![class.0, exists.into(), flags, key.0];
+        words.extend(categories.iter().map(|category| category.address));
+        Some(words)
+    };
+    frames::run_if(m, Step::AttachCategories, words, |m| {
+        attach_lists(m, class, categories, exists)
+    })
+}
+
+fn attach_lists(
+    m: &mut Machine,
+    class: Class,
+    categories: &[Category],
+    exists: bool,
+) -> Result<()> {
     let is_meta = class.is_meta(m)?;
     if log::is_set(m, Env::PRINT_REPLACED_METHODS) {
         print_replacements(m, class, categories)?;

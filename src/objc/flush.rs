@@ -1,6 +1,7 @@
 //! Which cached methods a change to a class throws out.
 
 use super::cache::{self, Cache};
+use super::frames::{self, Step};
 use super::hierarchy;
 use super::host_class::forget_inherited;
 use super::lists::EntryList;
@@ -67,17 +68,38 @@ pub fn subtree(m: &mut Machine, top: Option<Class>, cause: &str) -> Result<()> {
         .try_for_each(|class| erase(m, class, cause))
 }
 
+/// Shows a debugger `body` as `flushCaches`, called by objc4's function of the name `caller`.
+fn as_flush(
+    m: &mut Machine,
+    top: Option<Class>,
+    caller: &str,
+    body: impl FnOnce(&mut Machine) -> Result<()>,
+) -> Result<()> {
+    let words = |_: &Machine| {
+        let mut words = vec![0; 2 + caller.len() / 8];
+        words[0] = top.unwrap_or_default().0;
+        bytemuck::cast_slice_mut::<u64, u8>(&mut words[1..])[..caller.len()]
+            .copy_from_slice(caller.as_bytes());
+        Some(words)
+    };
+    frames::run_if(m, Step::Flush, words, body)
+}
+
 /// `_objc_flush_caches`.
 pub fn class_and_metaclass(m: &mut Machine, class: Class, cause: &str) -> Result<()> {
+    let caller = match cause {
+        "class_setSuperclass" => "setSuperclass",
+        _ => "_objc_flush_caches",
+    };
     if class.is_nil() {
-        subtree(m, None, cause)?;
+        as_flush(m, None, caller, |m| subtree(m, None, cause))?;
         return cache::collect_garbage(m);
     }
     let has_isa = profile(m).flushes_isa_of_metaclass || !class.is_meta(m)?;
     let isa = has_isa.then_some(class.metaclass(m)?);
     for top in std::iter::once(class).chain(isa) {
         if top.is_realized(m)? {
-            subtree(m, Some(top), cause)?;
+            as_flush(m, Some(top), caller, |m| subtree(m, Some(top), cause))?;
         }
     }
     Ok(())
@@ -92,7 +114,11 @@ pub fn after_adding(m: &mut Machine, class: Class, lists: &[u64], cause: &str) -
         return erase(m, class, cause);
     }
     if profile(m).flushing != Flushing::Buckets {
-        return subtree(m, Some(class), cause);
+        let caller = match cause {
+            "category" => "attachCategories",
+            _ => "addMethods_finish",
+        };
+        return as_flush(m, Some(class), caller, |m| subtree(m, Some(class), cause));
     }
     let mut added = rustc_hash::FxHashSet::default();
     for &list in lists {
@@ -109,6 +135,20 @@ pub fn after_adding(m: &mut Machine, class: Class, lists: &[u64], cause: &str) -
 /// `old` holds each changed method's selector and previous implementation. `class` is the class
 /// that has those methods, where that is known.
 pub fn after_replacing(
+    m: &mut Machine,
+    class: Option<Class>,
+    old: &[(Sel, Imp)],
+    cause: &str,
+) -> Result<()> {
+    let erase = |m: &mut Machine| erase_replaced(m, class, old, cause);
+    match old.len() {
+        _ if profile(m).flushing == Flushing::Buckets => erase(m),
+        1 => as_flush(m, class, "_method_setImplementation", erase),
+        _ => as_flush(m, class, "method_exchangeImplementations", erase),
+    }
+}
+
+fn erase_replaced(
     m: &mut Machine,
     class: Option<Class>,
     old: &[(Sel, Imp)],

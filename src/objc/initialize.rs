@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::frames::{self, Step};
 use super::layout::RwFlags;
 use super::log::{self, Env};
 use super::lookup::{Lookup, look_up_as};
@@ -66,10 +67,10 @@ fn initialize_from_top(m: &mut Machine, class_or_meta: Class, receiver: Id) -> R
     if check::bugs::Bug::SubclassInitializesFirst.is_in(m) {
         uninitialized.reverse();
     }
-    uninitialized
-        .into_iter()
-        .rev()
-        .try_for_each(|(class, superclass)| initialize_one(m, class, superclass))
+    let each = |m: &mut Machine, &(class, superclass): &(Class, Class)| {
+        initialize_one(m, class, superclass).map(|()| true)
+    };
+    frames::run_recursively(m, Step::Initialize, &uninitialized, |it| [it.0.0], each).map(drop)
 }
 
 /// `superclass` is the one from before any +initialize ran, which may have changed it.
@@ -101,7 +102,9 @@ fn initialize_one(m: &mut Machine, class: Class, superclass: Class) -> Result<()
         m.call::<()>(function, (context, class))?;
     }
     print(m, class, |name| format!("calling +[{name} initialize]"))?;
-    let result = call_initialize(m, class);
+    let result = frames::run(m, Step::CallInitialize, [class.0], |m| {
+        call_initialize(m, class)
+    });
     match result {
         Ok(()) => print(m, class, |name| format!("finished +[{name} initialize]"))?,
         Err(Stop::Unwind(_)) if profile(m).initialize_finishes_on_throw => {

@@ -3,6 +3,7 @@
 use std::mem::offset_of;
 
 use super::class::Trait;
+use super::frames::{self, Step};
 use super::isa::{self, HAS_ASSOCIATIONS, PACKED};
 use super::layout::ClassRo;
 use super::log::{self, Env};
@@ -16,6 +17,10 @@ use crate::trace::Event;
 
 /// CoreFoundation needs every object to be this large.
 const MIN_INSTANCE_SIZE: u64 = 16;
+
+/// objc4's `OBJECT_CONSTRUCT_` flags, which only a debugger sees.
+const FREES_ON_FAILURE: u64 = 1;
+const CALLS_BAD_ALLOC: u64 = 2;
 
 /// The guest's function for when `alloc` fails.
 #[derive(Clone, Copy, Default)]
@@ -55,17 +60,26 @@ pub fn allocate_realized(m: &mut Machine, class: Class, extra_bytes: u64) -> Res
 
 /// `class_createInstance`: nil when there is no room or a C++ constructor fails.
 pub fn create_instance(m: &mut Machine, class: Class, extra_bytes: u64) -> Result<Id> {
-    let object = allocate(m, class, extra_bytes)?;
-    if object.is_nil() || construct_ivars(m, object, class)? {
-        return Ok(object);
-    }
-    m.free(object.0).map(|()| Id::NIL)
+    create(m, class, extra_bytes, 0)
+}
+
+fn create(m: &mut Machine, class: Class, extra_bytes: u64, flags: u64) -> Result<Id> {
+    let words = |_: &Machine| (!class.is_nil()).then_some([class.0, extra_bytes, flags]);
+    frames::run_if(m, Step::CreateInstance, words, |m| {
+        let object = allocate(m, class, extra_bytes)?;
+        if object.is_nil() || construct(m, object, class, flags | FREES_ON_FAILURE)? {
+            return Ok(object);
+        }
+        m.free(object.0).map(|()| Id::NIL)
+    })
 }
 
 /// `_objc_rootAllocWithZone`.
 pub fn root_alloc(m: &mut Machine, class: Class) -> Result<Id> {
     match (
-        create_instance(m, class, 0)?,
+        frames::run(m, Step::RootAlloc, [class.0], |m| {
+            create(m, class, 0, CALLS_BAD_ALLOC)
+        })?,
         m.state::<BadAllocHandler>().copied().unwrap_or_default().0,
     ) {
         (Id::NIL, Imp::NIL) => Err(log::fatal(
@@ -96,21 +110,23 @@ fn ancestors_with(m: &mut Machine, class: Class, which: Trait) -> Result<Vec<Cla
 
 /// Runs each `.cxx_construct`, base first. If one fails, undoes the others and gives false.
 pub fn construct_ivars(m: &mut Machine, object: Id, class: Class) -> Result<bool> {
+    construct(m, object, class, 0)
+}
+
+fn construct(m: &mut Machine, object: Id, class: Class, flags: u64) -> Result<bool> {
     if class.is_nil() || !class.has(m, Trait::CxxConstructor)? {
         return Ok(true);
     }
-    for class in ancestors_with(m, class, Trait::CxxConstructor)?
-        .into_iter()
-        .rev()
-    {
-        if call_structor(m, object, class, ".cxx_construct", "constructors")?
-            .is_some_and(Id::is_nil)
-        {
+    let classes = ancestors_with(m, class, Trait::CxxConstructor)?;
+    let words = |class: &Class| [object.0, class.0, flags];
+    frames::run_recursively(m, Step::Construct, &classes, words, |m, &class| {
+        let result = call_structor(m, object, class, ".cxx_construct", "constructors")?;
+        if result.is_some_and(Id::is_nil) {
             destroy_ivars(m, object, class.superclass(m)?)?;
             return Ok(false);
         }
-    }
-    Ok(true)
+        Ok(true)
+    })
 }
 
 fn destroy_ivars(m: &mut Machine, object: Id, class: Class) -> Result<()> {
@@ -155,8 +171,20 @@ pub fn destruct(m: &mut Machine, object: Id) -> Result<()> {
     if object.is_tagged_or_nil() {
         return Ok(());
     }
+    frames::run(m, Step::Destruct, [object.0], |m| take_apart(m, object))
+}
+
+fn take_apart(m: &mut Machine, object: Id) -> Result<()> {
     let class = realize::realize(m, object.class(m)?)?;
-    destroy_ivars(m, object, class)?;
+    let words = |m: &Machine| {
+        class
+            .has(m, Trait::CxxDestructor)
+            .ok()?
+            .then_some([object.0, class.0])
+    };
+    frames::run_if(m, Step::DestroyIvars, words, |m| {
+        destroy_ivars(m, object, class)
+    })?;
     // Only a packed isa can rule these out.
     let may_have = |m: &Machine, bits: u64| {
         object
@@ -167,21 +195,43 @@ pub fn destruct(m: &mut Machine, object: Id) -> Result<()> {
     if may_have(m, HAS_ASSOCIATIONS)? {
         associations::remove_all(m, object, true)?;
     }
-    if may_have(m, profile(m).isa.weakly_referenced)? {
-        weak::clear_references(m, object)?;
-    }
-    if may_have(m, profile(m).isa.has_side_count)? {
-        refcount::forget(m, object);
-    }
-    Ok(())
+    frames::run(m, Step::ClearDeallocating, [object.0], |m| {
+        if may_have(m, profile(m).isa.weakly_referenced)? {
+            weak::clear_references(m, object)?;
+        }
+        if may_have(m, profile(m).isa.has_side_count)? {
+            refcount::forget(m, object);
+        }
+        Ok(())
+    })
 }
 
 /// NSObject's `dealloc`.
 pub fn dispose(m: &mut Machine, object: Id) -> Result<()> {
     match runtime(m).zombies {
         Some(zombies) if !object.is_tagged_or_nil() => zombies::zombify(m, object, zombies),
-        _ => destroy(m, object),
+        _ => root_dealloc(m, object),
     }
+}
+
+/// `_objc_rootDealloc`.
+pub fn root_dealloc(m: &mut Machine, object: Id) -> Result<()> {
+    frames::run(m, Step::RootDealloc, [object.0], |m| {
+        // objc4 has a short cut, so a debugger is not to stop in what would find nothing to do.
+        match m.is_supervised() && needs_only_freeing(m, object).unwrap_or(false) {
+            true => freed::free(m, object, object.isa().read(m)?),
+            false => destroy(m, object),
+        }
+    })
+}
+
+fn needs_only_freeing(m: &Machine, object: Id) -> Result<bool> {
+    let (layout, class) = (&profile(m).isa, object.class(m)?);
+    let marks = HAS_ASSOCIATIONS | layout.weakly_referenced | layout.has_side_count;
+    Ok(!object.is_tagged_or_nil()
+        && object.isa().read(m)? & (PACKED | marks) == PACKED
+        && class.is_realized(m)?
+        && !class.has(m, Trait::CxxDestructor)?)
 }
 
 /// `object_dispose`, which makes no zombie.
@@ -189,6 +239,8 @@ pub fn destroy(m: &mut Machine, object: Id) -> Result<()> {
     if object.is_tagged_or_nil() {
         return Ok(());
     }
-    destruct(m, object)?;
-    freed::free(m, object, object.isa().read(m)?)
+    frames::run(m, Step::Dispose, [object.0], |m| {
+        destruct(m, object)?;
+        freed::free(m, object, object.isa().read(m)?)
+    })
 }

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::image::{self, NON_LAZY_CATEGORIES};
+use super::frames::{self, Step};
+use super::image::{self, Category, NON_LAZY_CATEGORIES};
 use super::layout::RwFlags;
 use super::lists::{EntryList, ListKind};
 use super::log::{self, Env};
@@ -33,6 +34,14 @@ struct Queues {
 
 /// dyld's second callback; `None` stands for the system libraries.
 pub fn load_images(m: &mut Machine, image: Option<&LoadedImage>) -> Result<()> {
+    let words = |m: &Machine| match image {
+        Some(image) => Some([image.base]),
+        None => (!profile(m).root_class_has_load).then_some([frames::LIBOBJC]),
+    };
+    frames::run_if(m, Step::LoadImages, words, |m| start_image(m, image))
+}
+
+fn start_image(m: &mut Machine, image: Option<&LoadedImage>) -> Result<()> {
     check::image_starts(m, image);
     trace_phase(
         m,
@@ -60,15 +69,18 @@ pub fn load_images(m: &mut Machine, image: Option<&LoadedImage>) -> Result<()> {
         let Some(image) = image.filter(|_| has_loads) else {
             return Ok(());
         };
-        prepare(m, image)?;
-        call_load_methods(m)
+        frames::run(m, Step::PrepareLoads, [image.base], |m| prepare(m, image))?;
+        frames::run(m, Step::CallLoads, [], call_load_methods)
     })
 }
 
 /// For the releases in which NSObject has a +load method of its own.
 pub fn load_root_class(m: &mut Machine) -> Result<()> {
-    schedule_class(m, runtime(m).ns_object)?;
-    call_load_methods(m)
+    let (words, root) = ([frames::LIBOBJC], runtime(m).ns_object);
+    frames::run(m, Step::LoadImages, words, |m| {
+        frames::run(m, Step::PrepareLoads, words, |m| schedule_class(m, root))?;
+        frames::run(m, Step::CallLoads, [], call_load_methods)
+    })
 }
 
 /// The first implementation of each +load method that has since been changed, in a release that
@@ -106,18 +118,26 @@ fn prepare(m: &mut Machine, image: &LoadedImage) -> Result<()> {
         let Some(class) = dyld::unless_swift(m, name, |m| realize::realize(m, class))? else {
             continue;
         };
-        if let Some(imp) =
-            load_method(m, category.list(ListKind::Methods, true))?.filter(|_| !class.is_nil())
-        {
-            let owner = format!("{}({})", class.name(m)?, category.name(m)?);
-            log::print(m, Env::PRINT_LOAD_METHODS, |_| {
-                Ok(format!("LOAD: category '{owner}' scheduled for +load"))
+        if !class.is_nil() {
+            frames::run(m, Step::AddLoadableCategory, [category.address], |m| {
+                queue_category(m, class, &category)
             })?;
-            m.state_mut::<Queues>()
-                .categories
-                .push(Loadable { class, owner, imp });
         }
     }
+    Ok(())
+}
+
+fn queue_category(m: &mut Machine, class: Class, category: &Category) -> Result<()> {
+    let Some(imp) = load_method(m, category.list(ListKind::Methods, true))? else {
+        return Ok(());
+    };
+    let owner = format!("{}({})", class.name(m)?, category.name(m)?);
+    log::print(m, Env::PRINT_LOAD_METHODS, |_| {
+        Ok(format!("LOAD: category '{owner}' scheduled for +load"))
+    })?;
+    m.state_mut::<Queues>()
+        .categories
+        .push(Loadable { class, owner, imp });
     Ok(())
 }
 
@@ -131,21 +151,29 @@ fn schedule_class(m: &mut Machine, class: Class) -> Result<()> {
         }
         unscheduled.push(ancestor);
     }
-    for class in unscheduled.into_iter().rev() {
+    let queue = |m: &mut Machine, &class: &Class| {
+        frames::run(m, Step::AddLoadableClass, [class.0], |m| {
+            queue_class(m, class)
+        })?;
         class.change_flags(m, RwFlags::LOADED, RwFlags::empty())?;
-        // In later releases NSObject's +load belongs to a category of CoreFoundation's.
-        if class.is_host() && !profile(m).root_class_has_load {
-            continue;
-        }
-        if let Some(imp) = load_method(m, class.metaclass(m)?.base_list(m, ListKind::Methods)?)? {
-            let owner = class.name(m)?;
-            log::print(m, Env::PRINT_LOAD_METHODS, |_| {
-                Ok(format!("LOAD: class '{owner}' scheduled for +load"))
-            })?;
-            m.state_mut::<Queues>()
-                .classes
-                .push_back(Loadable { class, owner, imp });
-        }
+        Ok(true)
+    };
+    frames::run_recursively(m, Step::ScheduleLoad, &unscheduled, |it| [it.0], queue).map(drop)
+}
+
+fn queue_class(m: &mut Machine, class: Class) -> Result<()> {
+    // In later releases NSObject's +load belongs to a category of CoreFoundation's.
+    if class.is_host() && !profile(m).root_class_has_load {
+        return Ok(());
+    }
+    if let Some(imp) = load_method(m, class.metaclass(m)?.base_list(m, ListKind::Methods)?)? {
+        let owner = class.name(m)?;
+        log::print(m, Env::PRINT_LOAD_METHODS, |_| {
+            Ok(format!("LOAD: class '{owner}' scheduled for +load"))
+        })?;
+        m.state_mut::<Queues>()
+            .classes
+            .push_back(Loadable { class, owner, imp });
     }
     Ok(())
 }
@@ -163,20 +191,33 @@ fn call_load_methods(m: &mut Machine) -> Result<()> {
             first.for_each(|category| queues.classes.push_front(category));
         }
         loop {
-            while let Some(loadable) = m.state_mut::<Queues>().classes.pop_front() {
-                call_load(m, &loadable)?;
+            while !m.state_mut::<Queues>().classes.is_empty() {
+                frames::run(m, Step::CallClassLoads, [], call_class_loads)?;
             }
-            let categories = std::mem::take(&mut m.state_mut::<Queues>().categories);
-            if categories.is_empty() {
+            frames::run(m, Step::CallCategoryLoads, [], call_category_loads)?;
+            let queues = m.state_mut::<Queues>();
+            if queues.classes.is_empty() && queues.categories.is_empty() {
                 return check::next_load(m, None);
             }
-            categories
-                .iter()
-                .try_for_each(|loadable| call_load(m, loadable))?;
         }
     });
     m.state_mut::<Queues>().is_calling = false;
     result
+}
+
+/// Leaves those that are queued meanwhile.
+fn call_class_loads(m: &mut Machine) -> Result<()> {
+    for _ in 0..m.state_mut::<Queues>().classes.len() {
+        if let Some(loadable) = m.state_mut::<Queues>().classes.pop_front() {
+            call_load(m, &loadable)?;
+        }
+    }
+    Ok(())
+}
+
+fn call_category_loads(m: &mut Machine) -> Result<()> {
+    let categories = std::mem::take(&mut m.state_mut::<Queues>().categories);
+    (categories.iter()).try_for_each(|loadable| call_load(m, loadable))
 }
 
 /// What `--skip-init` may call the +load method of `Cat` or `Cat(White)`.

@@ -3,12 +3,14 @@
 use bitflags::bitflags;
 
 use super::cache::{self, Cache};
+use super::frames::{self, Step};
 use super::log::{self, Env};
 use super::names::imp_name;
+use super::profile::LookupArguments;
 use super::runtime::{profile, runtime};
 use super::selectors::selector;
 use super::send::send;
-use super::types::{Class, Id, Imp, Sel};
+use super::types::{Class, Id, Imp, Method, Sel};
 use super::{check, gaps, initialize, message_log, realize, registry};
 use crate::machine::{Machine, Result};
 use crate::model::{Action, Query};
@@ -67,7 +69,50 @@ pub fn forwarding_stub(m: &Machine) -> Imp {
     Imp(runtime(m).messenger.forward_from_cache)
 }
 
+/// As the release's `LOOKUP_` constants have them.
+fn flag_bits(m: &Machine, flags: Lookup) -> u64 {
+    let bit = |flag, value| if flags.contains(flag) { value } else { 0 };
+    u64::from(match profile(m).lookup_arguments {
+        LookupArguments::FlagsWithNoCache => {
+            flags.bits() & 3 | bit(Lookup::NIL, 4) | bit(Lookup::NO_FILL, 8)
+        }
+        _ => (flags - Lookup::NO_FILL).bits(),
+    })
+}
+
+#[inline]
 fn look_up_or_forward(
+    m: &mut Machine,
+    receiver: Id,
+    selector: Sel,
+    class: Class,
+    flags: Lookup,
+) -> Result<Imp> {
+    let words = |m: &Machine| {
+        let [initializes, caches, resolves] = [Lookup::INITIALIZE, Lookup::CACHE, Lookup::RESOLVER]
+            .map(|flag| u64::from(flags.contains(flag)));
+        // Where there is no flag for it, the caller tries the cache.
+        let is_spared = profile(m).lookup_arguments == LookupArguments::FlagsWithNoCache
+            && flags.contains(Lookup::CACHE)
+            && (Cache::of(m, class).and_then(|it| it.get(m, selector)))
+                .is_ok_and(|it| it.is_some());
+        let bits = flag_bits(m, flags);
+        (!is_spared).then_some([
+            receiver.0,
+            selector.0,
+            class.0,
+            bits,
+            initializes,
+            caches,
+            resolves,
+        ])
+    };
+    frames::run_if(m, Step::LookUp, words, |m| {
+        find(m, receiver, selector, class, flags)
+    })
+}
+
+fn find(
     m: &mut Machine,
     receiver: Id,
     selector: Sel,
@@ -108,36 +153,50 @@ fn look_up_or_forward(
     if found.is_none() {
         found = gaps::supply_public_method(m, class, selector)?.map(|imp| (imp, class));
     }
-    let imp = match found {
-        Some((imp, implementer)) => {
-            if message_log::is_on(m)
-                && !flags.contains(Lookup::NO_FILL)
-                && message_log::record(m, class, implementer, selector)?
-            {
-                return Ok(imp);
-            }
-            imp
-        }
-        None if flags.contains(Lookup::RESOLVER) => {
-            resolve(m, receiver, selector, class)?;
-            // These releases only search again, even if the resolver has changed the superclass.
-            if profile(m).lookup_rereads_own_cache {
-                flags -= Lookup::INITIALIZE;
-            }
-            return look_up_or_forward(
-                m,
-                receiver,
-                selector,
-                class,
-                (flags - Lookup::RESOLVER) | Lookup::CACHE,
-            );
-        }
-        None => forwarding_stub(m),
-    };
-    if !flags.contains(Lookup::NO_FILL) {
-        cache::fill(m, class, selector, imp, receiver)?;
+    if found.is_none() && flags.contains(Lookup::RESOLVER) {
+        return resolve_and_retry(m, receiver, selector, class, flags - Lookup::RESOLVER);
     }
+    let (imp, implementer) = found.unwrap_or((forwarding_stub(m), Class::NIL));
+    if flags.contains(Lookup::NO_FILL) {
+        return Ok(imp);
+    }
+    let words = |m: &Machine| {
+        // The releases that search again after the resolver cache a failure directly.
+        let is_taken = found.is_some() || !profile(m).lookup_rereads_own_cache;
+        is_taken.then_some([class.0, imp.0, selector.0, receiver.0, implementer.0])
+    };
+    frames::run_if(m, Step::LogAndFill, words, |m| {
+        let is_logged = found.is_some()
+            && message_log::is_on(m)
+            && message_log::record(m, class, implementer, selector)?;
+        match is_logged {
+            true => Ok(()),
+            false => cache::fill(m, class, selector, imp, receiver),
+        }
+    })?;
     Ok(imp)
+}
+
+fn resolve_and_retry(
+    m: &mut Machine,
+    receiver: Id,
+    selector: Sel,
+    class: Class,
+    flags: Lookup,
+) -> Result<Imp> {
+    let words = [receiver.0, selector.0, class.0, flag_bits(m, flags)];
+    let flags = flags | Lookup::CACHE;
+    // These releases only search again, even if the resolver has changed the superclass.
+    if profile(m).lookup_rereads_own_cache {
+        frames::run(m, Step::Resolve, words, |m| {
+            resolve(m, receiver, selector, class)
+        })?;
+        return find(m, receiver, selector, class, flags - Lookup::INITIALIZE);
+    }
+    frames::run(m, Step::Resolve, words, |m| {
+        resolve(m, receiver, selector, class)?;
+        look_up_or_forward(m, receiver, selector, class, flags)
+    })
 }
 
 /// The class's own lists, then each ancestor's cache and lists. Gives the class that had it too.
@@ -149,7 +208,10 @@ fn search(m: &mut Machine, class: Class, selector: Sel) -> Result<Option<(Imp, C
         {
             return Ok((imp != forwarding_stub(m)).then_some((imp, ancestor)));
         }
-        if let Some(method) = ancestor.own_method(m, selector)? {
+        let method = frames::run(m, Step::SearchClass, [ancestor.0, selector.0], |m| {
+            Ok(ancestor.own_method(m, selector)?.unwrap_or(Method::NIL))
+        })?;
+        if !method.is_nil() {
             return Ok(Some((method.imp(m)?, ancestor)));
         }
     }
@@ -161,13 +223,18 @@ fn look_up_quietly(m: &mut Machine, receiver: Id, selector: Sel, class: Class) -
 }
 
 fn resolve(m: &mut Machine, receiver: Id, wanted: Sel, class: Class) -> Result<()> {
+    let words = [receiver.0, wanted.0, class.0];
     if class.is_meta(m)? {
-        ask_resolver(m, "resolveClassMethod:", receiver, wanted, class)?;
+        frames::run(m, Step::ResolveClassMethod, words, |m| {
+            ask_resolver(m, "resolveClassMethod:", receiver, wanted, class)
+        })?;
         if !look_up_quietly(m, receiver, wanted, class)?.is_nil() {
             return Ok(());
         }
     }
-    ask_resolver(m, "resolveInstanceMethod:", receiver, wanted, class)
+    frames::run(m, Step::ResolveInstanceMethod, words, |m| {
+        ask_resolver(m, "resolveInstanceMethod:", receiver, wanted, class)
+    })
 }
 
 fn ask_resolver(

@@ -36,7 +36,7 @@ pub fn exports(e: &mut Exports) {
     e.function("_objc_rootZone", zone);
     e.function("_objc_rootAlloc", alloc);
     e.function("_objc_rootAllocWithZone", instance::root_alloc);
-    e.function("_objc_rootDealloc", instance::destroy);
+    e.function("_objc_rootDealloc", instance::root_dealloc);
     e.function("_objc_rootRetain", arc::root_retain);
     e.function("_objc_rootRelease", arc::root_release);
     e.function("_objc_rootReleaseWasZero", refcount::release);

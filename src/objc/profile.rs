@@ -5,7 +5,7 @@ use std::fmt;
 use crate::macho::{Image, Platform};
 
 /// A release of Apple's objc4.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Release {
     /// objc4-646

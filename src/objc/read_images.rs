@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::frames::{self, Step};
 use super::image::{self, ReadImages};
 use super::layout::RoFlags;
 use super::log::{self, Env};
@@ -18,7 +19,7 @@ use crate::trace::Event;
 
 pub const LIBOBJC_PATH: &str = "/usr/lib/libobjc.A.dylib";
 /// libobjc's own non-lazy classes.
-const LIBOBJC_CLASSES: [&str; 4] = [
+pub const LIBOBJC_CLASSES: [&str; 4] = [
     "NSObject",
     "Protocol",
     "__IncompleteProtocol",
@@ -54,6 +55,28 @@ pub fn map_images(m: &mut Machine, images: Images) -> Result<()> {
     if images.is_empty() && !is_launch {
         return Ok(());
     }
+    let words = |_: &Machine| Some(Vec::from_iter(headers(images.iter(), is_launch)));
+    frames::run_if(m, Step::MapImages, words, |m| {
+        map_new_images(m, images, is_launch)
+    })?;
+    // Registering with dyld also initializes the images that are already running: here libobjc.
+    if is_launch && profile(m).root_class_has_load {
+        load::load_root_class(m)?;
+    }
+    Ok(())
+}
+
+/// For a debugger, which is shown libobjc too.
+fn headers<'a>(
+    images: impl DoubleEndedIterator<Item = &'a Rc<LoadedImage>>,
+    is_launch: bool,
+) -> impl DoubleEndedIterator<Item = u64> {
+    images
+        .map(|image| image.base)
+        .chain(is_launch.then_some(frames::LIBOBJC))
+}
+
+fn map_new_images(m: &mut Machine, images: Images, is_launch: bool) -> Result<()> {
     check::images_mapped(m, images);
     attach_launch_categories(m)?;
     let images: Vec<_> = images.iter().rev().cloned().collect();
@@ -81,18 +104,20 @@ pub fn map_images(m: &mut Machine, images: Images) -> Result<()> {
             ))
         })?;
     }
-    m.nested(m.shows(false), |m| read_images(m, &images, is_launch))?;
+    let words = |_: &Machine| {
+        Some(Vec::from_iter(
+            headers(images.iter().rev(), is_launch).rev(),
+        ))
+    };
+    frames::run_if(m, Step::ReadImages, words, |m| {
+        m.nested(m.shows(false), |m| read_images(m, &images, is_launch))
+    })?;
     let headers: Vec<_> = images.iter().rev().map(|image| image.base).collect();
     hooks::announce_images(
         m,
         &hooks::hook(m, |hooks| hooks.load_image.clone()),
         &headers,
-    )?;
-    // Registering with dyld also initializes the images that are already running: here libobjc.
-    if is_launch && profile(m).root_class_has_load {
-        load::load_root_class(m)?;
-    }
-    Ok(())
+    )
 }
 
 fn print_images(m: &mut Machine, images: Images, is_launch: bool) -> Result<()> {
@@ -185,6 +210,10 @@ pub fn attach_launch_categories(m: &mut Machine) -> Result<()> {
         return Ok(());
     }
     *m.state_mut() = Progress::Launched;
+    frames::run(m, Step::LoadAllCategories, [], load_all_categories)
+}
+
+fn load_all_categories(m: &mut Machine) -> Result<()> {
     if profile(m).wording.narrates_loading {
         log::print(m, Env::PRINT_IMAGES, |_| {
             Ok("IMAGES: performing initial category attach\n".to_owned())
@@ -244,6 +273,13 @@ fn read_classes(m: &mut Machine, image: &LoadedImage) -> Result<()> {
 
 /// `readClass`. Gives the class to use from now on, which is nil if its superclass is missing.
 pub fn read_class(m: &mut Machine, class: Class, is_from_bundle: bool) -> Result<Class> {
+    let words = [class.0, is_from_bundle.into()];
+    frames::run(m, Step::ReadClass, words, |m| {
+        register_class(m, class, is_from_bundle)
+    })
+}
+
+fn register_class(m: &mut Machine, class: Class, is_from_bundle: bool) -> Result<Class> {
     image::check_not_missing(m, class.data().read(m)?.superclass, class.0, |m| {
         Ok(format!("Superclass of {}", class.name(m)?))
     })?;

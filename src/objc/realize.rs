@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::class::Trait;
+use super::frames::{self, Step};
 use super::layout::{ClassRw, IvarData, MethodData, RoFlags, RwFlags};
 use super::lists::{EntryList, ListKind};
 use super::log::{self, Env};
@@ -57,6 +58,16 @@ pub fn realize_without_swift(m: &mut Machine, class: Class) -> Result<Class> {
         return Ok(class);
     }
     m.check_host_stack()?;
+    // A debugger's expression may realize it first.
+    frames::run(m, Step::Realize, [class.0], |m| {
+        match class.is_realized(m)? {
+            true => Ok(class),
+            false => realize_afresh(m, class),
+        }
+    })
+}
+
+fn realize_afresh(m: &mut Machine, class: Class) -> Result<Class> {
     let (ro_address, ro) = (class.ro_address(m)?, class.ro(m)?);
     let is_meta = ro.flags.contains(RoFlags::META);
     let mut flags = RwFlags::REALIZED | RwFlags::REALIZING;
@@ -96,7 +107,10 @@ pub fn realize_without_swift(m: &mut Machine, class: Class) -> Result<Class> {
         })?;
     }
     if !superclass.is_nil() && !is_meta {
-        reconcile_ivars(m, class, superclass)?;
+        let words = [class.0, superclass.0, ro_address.0];
+        frames::run(m, Step::ReconcileIvars, words, |m| {
+            reconcile_ivars(m, class, superclass)
+        })?;
     }
     if ro.flags.contains(RoFlags::HAS_CXX_STRUCTORS) {
         class.set_trait(m, Trait::CxxDestructor, true)?;
@@ -117,7 +131,7 @@ pub fn realize_without_swift(m: &mut Machine, class: Class) -> Result<Class> {
         class.change_flags(m, RwFlags::FORBIDS_ASSOCIATED_OBJECTS, RwFlags::empty())?;
     }
     hierarchy::link(m, superclass, class)?;
-    methodize(m, class)?;
+    frames::run(m, Step::Methodize, [class.0], |m| methodize(m, class))?;
     Ok(class)
 }
 

@@ -1,5 +1,6 @@
 //! The runtime's fixed settings, and `_objc_init`.
 
+use super::frames::{self, Step};
 use super::messenger::{self, Messenger};
 use super::profile::{self, Profile, Release};
 use super::types::Class;
@@ -13,6 +14,7 @@ use crate::trace::Event;
 /// Written only before guest code runs.
 #[derive(Clone, Copy)]
 pub struct Runtime {
+    pub release: Release,
     pub profile: Profile,
     pub messenger: Messenger,
     pub tag_tables: u64,
@@ -24,6 +26,7 @@ pub struct Runtime {
 }
 
 static UNCONFIGURED: Runtime = Runtime {
+    release: Release::V781,
     profile: profile::V781,
     messenger: Messenger::UNASSEMBLED,
     tag_tables: 0,
@@ -58,6 +61,7 @@ pub fn configure(m: &mut Machine, release: Release, main: &Image, pac: bool) -> 
         m.enable_pointer_signing()?;
     }
     *m.state_mut() = Runtime {
+        release,
         profile,
         empty_cache: super::cache::allocate_empty_buckets(m)?,
         tag_tables: tagged::allocate_tables(m)?,
@@ -71,6 +75,10 @@ pub fn configure(m: &mut Machine, release: Release, main: &Image, pac: bool) -> 
 
 /// `_objc_init`.
 pub fn start(m: &mut Machine) -> Result<()> {
+    frames::run(m, Step::Start, [], start_up)
+}
+
+fn start_up(m: &mut Machine) -> Result<()> {
     trace_phase(m, "_objc_init")?;
     log::read_environment(m)?;
     super::exceptions::start(m)?;

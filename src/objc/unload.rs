@@ -1,6 +1,7 @@
 //! `unmap_image`, and the removal of a class.
 
 use super::cache::Cache;
+use super::frames::{self, Step};
 use super::image::{self, ReadImages};
 use super::layout::IvarData;
 use super::lists::{EntryList, ListKind};
@@ -17,6 +18,12 @@ pub fn unmap_image(m: &mut Machine, image: &LoadedImage) -> Result<()> {
     if !image::read_images(m).iter().any(|read| read.id == image.id) {
         return Ok(());
     }
+    frames::run(m, Step::UnmapImage, [image.base, image.slide()], |m| {
+        unload(m, image)
+    })
+}
+
+fn unload(m: &mut Machine, image: &LoadedImage) -> Result<()> {
     trace_phase(m, &format!("unmap_image {}", image.name()))?;
     log::print(m, Env::PRINT_IMAGES, |_| {
         Ok(format!(

@@ -1,6 +1,7 @@
 //! Weak references.
 
 use super::class::Trait;
+use super::frames::{self, Step};
 use super::isa::PACKED;
 use super::log::{self, Env};
 use super::lookup::{Lookup, look_up};
@@ -19,10 +20,12 @@ struct WeakTable(imbl::OrdSet<(Id, u64)>);
 
 type Variable = Ptr<Id>;
 
+/// In the order of objc4's values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum IfDeallocating {
-    Abort,
     StoreNil,
+    Abort,
+    Ignore,
 }
 
 pub fn exports(e: &mut Exports) {
@@ -45,7 +48,11 @@ pub fn exports(e: &mut Exports) {
             init(m, variable, object, IfDeallocating::StoreNil)
         },
     );
-    e.function("objc_destroyWeak", unregister);
+    e.function("objc_destroyWeak", |m: &mut Machine, variable: Variable| {
+        frames::run(m, Step::StoreWeak, [variable.0, 0], |m| {
+            unregister(m, variable)
+        })
+    });
     e.function("objc_loadWeakRetained", load_weak_retained);
     e.function("objc_loadWeak", load_weak);
     e.function("objc_copyWeak", copy_weak);
@@ -120,10 +127,24 @@ fn init(
     if_deallocating: IfDeallocating,
 ) -> Result<Id> {
     variable.write(m, Id::NIL)?;
-    store(m, variable, object, if_deallocating)
+    match object {
+        Id::NIL => Ok(Id::NIL),
+        _ => store(m, variable, object, if_deallocating),
+    }
 }
 
 fn store(
+    m: &mut Machine,
+    variable: Variable,
+    object: Id,
+    if_deallocating: IfDeallocating,
+) -> Result<Id> {
+    frames::run(m, Step::StoreWeak, [variable.0, object.0], |m| {
+        replace(m, variable, object, if_deallocating)
+    })
+}
+
+fn replace(
     m: &mut Machine,
     variable: Variable,
     object: Id,
@@ -156,7 +177,7 @@ fn store(
         }
     }
     unregister(m, variable)?;
-    register(m, variable, stored)?;
+    register(m, variable, stored, if_deallocating)?;
     if has_own_count && !stored.is_nil() {
         notify_of_first_use(m, stored, "_setWeaklyReferenced")?;
     }
@@ -176,12 +197,20 @@ pub fn notify_of_first_use(m: &mut Machine, object: Id, name: &str) -> Result<()
     }
 }
 
-fn register(m: &mut Machine, variable: Variable, object: Id) -> Result<()> {
-    variable.write(m, object)?;
+fn register(m: &mut Machine, variable: Variable, object: Id, option: IfDeallocating) -> Result<()> {
     if object.is_tagged_or_nil() {
-        return Ok(());
+        return variable.write(m, object);
     }
-    m.state_mut::<WeakTable>().0.insert((object, variable.0));
+    frames::run(
+        m,
+        Step::RegisterWeak,
+        [object.0, variable.0, option as u64],
+        |m| {
+            m.state_mut::<WeakTable>().0.insert((object, variable.0));
+            Ok(object)
+        },
+    )?;
+    variable.write(m, object)?;
     match object.isa().read(m)? {
         isa if isa & PACKED == 0 => Ok(()),
         isa => object
@@ -193,15 +222,17 @@ fn register(m: &mut Machine, variable: Variable, object: Id) -> Result<()> {
 /// `objc_destroyWeak`, which leaves the variable as it is.
 pub fn unregister(m: &mut Machine, variable: Variable) -> Result<()> {
     let object = variable.read(m)?;
-    if object.is_tagged_or_nil()
-        || m.state_mut::<WeakTable>()
-            .0
-            .remove(&(object, variable.0))
-            .is_some()
-    {
+    if object.is_tagged_or_nil() {
         return Ok(());
     }
-    if variables_of(m, object).next().is_none() {
+    frames::run(m, Step::UnregisterWeak, [object.0, variable.0], |m| {
+        remove(m, variable, object)
+    })
+}
+
+fn remove(m: &mut Machine, variable: Variable, object: Id) -> Result<()> {
+    let removed = m.state_mut::<WeakTable>().0.remove(&(object, variable.0));
+    if removed.is_some() || variables_of(m, object).next().is_none() {
         return Ok(());
     }
     report_misuse(
@@ -247,11 +278,16 @@ fn move_weak(m: &mut Machine, to: Variable, from: Variable) -> Result<()> {
     let object = from.read(m)?;
     unregister(m, from)?;
     from.write(m, Id::NIL)?;
-    register(m, to, object)
+    register(m, to, object, IfDeallocating::Ignore)
 }
 
 /// Sets every weak variable that refers to a dying object to nil.
 pub fn clear_references(m: &mut Machine, object: Id) -> Result<()> {
+    let words = |m: &Machine| variables_of(m, object).next().map(|_| [object.0]);
+    frames::run_if(m, Step::ClearWeak, words, |m| clear(m, object))
+}
+
+fn clear(m: &mut Machine, object: Id) -> Result<()> {
     let variables: Vec<_> = variables_of(m, object).collect();
     if !variables.is_empty() {
         m.trace(|m| {

@@ -41,6 +41,8 @@ pub struct Request {
     pub jobs: usize,
     /// Its `include_dirs`, `defines` and `link` apply to every target, and `arc` to source files alone.
     pub compile: Build,
+    /// Describe variables and types too, and not only lines.
+    pub is_for_debugger: bool,
 }
 
 /// What a build tells the user as it goes. The texts hold no control characters but line ends.

@@ -181,7 +181,10 @@ impl<'a> Runner<'a> {
             false => self.alone(&mut worker, seed, index),
         };
         let status = (outcome.verdict() > Verdict::Skipped).into();
-        session.into_iter().for_each(|session| session.end(status));
+        if let Some(session) = session {
+            let signal = worker.emulator().and_then(|it| it.machine.fatal_signal());
+            session.end(status, signal);
+        }
         let (output, mut unmatched) = (replayed?.output, Vec::new());
         if let Some(emulator) = worker.emulator() {
             unmatched = Unmatched::after_run(emulator);

@@ -170,6 +170,7 @@ impl Builder<'_> {
         let language = named(&[&target.flags, of_language, &source.flags]).unwrap_or(language);
         let options = &self.request.compile;
         let mut flags = Vec::from_iter(OWN_FLAGS.map(String::from));
+        flags.extend(self.request.is_for_debugger.then(|| "-g".into()));
         flags.extend(
             (target.uses_arc && language.starts_with("objective-c")).then(|| "-fobjc-arc".into()),
         );
