@@ -216,6 +216,8 @@ fn describe_code(m: &Machine, stubs: Range<u64>, assembled: Range<u64>) -> Vec<C
         if m.is_probe(stub) {
             // A breakpoint on the function that it observes must not stop here as well.
             calls.symbols.push((stub, format!("<probe in {name}>")));
+        } else if name == objc::THROW {
+            calls.symbols.push((stub, format!("<call of {name}>")));
         } else {
             let waiting = format!("<waiting in {name}>");
             waits.symbols.push((waiting_address(stub), waiting));

@@ -32,6 +32,9 @@ pub fn answer(guest: &Guest, packet: &str) -> Result<Option<String>, Ended> {
             "pid:{PID:x};{}",
             guest.ask(|halted| describe_platform(halted, |number| format!("{number:x}")))?
         ),
+        // On iOS, lldb trusts no other server to write all registers at once, and so would fail to
+        // restore them after an expression.
+        "qGDBServerVersion" => "name:debugserver;version:310.2;".to_owned(),
         "jGetLoadedDynamicLibrariesInfos:" => "OK".to_owned(),
         _ if packet.starts_with("jGetLoadedDynamicLibrariesInfos:") => {
             let libraries = guest.ask(|halted| halted.libraries.all())?;

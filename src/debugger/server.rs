@@ -68,6 +68,8 @@ impl Server {
             .packet_buffer_size(PACKET_SIZE)
             .build()?
             .run_state_machine(&mut self.guest)?;
+        // The latest halt, and whether an interrupt crossed its report on the way.
+        let (mut last_halt, mut was_crossed) = (None, false);
         loop {
             stub = match stub {
                 State::Idle(_) => self.receive(stub, &wire::read_message(&mut input)?)?,
@@ -75,9 +77,15 @@ impl Server {
                     *listener = None;
                     // The acknowledgement of the packet that resumes.
                     running.borrow_conn().flush()?;
-                    let plan = self.guest.plan.clone();
-                    self.guest.orders.send(Order::Resume(plan)).ok();
-                    let reason = match self.wait_for_guest(&mut input)? {
+                    let event = match self.fault_to_repeat(last_halt.take(), &mut was_crossed) {
+                        Some(halt) => Event::Halted(halt),
+                        None => {
+                            let plan = self.guest.plan.clone();
+                            self.guest.orders.send(Order::Resume(plan)).ok();
+                            self.wait_for_guest(&mut input, &mut was_crossed)?
+                        }
+                    };
+                    let reason = match event {
                         Event::Exited(status) => MultiThreadStopReason::Exited(status),
                         Event::Killed(signal) => {
                             running.borrow_conn().extra_fields = lldb::death_fields(signal);
@@ -85,14 +93,17 @@ impl Server {
                         }
                         Event::Halted(halt) => {
                             running.borrow_conn().extra_fields = lldb::stop_fields(&halt);
-                            stop_reason(&halt)
+                            stop_reason(last_halt.insert(halt))
                         }
                     };
                     running.report_stop(&mut self.guest, reason)?
                 }
                 // The guest is halted already.
-                State::CtrlCInterrupt(interrupted) => interrupted
-                    .interrupt_handled(&mut self.guest, None::<MultiThreadStopReason<u64>>)?,
+                State::CtrlCInterrupt(interrupted) => {
+                    was_crossed = true;
+                    interrupted
+                        .interrupt_handled(&mut self.guest, None::<MultiThreadStopReason<u64>>)?
+                }
                 State::Disconnected(mut disconnected) => {
                     if disconnected.get_reason() == DisconnectReason::Kill {
                         self.guest.orders.send(Order::Kill).ok();
@@ -129,8 +140,23 @@ impl Server {
         Ok(stub)
     }
 
+    /// lldb interrupts a slow expression, takes the next halt for the answer, and resumes. A device
+    /// would then fault again, whereas here the fault would end the run.
+    fn fault_to_repeat(&mut self, halt: Option<Halt>, was_crossed: &mut bool) -> Option<Halt> {
+        let has_moved = std::mem::take(&mut self.guest.has_new_registers);
+        let is_unseen = std::mem::take(was_crossed) && !has_moved;
+        halt.filter(|halt| match halt.reason {
+            Reason::Described(signal, _) => is_unseen && signal != Signal::SIGTRAP,
+            _ => false,
+        })
+    }
+
     /// All that a debugger may send meanwhile is an interrupt.
-    fn wait_for_guest(&self, input: &mut BufReader<TcpStream>) -> Result<Event> {
+    fn wait_for_guest(
+        &self,
+        input: &mut BufReader<TcpStream>,
+        was_interrupted: &mut bool,
+    ) -> Result<Event> {
         loop {
             match self.events.recv_timeout(POLL) {
                 Err(RecvTimeoutError::Timeout) => {}
@@ -140,7 +166,9 @@ impl Server {
             match input.fill_buf() {
                 Ok([]) => return Err(wire::CLOSED.into()),
                 Ok(bytes) => {
-                    (self.interrupt).fetch_or(bytes.contains(&INTERRUPT), Ordering::Relaxed);
+                    let is_interrupt = bytes.contains(&INTERRUPT);
+                    (self.interrupt).fetch_or(is_interrupt, Ordering::Relaxed);
+                    *was_interrupted |= is_interrupt;
                     let count = bytes.len();
                     input.consume(count);
                 }

@@ -32,6 +32,8 @@ pub struct Guest {
     pub orders: Sender<Order>,
     /// How the debugger last asked for the guest to run.
     pub plan: Plan,
+    /// Since the guest last ran.
+    pub has_new_registers: bool,
     resumed: Vec<ThreadId>,
 }
 
@@ -49,6 +51,7 @@ impl Guest {
         Self {
             orders,
             plan: Plan::default(),
+            has_new_registers: false,
             resumed: Vec::new(),
         }
     }
@@ -105,6 +108,7 @@ impl MultiThreadBase for Guest {
 
     fn write_registers(&mut self, registers: &AArch64CoreRegs, tid: Tid) -> TargetResult<(), Self> {
         let registers = registers.clone();
+        self.has_new_registers = true;
         self.attempt(move |halted| halted.set_registers(thread_of(tid), &registers))
     }
 

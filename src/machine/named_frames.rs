@@ -10,10 +10,10 @@ use std::ops::Range;
 use super::layout::STUBS;
 use super::{FP, HostFrame, LR, Machine, Result, ThreadId};
 
-/// Never mapped. Each function here has two instructions: its entry, and the place that its calls
-/// return to. The named functions come first, and then one for each host function.
-pub const MADE_UP_CODE: Range<u64> = 0x5_0000_0000..HOST_BODIES + 2 * (STUBS.end - STUBS.start);
-pub const MADE_UP_FUNCTION_SIZE: u64 = 8;
+/// Never mapped. A function here has its entry, then the place that its calls return to, then enough
+/// padding to fill a debugger's listing. The named ones come first, then one for each host function.
+pub const MADE_UP_CODE: Range<u64> = 0x5_0000_0000..host_body(STUBS.end);
+pub const MADE_UP_FUNCTION_SIZE: u64 = 32;
 const HOST_BODIES: u64 = 0x5_0001_0000;
 
 pub fn named_function(index: usize) -> u64 {
@@ -21,7 +21,7 @@ pub fn named_function(index: usize) -> u64 {
 }
 
 /// Stands for a host function once it has begun. The first stands for the bottom of a thread.
-pub fn host_body(stub: u64) -> u64 {
+pub const fn host_body(stub: u64) -> u64 {
     HOST_BODIES + MADE_UP_FUNCTION_SIZE / 4 * stub.saturating_sub(STUBS.start)
 }
 

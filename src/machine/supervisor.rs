@@ -12,6 +12,9 @@ use super::named_frames::{Caller, MADE_UP_CODE};
 use super::stop::Access;
 use super::{FP, Fault, LR, Machine, RETURN_TO_HOST, Registers, Result, Role, Stop, ThreadId};
 
+/// Leaves host frames on the way to a [`Landing`], and is seen only if none is left.
+const STACK_IS_CUT: &str = "the debugger has emptied the stack";
+
 pub trait Supervisor {
     /// Gives `None` to run the instruction, or an address at which to start the CPU again.
     fn before_instruction(&mut self, m: &mut Machine, pc: u64) -> Result<Option<u64>>;
@@ -145,7 +148,7 @@ impl Machine {
             self.thread_state_mut::<Landing>().0 = Some(self.general_registers(pc));
         }
         if has_left {
-            return Err(Stop::usage("the debugger has emptied the stack"));
+            return Err(Stop::usage(STACK_IS_CUT));
         }
         // Makes the CPU stop and start again, since a jump through a stub would change x16.
         self.mem.pages.tlb_is_stale = true;
@@ -199,6 +202,11 @@ impl Machine {
                     if self.take_landing().is_none() {
                         outcome?;
                     }
+                }
+                // The debugger gives up the expression that has led here.
+                Ok(Some(pc)) if self.cpu.sp() > shown.sp + self.thread.lent_bytes => {
+                    self.thread_state_mut::<Landing>().0 = Some(self.general_registers(pc));
+                    return Err(Stop::usage(STACK_IS_CUT));
                 }
                 // Host code can be neither jumped over nor returned from.
                 Ok(Some(_)) => {}

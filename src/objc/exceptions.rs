@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::arc::{autorelease, retain};
+use super::frames::{self, Step};
 use super::log::{self, Env};
 use super::names::object_name;
 use super::send::send;
@@ -189,8 +190,10 @@ fn describe(m: &Machine, wrapper: Ptr<Wrapper>) -> Result<String> {
 
 /// `@throw`; return the result as the error of a host function.
 pub fn throw(m: &mut Machine, object: Id) -> Stop {
-    let Err(stop) = begin_throw(m, object);
-    stop
+    let thrown = frames::run::<()>(m, Step::Throw, [object.0], |m| {
+        begin_throw(m, object).map(|never| match never {})
+    });
+    (thrown.err()).unwrap_or_else(|| Stop::internal("a throw returned"))
 }
 
 fn begin_throw(m: &mut Machine, object: Id) -> Result<std::convert::Infallible> {

@@ -80,7 +80,7 @@ pub use exceptions::{ExceptionHooks, catch_exception, export_exception_type, thr
 pub use families::{is_in_family, is_initializer, result_is_owned};
 pub use forward::forward_handler;
 pub use forward::{default_handler, set_forward_handler, unrecognized_selector};
-pub use frames::function_names;
+pub use frames::{THROW, function_names};
 pub use freed::explain_freed_use;
 pub use gaps::{describe_gap, missing_ancestor, public_selectors};
 pub use host_class::Weak;

@@ -1,6 +1,7 @@
 //! `objemu run --gdb`, driven by a real lldb.
 
 mod protocol;
+mod runtime;
 mod session;
 
 use session::{Process, Server, objemu};
@@ -42,13 +43,15 @@ fn breakpoints_work_in_load_in_host_functions_and_in_the_traced_messenger() {
         (lldb) finish
         frame #0: ... cat`+[Animal load]
         (lldb) bt
-        frame #2: ... objemu.dylib`<start>
+        frame #3: ... libobjc.A.dylib`call_load_methods
+        frame #4: ... libobjc.A.dylib`load_images
+        frame #5: ... objemu.dylib`<start>
         (lldb) b objc_msgSend
         where = objemu.dylib`objc_msgSend,
         (lldb) continue
         frame #0: ... objemu.dylib`objc_msgSend
         (lldb) detach
-        Process 1 detached"#,
+        Process 4242 detached"#,
     );
     let (status, output) = server.finish();
     assert_eq!(status, 0);
@@ -68,7 +71,7 @@ fn writes_to_registers_data_and_code_take_effect() {
         d1 = 1.5
         (lldb) memory write --size 4 &status 9
         (lldb) continue
-        Process 1 exited with status = 9",
+        Process 4242 exited with status = 9",
     );
     assert_eq!(server.finish(), (9, "100\n".to_owned()));
 
@@ -79,7 +82,7 @@ fn writes_to_registers_data_and_code_take_effect() {
         (lldb) continue
         (lldb) memory write --size 4 $pc 0x528000e0 0xd65f03c0
         (lldb) continue
-        Process 1 exited with status = 3",
+        Process 4242 exited with status = 3",
     );
     assert_eq!(server.finish(), (3, "7\n".to_owned()));
 }
@@ -109,7 +112,7 @@ fn a_crash_stops_with_its_reason_and_then_ends_as_usual() {
         objemu.dylib`abort
         endings`main
         (lldb) continue
-        Process 1 exited with status = 134",
+        Process 4242 exited with status = 6 ... Terminated due to signal 6",
     );
     assert_eq!(server.finish().0, 134);
 }
@@ -132,7 +135,7 @@ fn a_deadlock_shows_where_each_thread_waits() {
 #[test]
 fn kill_ends_the_guest_where_it_stands() {
     let server = Server::start(&[ENDINGS]);
-    server.replay("(lldb) kill\nProcess 1 exited with status = 9");
+    server.replay("(lldb) kill\nProcess 4242 exited with status = 9");
     assert_eq!(server.finish(), (137, String::new()));
 }
 
@@ -146,7 +149,7 @@ fn breakpoints_change_neither_the_schedule_nor_the_code_and_none_is_missed() {
             "(lldb) breakpoint set --name note --skip-prologue false --auto-continue true
             (lldb) breakpoint set --name pthread_join --auto-continue true
             (lldb) continue
-            Process 1 exited with status = 0
+            Process 4242 exited with status = 0
             (lldb) breakpoint list
             name = 'note', ... hit count = 24
             name = 'pthread_join', ... hit count = 3",
@@ -223,9 +226,37 @@ fn code_that_comes_later_gets_its_breakpoints_in_time() {
         (lldb) continue
         frame #0: ...dylib`-[NSScanner scanInt:]
         (lldb) continue
-        Process 1 exited with status = 43"#,
+        Process 4242 exited with status = 43"#,
     );
     assert_eq!(server.finish().0, 43);
+}
+
+#[test]
+fn a_test_shows_its_variables_and_its_crash() {
+    let start = |test| Server::of("test", &["guest/debugger/StackTests.m", "--filter", test]);
+    let server = start("*/testPush");
+    server.replay(
+        "(lldb) tbreak StackTests.m:11
+        (lldb) continue
+        (lldb) po stack
+        plate
+        (lldb) p (int)[stack count]
+        (int) 1
+        (lldb) continue
+        Process 4242 exited with status = 0",
+    );
+    assert_eq!(server.finish().0, 0);
+
+    let server = start("*/testCrash");
+    server.replay(
+        "(lldb) continue
+        stop reason = bad access: write to 0x10
+        (lldb) frame info
+        -[StackTests testCrash]
+        (lldb) continue
+        Terminated due to signal 11",
+    );
+    assert_eq!(server.finish().0, 1);
 }
 
 #[test]

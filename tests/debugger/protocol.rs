@@ -75,6 +75,25 @@ fn bad_requests_are_refused_and_the_host_is_not_offered() {
 }
 
 #[test]
+fn a_death_by_signal_is_told_from_an_exit() {
+    for (ending, reply, status) in [("crash", "X0b;", 139), ("abort", "X06;", 134)] {
+        let server = Server::start(&[ENDINGS, "--", ending]);
+        let mut client = Client::connect(&server);
+        assert!(client.ask("vCont;c").starts_with('T'));
+        assert!(client.ask("vCont;c").starts_with(reply), "{ending}");
+        assert_eq!(server.finish().0, status);
+    }
+}
+
+#[test]
+fn the_process_and_the_system_are_the_guests() {
+    let server = Server::start(&["--os-version", "14.4.1", ENDINGS]);
+    let mut client = Client::connect(&server);
+    assert!(client.ask("qProcessInfo").starts_with("pid:1092;"));
+    assert!(client.ask("qHostInfo").contains("os_version:14.4.1;"));
+}
+
+#[test]
 fn a_stray_connection_does_not_use_up_the_run() {
     let server = Server::start(&[ENDINGS]);
     drop(Client::connect(&server));

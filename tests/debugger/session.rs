@@ -64,8 +64,13 @@ pub struct Server {
 
 impl Server {
     pub fn start(arguments: &[&str]) -> Self {
-        let mut command = objemu(&["run", "--gdb", "0"]);
-        command.args(arguments);
+        Self::of("run", arguments)
+    }
+
+    pub fn of(subcommand: &str, arguments: &[&str]) -> Self {
+        let mut command = objemu(&[subcommand, "--gdb", "0"]);
+        let builds = concat!(env!("CARGO_TARGET_TMPDIR"), "/debugger-builds");
+        command.args(arguments).env("OBJEMU_BUILDS", builds);
         let mut process = Process::start(command);
         let invitation =
             Regex::new(r"debugger: lldb[-0-9]* -o 'gdb-remote (127\.0\.0\.1:\d+)'\n").unwrap();

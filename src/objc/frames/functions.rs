@@ -101,6 +101,8 @@ pub enum Step {
     GetAssociation,
     /// The object, and whether it is deallocating.
     RemoveAssociations,
+    /// The object.
+    Throw,
 }
 
 pub type Function = (
@@ -109,6 +111,10 @@ pub type Function = (
     &'static str,
     &'static [Argument],
 );
+
+/// lldb's exception breakpoints look for this one in libobjc alone. So it has a frame even when the
+/// guest calls it, and the debugger is not to stop at its stub.
+pub const THROW: &str = "objc_exception_throw";
 
 const ALL: RangeInclusive<Release> = V646..=V951;
 const NULL: Argument = Is(0);
@@ -227,4 +233,5 @@ pub static FUNCTIONS: &[Function] = &[
     (RemoveAssociations, V646..=V781, "_object_remove_assocations", FIRST),
     (RemoveAssociations, V818..=V818, "_object_remove_assocations", FIRST_TWO),
     (RemoveAssociations, V951..=V951, "_object_remove_associations", FIRST_TWO),
+    (Throw, ALL, THROW, FIRST),
 ];

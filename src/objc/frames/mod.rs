@@ -10,7 +10,7 @@ use crate::machine::{Machine, NamedFrame, Result};
 use functions::{FUNCTIONS, Function};
 
 pub use arguments::LIBOBJC;
-pub use functions::Step;
+pub use functions::{Step, THROW};
 
 fn functions(m: &Machine) -> impl Iterator<Item = &'static Function> + use<> {
     let release = runtime(m).release;
@@ -94,7 +94,8 @@ fn open(m: &mut Machine, step: Step, words: &[u64]) -> Result<Vec<NamedFrame>> {
     let (mut frames, mut wanted) = (Vec::new(), Vec::from_iter(functions(m).enumerate()));
     wanted.retain(|(_, function)| function.0 == step);
     // The guest may have called one of them itself.
-    let called = (wanted.iter()).position(|(_, function)| m.is_directly_in(function.2));
+    let called =
+        (wanted.iter()).position(|&(_, &(_, _, name, _))| name != THROW && m.is_directly_in(name));
     for &(index, &(.., list)) in &wanted[called.map_or(0, |position| position + 1)..] {
         match m.open_named_frame(index, &|m| arguments::make(m, list, words)) {
             Ok(frame) => frames.extend(frame),
