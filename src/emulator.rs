@@ -37,6 +37,7 @@ pub struct Emulator {
     limits: Limits,
     events: Option<events::Kept>,
     har_out: Option<HarLog>,
+    drcov: Option<DrcovLog>,
     /// The files of an `.ipa`, which the guest may read at any time.
     _unpacked: Option<tempfile::TempDir>,
 }
@@ -156,6 +157,7 @@ impl Emulator {
             limits,
             events,
             har_out: options.har_out,
+            drcov: options.drcov,
             _unpacked: input.unpacked,
         })
     }
@@ -188,9 +190,11 @@ impl Emulator {
         outcome
     }
 
-    /// Like dropping it, but saves [`Options::har_out`] and tells of a file that was not written.
+    /// Like dropping it, but saves [`Options::har_out`] and [`Options::drcov`], and tells
+    /// of a file that was not written.
     pub fn close(mut self) -> Result<(), Error> {
         let saved = self.har_out.as_ref().map_or(Ok(()), HarLog::save);
+        let saved = saved.and(self.drcov.as_ref().map_or(Ok(()), DrcovLog::save));
         self.end_trace()?;
         saved.map_err(|message| Error::before_start(Stop::cannot_load(message)))
     }

@@ -160,8 +160,11 @@ class Emulator:
         """Sends a message whose selector is written as in Objective-C, to anything that converts to an object."""
         return self._session.send(receiver, selector, args, raw)
 
-    def function(self, target: str | int, signature: str, *, raw: bool = False) -> Function:
-        """A C function, by name or by its address in a disassembler, with a signature such as `int (char *, int)`."""
+    def function(self, target: str | int, signature: str = "", *, raw: bool = False) -> Function:
+        """A C function, by name or by its address in a disassembler, with a signature such as `int (char *, int)`.
+
+        The system's functions need none.
+        """
         self._session.address_of(_name(target))
         return self._session.function(_name(target), signature, raw)
 

@@ -46,7 +46,7 @@ pub struct GuestOptions {
 
     /// Write the blocks that ran to this drcov file, for Lighthouse, Dragon Dance or Cartographer
     #[arg(long, value_name = "FILE")]
-    drcov: Option<PathBuf>,
+    pub drcov: Option<PathBuf>,
 
     /// Trace to a file
     #[arg(long, value_name = "FILE")]
@@ -184,8 +184,8 @@ impl GuestOptions {
             env: self.env,
             mounts: self.mount,
             har,
-            har_out: self.har_out.map(super::har_log::shared),
-            drcov: self.drcov.map(super::har_log::shared_coverage),
+            har_out: self.har_out.map(super::logs::shared_requests),
+            drcov: self.drcov.map(super::logs::shared_coverage),
             stubs: self.stub,
             skip_init: self.skip_init,
             os_version,

@@ -10,7 +10,7 @@ use super::call::parse_expressions;
 use super::guest_options::GuestOptions;
 use super::program::Program;
 use crate::machine::Stop;
-use crate::{Emulator, Error, FaultKind, HarLog, Options};
+use crate::{DrcovLog, Emulator, Error, FaultKind, HarLog, Options};
 
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
@@ -48,10 +48,12 @@ fn prepare(image: &Path, flags: Vec<OsString>) -> Result<(Program, Options), Fai
         Failure::usage(lines.join("; ").trim_start_matches("error: "))
     })?;
     parse_expressions(&guest, image, &[])?;
-    // A command shares one log among its guests, but each of these has its own.
+    // A command shares its logs among its guests, but each of these has its own.
     let har_out = guest.har_out.take().map(HarLog::new);
+    let drcov = guest.drcov.take().map(DrcovLog::new);
     let options = Options {
         har_out,
+        drcov,
         ..guest.into_options()?
     };
     Ok((Program::prepare_library(image.to_owned())?, options))

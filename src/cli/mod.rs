@@ -9,10 +9,10 @@ mod diff;
 mod explain;
 mod fuzz;
 mod guest_options;
-mod har_log;
 mod inspect;
 mod install_libraries;
 mod library;
+mod logs;
 mod outputs;
 mod program;
 mod prompt;
@@ -173,7 +173,7 @@ pub fn execute(arguments: Vec<OsString>) -> u8 {
         say(format_args!("objemu: {}", failure.message));
         failure.status
     });
-    let status = har_log::save(status);
+    let status = logs::save(status);
     signals::pass_on();
     status as u8
 }

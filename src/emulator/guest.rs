@@ -82,7 +82,7 @@ impl Guest<'_> {
 
     /// Calls a C function of an image's or of the system's. `name` may be an address as a
     /// disassembler shows it, such as `sub_4f20`, `0x4f20` or `Kit!sub_4f20`. `signature` is C, as
-    /// in `int (const char *, double)`, or a type encoding.
+    /// in `int (const char *, double)`, or a type encoding. For a system function it may be empty.
     pub fn call_function(
         &mut self,
         name: &str,
@@ -117,8 +117,8 @@ impl Guest<'_> {
     /// Runs `body` whenever the guest reaches `target`, which is one of these.
     ///
     /// - A method, as in `-[Cat eat:]`.
-    /// - A function or an import, named as for [`Self::call_function`]. With no `signature`, it has
-    ///   eight integer arguments and an integer result.
+    /// - A function or an import, named as for [`Self::call_function`]. With no `signature`, one that
+    ///   is not the system's has eight integer arguments and an integer result.
     /// - The address of an instruction within a function, as in `0x4f28`.
     ///
     /// `body` gives the result. With `None` the original runs, unless `body` has called it already.

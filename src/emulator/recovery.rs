@@ -7,11 +7,6 @@ use crate::machine::{self, Defect, FaultKind, Machine, Stop};
 use crate::unwind::{self, Handles};
 use crate::{Error, expr, objc};
 
-/// Whether the guest can be called again afterwards.
-pub(super) fn is_survivable(stop: &Stop) -> bool {
-    matches!(stop, Stop::Fault(fault) if !matches!(fault.kind, FaultKind::Internal | FaultKind::HostLimit))
-}
-
 /// What the innermost `catch` has, in the words of a process that it ends.
 fn describe_exception(m: &mut Machine) -> machine::Result<String> {
     if let Some(object) = objc::current_exception(m)?
@@ -52,7 +47,7 @@ pub(super) fn catch<T>(
         Err(Stop::Fault(fault)) if fault.kind == FaultKind::Usage => {
             Ok(Err(Error::before_start(Stop::Fault(fault))))
         }
-        Err(stop) if is_survivable(&stop) => Ok(Err(Error::new(m, stop).thrown_as(0))),
+        Err(stop) if stop.is_survivable() => Ok(Err(Error::new(m, stop).thrown_as(0))),
         Err(stop) => Err(stop),
     }
 }
@@ -80,6 +75,7 @@ impl Emulator {
         let (mut has_started, mut failure) = (false, None);
         let pooled = |m: &mut Machine| {
             has_started = true;
+            m.outlive_faults();
             let pool = objc::push_pool(m)?;
             let outcome = catch_for_good(m, |m| expr::release_dropped(m).and_then(|()| body(m)))?;
             // It must not be hidden by what then goes wrong in the pool.
@@ -87,7 +83,7 @@ impl Emulator {
             Ok(catch_for_good(m, |m| objc::pop_pool(m, pool))?.and(outcome))
         };
         let outcome = self.enter(|m| m.internally(pooled)).unwrap_or_else(|stop| {
-            if has_started && is_survivable(&stop) {
+            if has_started && stop.is_survivable() {
                 *self.machine.state_mut() = Stage::Started;
             }
             Err(Error::new(&mut self.machine, stop))

@@ -6,9 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::hooks::MethodName;
 use super::invoke::Prototype;
-use super::{signature, suggest};
+use super::signature::{self, Declaration};
+use super::suggest;
 use crate::dyld::{self, WrittenAddress};
 use crate::libraries::{self, Library};
+use crate::machine::layout::is_user_code;
 use crate::machine::{Machine, Result, Stop};
 use crate::objc;
 
@@ -48,15 +50,41 @@ pub fn find(m: &mut Machine, name: &str) -> Result<u64> {
     )
 }
 
+/// What the SDK's headers say of a function, unless an image has its own of that name.
+pub fn from_headers(m: &mut Machine, name: &str) -> Result<Option<Declaration>> {
+    let is_the_users = dyld::find_function(m, name)?.is_some_and(is_user_code);
+    let types = objc::system_function_types(name).filter(|_| !is_the_users);
+    Ok(types.and_then(|(types, is_variadic)| {
+        let (result, parameters) = types.split_first()?;
+        Some(Declaration {
+            name: name.to_owned(),
+            result: (*result).to_owned(),
+            parameters: (parameters.iter().map(|&ty| (String::new(), ty.to_owned()))).collect(),
+            is_variadic,
+        })
+    }))
+}
+
+/// With an empty signature, the headers give it.
 #[inline]
 pub fn declared(m: &mut Machine, name: &str, signature: &str) -> Result<Function> {
     let known = m.state::<Found>().and_then(|found| found.0.get(name));
     if let Some((_, function)) = known.filter(|(earlier, _)| earlier == signature) {
         return Ok(function.clone());
     }
-    let (types, is_variadic) = signature::types_of(signature)?;
+    let address = find(m, name)?;
+    let (types, is_variadic) = match signature {
+        "" => {
+            (from_headers(m, name)?.map(|it| (it.encoding(), it.is_variadic))).ok_or_else(|| {
+                Stop::usage(format!(
+                    "give the signature of {name}, as in 'int (const char *)'"
+                ))
+            })?
+        }
+        _ => signature::types_of(signature)?,
+    };
     let function = Function {
-        address: find(m, name)?,
+        address,
         prototype: Prototype::parse(m, types.as_bytes())?,
         is_variadic,
     };

@@ -149,7 +149,10 @@ pub fn hook(
             if dyld::kind_of_symbol(m, target)?.is_none() {
                 return Err(functions::unknown(m, target));
             }
-            Declaration::of_words("q", "q").encoding()
+            let declared = functions::from_headers(m, target)?;
+            declared
+                .unwrap_or_else(|| Declaration::of_words("q", "q"))
+                .encoding()
         }
     };
     intercept_function(m, target, &types, handler)

@@ -11,7 +11,7 @@ use super::parse::{parse, reads_a_file};
 use super::signature::Declaration;
 use super::suggest::{self, did_you_mean};
 use super::syntax::Expr;
-use super::{c_types, constants, unmatched};
+use super::{c_types, constants, functions, unmatched};
 use crate::apple_api::{PublicClass, SymbolKind};
 use crate::machine::{Machine, Result, Stop};
 use crate::{dyld, objc};
@@ -73,9 +73,14 @@ pub fn add_stub(m: &mut Machine, stub: &str) -> Result<()> {
     let name = name.trim().trim_end_matches("()");
     let declaration = match name.contains('(') {
         true => Declaration::parse(name).map_err(|error| mistake(&error.message))?,
-        false => Declaration {
-            name: name.to_owned(),
-            ..Declaration::of_words(&result, c_types::WORD)
+        false => match functions::from_headers(m, name)? {
+            // A constant keeps the type that it is written in.
+            Some(declared) if result == c_types::WORD || expression.is_computed() => declared,
+            Some(declared) => Declaration { result, ..declared },
+            None => Declaration {
+                name: name.to_owned(),
+                ..Declaration::of_words(&result, c_types::WORD)
+            },
         },
     };
     let name = declaration.name.as_str();

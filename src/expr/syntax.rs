@@ -43,6 +43,10 @@ pub const ORIGINAL: &str = "original";
 pub const ARGUMENTS: &str = "args";
 
 impl Expr {
+    pub fn is_computed(&self) -> bool {
+        matches!(self, Self::Binary(..) | Self::Choice(_) | Self::Sequence(_))
+    }
+
     pub fn is_name(&self, wanted: &str) -> bool {
         matches!(self, Self::Name(name) if name == wanted)
     }

@@ -116,7 +116,12 @@ pub fn once(
         m,
         |m, rest| claim(m, library, state, rest),
         move |m, is_claimed, rest| match is_claimed {
-            true => rest.then(m, body, move |m, ()| {
+            true => rest.finally(m, body, move |m, outcome| {
+                if m.outlives(&outcome) {
+                    m.wake_all(state.0);
+                    state.write(m, 0)?;
+                }
+                outcome?;
                 m.wake_all(state.0);
                 state.write(m, DONE)
             }),

@@ -1,6 +1,7 @@
 //! Runs the guest's threads one at a time, in an order that depends only on the seed.
 
 mod held;
+mod outliving;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -64,7 +65,8 @@ pub(super) struct Scheduler {
 
 impl Machine {
     /// Runs `body` on the main thread, where it may call guest code. Other threads run while it
-    /// does, and stay as they are when it returns. After a fault on any thread, they are gone.
+    /// does, and stay as they are when it returns. After a fault on any thread, they are gone,
+    /// unless `body` has asked to [outlive](Self::outlive_faults) it and does not pass it on.
     pub fn enter<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let (mut body, mut result) = (Some(body), None);
         self.begin_thread();
@@ -91,6 +93,9 @@ impl Machine {
                 Request::Reschedule => self.switch_threads(false)?,
                 Request::Finished(Ok(())) if self.thread.id != ThreadId::MAIN => {
                     self.switch_threads(true)?
+                }
+                Request::Finished(Err(stop)) if self.thread.id != ThreadId::MAIN => {
+                    self.fail_main_thread(stop, true)?
                 }
                 Request::Finished(result) => return result,
             };
@@ -179,13 +184,32 @@ impl Machine {
     fn switch_threads(&mut self, current_has_finished: bool) -> Result<Request> {
         self.end_turn(current_has_finished);
         let next = loop {
-            let next = self.choose_thread(current_has_finished)?;
+            let next = match self.choose_thread(current_has_finished) {
+                Ok(next) => next,
+                Err(stop) => return self.fail_main_thread(stop, current_has_finished),
+            };
             match self.scheduler.suspensions.get_mut(&next) {
                 Some(suspension) => suspension.is_due = true,
                 None => break next,
             }
         };
         self.meter.start_slice();
+        self.hand_cpu_to(next, current_has_finished)?;
+        if self.thread.standing != Standing::Idle {
+            self.scheduler.polls.streak = None;
+        }
+        if std::mem::take(&mut self.thread.needs_coroutine) {
+            let stack_size = self.thread.stack_size();
+            (self.thread.host_code).start(stack_size, Self::run_remainder)?;
+            return Ok(self.resume(Wakeup::Scheduled));
+        }
+        Ok(match self.thread.preempted_at.take() {
+            Some(pc) => Request::Run(pc),
+            None => self.resume(Wakeup::Scheduled),
+        })
+    }
+
+    fn hand_cpu_to(&mut self, next: ThreadId, current_has_finished: bool) -> Result<()> {
         self.scheduler.touch(next);
         if let Some(next) = self.scheduler.parked.remove(&next) {
             let mut previous = std::mem::replace(&mut self.thread, next);
@@ -203,18 +227,7 @@ impl Machine {
                 None => self.begin_thread(),
             }
         }
-        if self.thread.standing != Standing::Idle {
-            self.scheduler.polls.streak = None;
-        }
-        if std::mem::take(&mut self.thread.needs_coroutine) {
-            let stack_size = self.thread.stack_size();
-            (self.thread.host_code).start(stack_size, Self::run_remainder)?;
-            return Ok(self.resume(Wakeup::Scheduled));
-        }
-        Ok(match self.thread.preempted_at.take() {
-            Some(pc) => Request::Run(pc),
-            None => self.resume(Wakeup::Scheduled),
-        })
+        Ok(())
     }
 
     /// When a sleeping thread next wakes, or the alarm rings.
@@ -305,12 +318,14 @@ impl Machine {
                 self.thread.host_function,
             ));
         }
+        let own_registers = self.cpu.save()?;
         for thread in self.scheduler.parked.values() {
             if let Some(registers) = &thread.registers {
                 self.cpu.restore(registers)?;
                 backtraces.push(Backtrace::capture(self, thread.id, thread.host_function));
             }
         }
+        self.cpu.restore(&own_registers)?;
         backtraces.sort_by_key(|backtrace| backtrace.thread);
         let mut stop = Stop::fault(FaultKind::Deadlock, lines.join("; "));
         if let Stop::Fault(fault) = &mut stop {

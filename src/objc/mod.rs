@@ -116,7 +116,7 @@ pub use selectors::{find_selector, selector};
 pub use send::messenger_address;
 pub use send::{recent_sends, send, send_selector, send_super, tail_send};
 pub use stand_ins::{find_stand_in, stand_in_class};
-pub use tracing::calls::all_functions;
+pub use tracing::calls::{all_functions, system_function_types};
 pub use tracing::coverage::{begin_coverage, record_coverage};
 pub use tracing::values::{Literals, MAX_SHOWN_LENGTH, hex_digits, quoted, set_literals};
 pub use types::{Class, Id, Imp, Method, Protocol, Sel};

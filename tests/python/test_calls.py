@@ -106,7 +106,7 @@ def test_functions_by_name_and_by_address(emulator, scramble):
     assert emulator.function("tenth", f"long ({', '.join(['long'] * 10)})")(*range(1, 11)) == 101
     assert emulator.function("count", "{?=qqq}q")(4) == (4, 5, 6)
     buffer = bytearray(8)
-    assert emulator.function("snprintf", "int (char *, size_t, const char *, ...)")(buffer, 8, "%s%d", "a", 1) == 2
+    assert emulator.function("snprintf")(buffer, 8, "%s%d", "a", 1) == 2
     assert buffer == b"a1" + bytes(6)
     with pytest.raises(objemu.UsageError, match="is inside scramble"):
         emulator.function(f"sub_{scramble + 4:x}", "int (int)")(1)
@@ -236,6 +236,19 @@ def test_a_queue_and_other_threads_outlive_a_failure(load, route, failure):
     before = Vault.cleanups()
     emulator.settle(10.5)
     assert Vault.cleanups() == before + 10
+
+
+def test_a_failure_frees_what_libdispatch_holds(load):
+    emulator = load()
+    Vault = emulator.classes.Vault
+    for _ in range(2):
+        for failing in [Vault.crashAheadOfSync, Vault.crashOnce]:
+            with pytest.raises(objemu.GuestFault, match="write to 0x8"):
+                failing()
+        with pytest.raises(objemu.GuestFault, match="deadlock"):
+            Vault.waitForEver()
+    Vault.onQueue_("load")
+    assert Vault.loads() == 2
 
 
 def test_limits_end_only_the_call(load):

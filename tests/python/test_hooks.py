@@ -50,7 +50,7 @@ def test_the_original_runs_once_and_as_it_was_called(emulator, Vault):
 
 
 def test_functions_imports_and_addresses(emulator, Vault, scramble):
-    emulator.hook("strlen", lambda call: len(call.args[0]) * 100, "size_t (const char *)")
+    emulator.hook("strlen", lambda call: len(call.args[0]) * 100)
     emulator.hook("MissingFunction", lambda call: call.args[0] + 1)
     emulator.hook(scramble, lambda call: -call.original(call.args[0] + 1), "int (int)")
     assert (Vault.lengthOf_("abc"), Vault.missing(), Vault.new().v_scramble_(1)) == (300, 5, -7)
@@ -95,7 +95,7 @@ def test_registers_and_memory(emulator, Vault):
     @emulator.hook("strlen")
     def _(call):
         assert "+[Vault lengthOf:]" in call.backtrace[1]
-        emulator.write(call.args[0] + 1, b"\0")
+        emulator.write(call.raw_args[0] + 1, b"\0")
 
     assert Vault.lengthOf_("abc") == 1
 

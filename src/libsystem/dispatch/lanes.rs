@@ -144,3 +144,11 @@ pub fn leave(m: &mut Machine, job: &Job) -> Result<()> {
     }
     Ok(())
 }
+
+/// Passes on how a job went, and frees its queues if it was abandoned.
+pub fn unless_abandoned(m: &mut Machine, job: &Job, outcome: Result<()>) -> Result<()> {
+    if m.outlives(&outcome) {
+        leave(m, job)?;
+    }
+    outcome
+}

@@ -109,15 +109,24 @@ pub fn sync(
             })),
         })
     };
+    let await_answer = |m: &mut Machine, rest: Rest<Option<Job>>| {
+        rest.finally(m, await_answer, move |m, answer| {
+            if m.outlives(&answer) {
+                workers::abandon_wait(m, queue)?;
+            }
+            answer
+        })
+    };
     rest.chain(m, await_answer, |m, answer, rest| {
         let Some(job) = answer.map(Rc::new) else {
             return Ok(());
         };
         let done = job.clone();
-        rest.then(
+        rest.finally(
             m,
             |m, rest| work::run(m, &job, rest),
-            move |m, ()| {
+            move |m, outcome| {
+                lanes::unless_abandoned(m, &done, outcome)?;
                 lanes::leave(m, &done)?;
                 work::release_places(m, &done)
             },

@@ -34,6 +34,8 @@ struct Workers {
     main_thread_has_left: bool,
     /// For each thread in `dispatch_sync`: the job to run, or none if the main thread has run it.
     answers: FxHashMap<ThreadId, Option<Job>>,
+    /// Each thread that a fault took out of `dispatch_sync` while it waited, and the queue.
+    abandoned_waits: Vec<(ThreadId, u64)>,
 }
 
 pub fn exports(e: &mut Exports) {
@@ -76,8 +78,23 @@ fn pool(m: &mut Machine, index: usize) -> &mut Pool {
     &mut m.state_mut::<Workers>().pools[index]
 }
 
+/// The current thread waits no more for its synchronous job on `queue`.
+pub fn abandon_wait(m: &mut Machine, queue: u64) -> Result<()> {
+    let thread = m.thread_id();
+    match take_answer(m) {
+        Some(answer) => return answer.iter().try_for_each(|job| lanes::leave(m, job)),
+        None => (m.state_mut::<Workers>().abandoned_waits).push((thread, queue)),
+    }
+    Ok(())
+}
+
 pub fn make_ready(m: &mut Machine, root: u64, job: Job) -> Result<()> {
-    if root == queue::main(m)? {
+    let abandoned = &mut m.state_mut::<Workers>().abandoned_waits;
+    let is_its_wait = |&(thread, queue): &_| job.waiter == Some(thread) && job.queue == queue;
+    if let Some(index) = abandoned.iter().position(is_its_wait) {
+        abandoned.remove(index);
+        lanes::leave(m, &job)?;
+    } else if root == queue::main(m)? {
         m.state_mut::<Workers>().for_main_thread = Some(job);
         m.wake_all(MAIN_QUEUE_KEY);
     } else if let Some(waiter) = job.waiter {
@@ -133,10 +150,14 @@ fn serve(m: &mut Machine, index: usize, rest: Rest<()>) -> Result<()> {
         let class = queue::qos_class(m, job.queue)?;
         pthread::set_qos_class(m, class, 0)?;
         let done = job.clone();
-        rest.then(
+        rest.finally(
             m,
             |m, rest| work::run_in_pool(m, &job, rest),
-            move |m, ()| {
+            move |m, outcome| {
+                if m.outlives(&outcome) {
+                    pool(m, index).workers -= 1;
+                }
+                lanes::unless_abandoned(m, &done, outcome)?;
                 // This worker can take the job that follows, so that one needs no new thread.
                 pool(m, index).free += 1;
                 lanes::leave(m, &done)?;
@@ -166,7 +187,8 @@ pub fn drain_main_queue(m: &mut Machine) -> Result<bool> {
         let Some(job) = m.state_mut::<Workers>().for_main_thread.take() else {
             break;
         };
-        work::run_in_pool(m, &job, Rest::UNKNOWN)?;
+        let outcome = work::run_in_pool(m, &job, Rest::UNKNOWN);
+        lanes::unless_abandoned(m, &job, outcome)?;
         lanes::leave(m, &job)?;
         if let Some(waiter) = job.waiter {
             answer(m, waiter, None);

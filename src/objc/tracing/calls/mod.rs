@@ -22,6 +22,7 @@ use prototypes::Prototype;
 use registers::Usage;
 
 pub use functions::all_functions;
+pub use prototypes::system_function_types;
 
 /// A function that a glob has chosen.
 struct Chosen {

@@ -48,14 +48,31 @@ pub enum Rule {
     Stream,
 }
 
+fn line_of(name: &str) -> Option<&'static str> {
+    let key = format!("\n{name}\t");
+    let start = match TABLE.starts_with(&key[1..]) {
+        true => 0,
+        false => memchr::memmem::find(TABLE.as_bytes(), key.as_bytes())? + 1,
+    };
+    TABLE[start..].lines().next()
+}
+
+/// The encodings of a system function's result and then its parameters, and whether it is variadic.
+/// A `char *` that is not a whole C string is given as a pointer.
+pub fn system_function_types(name: &str) -> Option<(Vec<&'static str>, bool)> {
+    let line = line_of(name)?;
+    let cells = line.split('\t').skip(1).filter(|cell| *cell != MORE);
+    let encoding = |cell: &'static str| match Vec::from_iter(cell.splitn(3, ','))[..] {
+        [_, rule, "*"] if !rule.is_empty() => "^c",
+        [_, _, encoding] => encoding,
+        _ => cell,
+    };
+    Some((cells.map(encoding).collect(), line.ends_with(MORE)))
+}
+
 impl Prototype {
     pub fn of(name: &str) -> Option<Self> {
-        let key = format!("\n{name}\t");
-        let start = match TABLE.starts_with(&key[1..]) {
-            true => 0,
-            false => memchr::memmem::find(TABLE.as_bytes(), key.as_bytes())? + 1,
-        };
-        Self::parse(TABLE[start..].lines().next()?)
+        Self::parse(line_of(name)?)
     }
 
     fn parse(line: &'static str) -> Option<Self> {

@@ -9,7 +9,7 @@ use crate::{DrcovLog, HarLog};
 static LOG: OnceLock<HarLog> = OnceLock::new();
 static COVERAGE: OnceLock<DrcovLog> = OnceLock::new();
 
-pub fn shared(path: PathBuf) -> HarLog {
+pub fn shared_requests(path: PathBuf) -> HarLog {
     LOG.get_or_init(|| HarLog::new(path)).clone()
 }
 
