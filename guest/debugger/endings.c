@@ -1,5 +1,6 @@
 // Ends in the way that its argument names.
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,7 @@ int main(int argc, char **argv) {
         free(block);
         load(block);
     }
+    if (!strcmp(ending, "terminate")) raise(SIGTERM);
     if (!strcmp(ending, "never")) for (;;) {}
     printf("%d\n", twice(21));
     return status;

@@ -353,7 +353,10 @@ fn ended_by(m: &mut Machine, number: u32) -> Stop {
         SIGABRT | SIGILL | SIGTRAP => Stop::abort(message),
         SIGSEGV | SIGBUS => Stop::fault(FaultKind::BadAccess, message),
         _ => match m.observe(|_| Ok(Note::FatalSignal(message))) {
-            Ok(()) => Stop::Exit(128 + number as i32),
+            Ok(()) => {
+                m.set_fatal_signal(Some(number as u8));
+                Stop::Exit(128 + number as i32)
+            }
             Err(stop) => stop,
         },
     }

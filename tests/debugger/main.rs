@@ -94,7 +94,7 @@ fn a_crash_stops_with_its_reason_and_then_ends_as_usual() {
         "(lldb) continue
         stop reason = bad access: read of 0x10
         (lldb) bt
-        endings`load(pointer=0x0000000000000010) at endings.c:11
+        endings`load(pointer=0x0000000000000010) at endings.c:12
         endings`main(argc=2
         (lldb) p twice(4)
         (int) 8

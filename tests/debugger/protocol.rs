@@ -83,6 +83,9 @@ fn a_death_by_signal_is_told_from_an_exit() {
         assert!(client.ask("vCont;c").starts_with(reply), "{ending}");
         assert_eq!(server.finish().0, status);
     }
+    let server = Server::start(&[ENDINGS, "--", "terminate"]);
+    assert!(Client::connect(&server).ask("vCont;c").starts_with("X0f;"));
+    assert_eq!(server.finish().0, 143);
 }
 
 #[test]
