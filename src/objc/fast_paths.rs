@@ -89,6 +89,7 @@ fn opt_class(m: &mut Machine, object: Id) -> Result<OrJump<Class>> {
 }
 
 fn opt_is_kind_of_class(m: &mut Machine, object: Id, class: Class) -> Result<OrJump<bool>> {
+    super::inquiries::note_class_test(m, object, class);
     match object.is_nil() || has_default_core(m, object)? {
         true => object.is_kind_of(m, class).map(OrJump::Value),
         false => tail_send(m, object, "isKindOfClass:", &[class.0]),

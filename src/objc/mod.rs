@@ -29,6 +29,7 @@ mod host_class;
 mod host_protocols;
 mod image;
 mod initialize;
+pub mod inquiries;
 mod instance;
 mod isa;
 pub mod layout;

@@ -203,7 +203,10 @@ fn describe_identity(c: &mut ClassBuilder) {
     );
     c.method(
         "isKindOfClass:",
-        |m: &mut Machine, this: Id, class: Class| claimed_class(m, this)?.inherits_from(m, class),
+        |m: &mut Machine, this: Id, class: Class| {
+            super::inquiries::note_class_test(m, this, class);
+            claimed_class(m, this)?.inherits_from(m, class)
+        },
     );
     c.class_method(
         "isKindOfClass:",

@@ -32,6 +32,7 @@ pub mod geometry;
 mod hfs_types;
 pub mod index_path;
 pub mod index_set;
+mod inquiries;
 mod json;
 pub mod key_value;
 mod literal;

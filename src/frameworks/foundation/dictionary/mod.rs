@@ -15,6 +15,7 @@ use super::collection::table::{Table, TableData};
 use super::collection::{
     are_equal, invalid_argument, method_label, read_objects, release_all, require, with_buffer,
 };
+use super::inquiries::note_look_up;
 use super::string::string_value;
 use crate::dyld::{self, Exports};
 use crate::frameworks::support::objects::is_kind_of;
@@ -163,7 +164,10 @@ pub fn dictionary_entries(m: &mut Machine, dictionary: Id) -> Result<Vec<(Id, Id
 pub fn dictionary_get(m: &mut Machine, dictionary: Id, key: Id) -> Result<Id> {
     super::string::note_comparison(m, [Id::NIL, key])?;
     match table_of(m, dictionary)? {
-        Some(table) => table.get(m, key),
+        Some(table) => {
+            note_look_up(m, dictionary, key);
+            table.get(m, key)
+        }
         None => send(m, dictionary, "objectForKey:", (key,)),
     }
 }
@@ -388,6 +392,7 @@ fn describe_reading(c: &mut ClassBuilder) {
     describe_table(c, "keyEnumerator");
     for selector in ["objectForKey:", "objectForKeyedSubscript:"] {
         c.method(selector, |m: &mut Machine, this: Id, key: Id| {
+            note_look_up(m, this, key);
             Table::of(this).get(m, key)
         });
     }
@@ -456,6 +461,7 @@ fn describe_constant(c: &mut ClassBuilder) {
         new_enumerator(m, keys, Walk::Forward, Ptr::NULL)
     });
     c.method("objectForKey:", |m: &mut Machine, this: Id, wanted: Id| {
+        note_look_up(m, this, wanted);
         for (key, value) in constant_entries(m, this)? {
             if are_equal(m, wanted, key)? {
                 return Ok(value);

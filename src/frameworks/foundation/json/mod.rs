@@ -9,6 +9,7 @@ use crate::dyld::Exports;
 use crate::frameworks::support::failure::reporting;
 use crate::frameworks::support::objects::misuse;
 use crate::machine::{Machine, Ptr};
+use crate::objc::inquiries::{Syntax, note_parse};
 use crate::objc::{Class, ClassBuilder, Id, define_class};
 
 const MAX_DEPTH: usize = 512;
@@ -27,6 +28,7 @@ fn describe(c: &mut ClassBuilder) {
                 return Err(invalid_argument(m, "data parameter is nil"));
             }
             let bytes = data_bytes(m, data)?;
+            note_parse(m, Syntax::Json, &bytes);
             reporting(m, out, |m| read::parse(m, &bytes, options))
         },
     );

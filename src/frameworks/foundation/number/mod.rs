@@ -204,7 +204,11 @@ fn compare(m: &mut Machine, this: Id, other: Id) -> Result<i64> {
         let label = method_label(m, this, "compare:");
         return Err(invalid_argument(m, format!("{label}: nil argument")));
     }
-    Ok(number_value(m, this)?.compare(number_value(m, other)?) as i64)
+    let (ours, theirs) = (number_value(m, this)?, number_value(m, other)?);
+    if m.logs_comparisons() {
+        m.note_compared_bytes(ours.to_string().as_bytes(), theirs.to_string().as_bytes());
+    }
+    Ok(ours.compare(theirs) as i64)
 }
 
 fn description(m: &mut Machine, this: Id) -> Result<Id> {

@@ -17,6 +17,7 @@ use crate::dyld::Exports;
 use crate::frameworks::support::failure::{Attempt, format_error, reporting};
 use crate::frameworks::support::text::record_get;
 use crate::machine::{Machine, Ptr, Result};
+use crate::objc::inquiries::{Syntax, note_parse};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 use node::{Node, Shared, Strings};
 use objects::{node_of, object_of};
@@ -72,6 +73,7 @@ pub fn exports(e: &mut Exports) {
 
 /// A damaged binary list is taken for text, and so fails at its first letter.
 fn read(m: &mut Machine, bytes: &[u8]) -> Attempt<(Shared, Format)> {
+    note_parse(m, Syntax::PropertyList, bytes);
     let problem = match binary::read(bytes) {
         Ok(node) => return Ok((node, Format::Binary)),
         Err(binary::Refusal::TooLarge) => TOO_LARGE,

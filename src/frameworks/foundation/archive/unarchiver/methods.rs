@@ -25,6 +25,7 @@ use crate::frameworks::support::failure::{format_error, reporting};
 use crate::frameworks::support::objects::{self, construct, discard, misuse};
 use crate::frameworks::support::text::{record_get, record_set};
 use crate::machine::{Machine, Passed, Ptr, Result};
+use crate::objc::inquiries::{Syntax, note_parse};
 use crate::objc::{self, Class, ClassBuilder, Id, define_class, send};
 
 const VALUE_NOT_FOUND: i64 = 4865;
@@ -40,6 +41,7 @@ pub fn exports(e: &mut Exports) {
 
 fn initialize(m: &mut Machine, this: Id, data: Id, is_secure: bool, out: Ptr<Id>) -> Result<Id> {
     let bytes = data_bytes(m, data)?;
+    note_parse(m, Syntax::Archive, &bytes);
     let root = reporting(m, Ptr::NULL, |m| {
         parse(m, &bytes).map(|(root, _)| root.into_dictionary())
     })?;
@@ -215,6 +217,7 @@ fn unarchived(
 fn describe_shortcuts(c: &mut ClassBuilder) {
     fn unchecked(m: &mut Machine, class: Class, data: Id) -> Result<Id> {
         if send::<u64>(m, data, "length", ())? == 0 {
+            note_parse(m, Syntax::Archive, &[]);
             return Ok(Id::NIL);
         }
         let this = construct(m, class, "initForReadingWithData:", (data,))?;

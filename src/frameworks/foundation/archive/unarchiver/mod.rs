@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{NULL, shared_table, supports_secure_coding};
 use crate::dyld;
+use crate::frameworks::foundation::inquiries::{note_allowed_classes, note_missing_field};
 use crate::frameworks::foundation::property_list::{Mutability, to_object, uid_of};
 use crate::frameworks::foundation::raise;
 use crate::frameworks::foundation::string::{new_string, string_value};
@@ -76,6 +77,13 @@ pub fn get(m: &mut Machine, this: Id, key: &str) -> Result<Option<Value>> {
         return Err(Stop::unimplemented(
             "decoding Foundation's values with a coder other than NSKeyedUnarchiver",
         ));
+    }
+    if m.logs_comparisons()
+        && let Some(fields) = reader(m, this).container()
+        && !fields.contains_key(key)
+    {
+        let keys = Vec::from_iter(fields.keys().cloned());
+        note_missing_field(m, &keys, key);
     }
     let is_sound = Unarchiver::error.get(m, this)?.is_nil();
     Ok(reader(m, this)
@@ -313,6 +321,7 @@ fn checked_class(m: &mut Machine, this: Id, entries: &Dictionary, key: &str) -> 
 
 /// With no classes given, those of the enclosing call hold.
 pub fn decode_key(m: &mut Machine, this: Id, key: &str, classes: Option<Vec<Id>>) -> Result<Id> {
+    note_allowed_classes(m, key, classes.as_deref());
     let Some(reference) = get(m, this, key)? else {
         return Ok(Id::NIL);
     };
@@ -321,7 +330,7 @@ pub fn decode_key(m: &mut Machine, this: Id, key: &str, classes: Option<Vec<Id>>
     if let Some(outer) = outer {
         reader(m, this).allowed = outer;
     }
-    object
+    object.inspect(|&object| objc::inquiries::note_value(m, key, object))
 }
 
 pub fn classes_named(m: &mut Machine, names: &[&'static str]) -> Result<Vec<Id>> {

@@ -105,6 +105,7 @@ fn copy_table<C: Cluster>(
 }
 
 fn look_up(m: &mut Machine, dictionary: Id, key: Id) -> Result<Option<Id>> {
+    crate::frameworks::foundation::inquiries::note_look_up(m, dictionary, key);
     match own_table(m, dictionary)? {
         Some(table) => Ok(table.find(m, key)?.map(|found| found.value)),
         None => Ok(Some(dictionary_get(m, dictionary, key)?).filter(|value| !value.is_nil())),
