@@ -18,13 +18,14 @@ use super::{Failure, print, say, warn};
 use crate::Options;
 use crate::fuzz::dispatch;
 use crate::fuzz::selectors::{
-    Bounds, Campaign, Cause, Given, Halt, Location, Origin, Selection, Settings, Setup, Store,
-    Workers, conclude_unstarted,
+    Bounds, Campaign, Cause, Given, HARNESS, Halt, Location, Material, Origin, Selection, Settings,
+    Setup, Store, Workers, conclude_unstarted,
 };
 use crate::trace::printable;
 
 /// More than it takes to use up the main thread's stack, so that a recursion is not called a hang.
 const DEFAULT_BUDGET: u64 = 10_000_000;
+const DEFAULT_SENDS: u64 = 4096;
 const MAX_JOBS: u64 = 256;
 /// `timeout` signals its child and then its group, and that is one request.
 const ECHO: Duration = Duration::from_millis(200);
@@ -42,6 +43,8 @@ const FOR_DISPATCH: [&str; 8] = [
 Examples:
   objemu fuzz Some.framework --out findings
   objemu fuzz Some.framework --class 'Parser*' --exclude 'debug*' --time 600 --out findings
+  objemu fuzz Some.framework --selector 'parse*' --samples examples --setup '[Some start]' --out findings
+  objemu fuzz libkit.dylib --function 'int kit_parse(const char *text, int flags)' --out findings
   objemu fuzz packet.m --runs 1000000 --shard 2/4 --out shard-2
   objemu fuzz --dispatch --runs 1000000"
 )]
@@ -73,6 +76,26 @@ pub struct Fuzz {
     #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
     exclude: Vec<String>,
 
+    /// A C function, by its name if it takes (data, size), or else by its prototype [default: LLVMFuzzerTestOneInput, if there is one]
+    #[arg(long, value_name = "PROTOTYPE")]
+    function: Vec<String>,
+
+    /// A file, or a folder of files, to pass as data, strings, paths and URLs
+    #[arg(long, value_name = "PATH")]
+    samples: Vec<PathBuf>,
+
+    /// A dictionary in the format of AFL and libFuzzer
+    #[arg(long, value_name = "FILE")]
+    dict: Vec<PathBuf>,
+
+    /// Evaluate this once, as `objemu call` would, before any input
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    setup: Vec<String>,
+
+    /// Try no new input, but move those that add no edge from DIR/corpus to DIR/spare
+    #[arg(long, alias = "minimise-corpus", conflicts_with_all = ["runs", "samples", "dict"])]
+    minimize_corpus: bool,
+
     /// Stop after this many inputs; the same seed and corpus then give the same findings
     #[arg(long, value_name = "N")]
     runs: Option<u64>,
@@ -97,9 +120,9 @@ pub struct Fuzz {
     #[arg(long)]
     nullable: bool,
 
-    /// The most messages in one input
-    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u64).range(1..))]
-    max_sends: u64,
+    /// The most messages in one input [default: 4096, or 1 for a lone function]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_sends: Option<u64>,
 
     /// How much an input may allocate; one that wants more is counted apart
     #[arg(long, value_name = "MB", default_value_t = 32, value_parser = clap::value_parser!(u64).range(1..=2048))]
@@ -211,15 +234,26 @@ impl Fuzz {
             ..options
         };
         self.compile.check_applies(self.image.iter())?;
-        let given = given(options.clone(), &self.image, self.compile, &self.typed);
+        let refuse = |problem: String| Failure::usage(printable(&problem));
+        let (material, warnings) = Material::read(&self.samples, &self.dict).map_err(refuse)?;
+        warn(warnings);
+        let given = given(
+            options.clone(),
+            &self.image,
+            self.compile,
+            self.setup,
+            &self.typed,
+        )?;
         let image = prepare_image(self.image.clone(), &given)?;
-        let setup = Setup {
+        let mut setup = Setup {
             image: image.path.clone(),
             selection: Selection {
                 classes: self.class,
                 selectors: self.selector,
                 excluded: self.exclude,
+                functions: self.function,
             },
+            set_up: given.set_up.clone(),
             bounds: Bounds {
                 budget: options.budget.unwrap_or(DEFAULT_BUDGET),
                 heap: self.heap_limit << 20,
@@ -227,9 +261,12 @@ impl Fuzz {
             options,
             halt: Halt::after(time),
         };
-        let (target, warnings) = setup.find_target()?;
+        let (mut target, warnings) = setup.find_target()?;
         warn(warnings);
-        let refuse = |problem: String| Failure::usage(printable(&problem));
+        if setup.selection.names_nothing() && target.all_functions.contains(HARNESS) {
+            setup.selection.functions.push(HARNESS.to_owned());
+            (target, _) = setup.find_target()?;
+        }
         let demands = setup.selection.demands(&target).map_err(refuse)?;
         let store = Store::open(&out).map_err(|it| Failure::cannot_load(printable(&it)))?;
         let location = Location::of(&self.image, &store.findings_folder());
@@ -243,10 +280,17 @@ impl Fuzz {
                 ..given
             },
             demands,
-            runs: self.runs,
+            runs: self.runs.or(self.minimize_corpus.then_some(0)),
             has_time_limit: time.is_some(),
             shard: self.shard,
-            max_sends: self.max_sends,
+            max_sends: self
+                .max_sends
+                .unwrap_or(match target.is_one_plain_function() {
+                    true => 1,
+                    false => DEFAULT_SENDS,
+                }),
+            material: Arc::new(material),
+            minimizes_corpus: self.minimize_corpus,
             reports_nil: self.nullable,
         };
         let give_up = |reason| {

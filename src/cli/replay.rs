@@ -35,6 +35,10 @@ pub struct Replay {
     #[arg(long, value_name = "IMAGE")]
     image: Vec<PathBuf>,
 
+    /// Evaluate this first, in place of the campaign's set-up or of its part that read a file
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    setup: Vec<String>,
+
     /// Do not trace
     #[arg(long, conflicts_with_all = ["trace", "trace_out", "trace_format", "only", "skip"])]
     no_trace: bool,
@@ -67,6 +71,7 @@ impl Replay {
         let mut guard = self.guest.guard();
         guard.add_program(&files, self.compile.clone().into_build());
         guard.inputs.add([&self.finding]);
+        guard.inputs.add_expressions(&self.setup);
         guard.check()?;
         let mut options = self.guest.into_options()?;
         if !self.no_trace {
@@ -76,7 +81,7 @@ impl Replay {
             true => self.compile,
             false => self.compile.without_arc(),
         };
-        let mut given = given(options, &files, compile, &self.typed);
+        let mut given = given(options, &files, compile, self.setup, &self.typed)?;
         origin.check_needs(&given).map_err(unusable)?;
         if let Some(build) = &mut given.build
             && origin.links_with_opcodes

@@ -26,6 +26,7 @@ mod unmatched;
 mod value;
 
 pub use blocks::{BlockCall, awaits_block_calls, new_block, take_block_calls};
+pub use c_types::encoding as c_type_encoding;
 pub use complete::complete;
 pub use constants::explain_jump;
 pub use convert::{

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod download;
+mod fuzzing;
 mod ocmock;
 
 use std::path::Path;

@@ -171,3 +171,18 @@ fn filters_choose_the_methods() {
     assert_eq!(status, 2);
     assert!(text.contains("no Objective-C method is selected"), "{text}");
 }
+
+#[test]
+fn what_no_caller_could_do_is_no_finding() {
+    let misuse = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzz/misuse.m");
+    let out = Out::new();
+    let (_, text) = out.fuzz(misuse, "--runs 3000 --max-sends 4");
+    assert_eq!(
+        out.titles(),
+        ["bad-access +[Spender spend:times:]"],
+        "{text}"
+    );
+    let summary = out.summary();
+    let unchecked = format!("{} {}", summary["never_entered"], summary["never_returned"]);
+    assert!(!unchecked.contains("-[Buffer first]"), "{text}");
+}

@@ -1,10 +1,15 @@
 //! `objemu fuzz` and `objemu replay`. Campaigns are bounded by `--runs`, unless `--time` is what is tested.
 
 mod campaigns;
+mod coverage;
 mod detection;
+mod functions;
 mod leftovers;
+mod material;
 mod origins;
+mod released;
 mod replay;
+mod structure;
 mod verdicts;
 
 use std::collections::BTreeMap;

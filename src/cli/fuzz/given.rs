@@ -10,17 +10,28 @@ use crate::cli::program::Program;
 use crate::cli::recording::hide_folders;
 use crate::fuzz::selectors::Given;
 use crate::toolchain::{Build, Output, is_source};
-use crate::{DrcovLog, HarLog, Options};
+use crate::{DrcovLog, Error, HarLog, Options, expr};
 
-pub fn given(options: Options, files: &[PathBuf], compile: CompileOptions, typed: &Typed) -> Given {
+/// Refuses a set-up that cannot be parsed.
+pub fn given(
+    options: Options,
+    files: &[PathBuf],
+    compile: CompileOptions,
+    set_up: Vec<String>,
+    typed: &Typed,
+) -> Result<Given, Failure> {
+    for expression in &set_up {
+        expr::parse(expression).map_err(Error::from)?;
+    }
     let has_source = files.iter().any(|file| is_source(file));
-    Given {
+    Ok(Given {
         runtime: typed.has("runtime").then_some(options.runtime),
         os_version: typed.has("os_version").then_some(options.os_version),
         seed: typed.has("seed").then_some(options.seed),
         build: has_source.then(|| compile.into_build()),
         options,
-    }
+        set_up,
+    })
 }
 
 /// `__FILE__` is in the reasons of assertions, so it is kept free of the host's folders.

@@ -68,6 +68,10 @@ impl Status {
                 self.clear();
                 warn(vec![warning]);
             }
+            Notice::Remark(remark) => {
+                self.clear();
+                say(printable(&remark));
+            }
             Notice::Found(finding, path) => {
                 self.clear();
                 say(format_args!("found {}", finding.title()));

@@ -9,24 +9,29 @@ use std::time::{Duration, Instant};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::coverage::{self, Stops};
+use super::distil::distil;
 use super::executor::{Executor, Setup};
 use super::finding::Finding;
 use super::halt::GRACE;
 use super::input::Input;
 use super::knowledge::{Claim, Knowledge};
-use super::mutate::next_input;
+use super::leads::{Lead, Quest};
+use super::material::Material;
+use super::mutate::{input_of_lead, next_input};
 use super::origin::{Given, Origin};
 use super::outcome::Signature;
 use super::reach::{self, Evidence, Reach, Standing};
 use super::recheck::recheck;
 use super::replay::Replayed;
+use super::samples::Sower;
 use super::selection::Demand;
 use super::shortfall::{Cause, Shortfall};
 use super::store::{self, Store};
 use super::summary::{self, Summary};
 use super::target::Target;
 use super::triage::triage;
-use super::trial::{self, Briefing, Ending, Sighting, Suspect, Tally, Trial};
+use super::trial::{self, Briefing, Ending, Pursuit, Sighting, Suspect, Tally, Trial};
 use super::workers::Workers;
 
 /// Rounds are short while there is much to learn, and long when workers should rarely wait.
@@ -37,6 +42,8 @@ const ROUND_COST: u64 = 20_000_000;
 const BATCH: usize = 16;
 /// An excused failure is looked at again after at most two to this power of rounds.
 const MAX_PATIENCE: u32 = 10;
+/// The most ways of ending early that the coverage page looks into.
+const MAX_STOPS: usize = 8192;
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Settings {
@@ -52,10 +59,13 @@ pub struct Settings {
     pub shard: (u64, u64),
     pub max_sends: u64,
     pub reports_nil: bool,
+    pub material: Arc<Material>,
+    pub minimizes_corpus: bool,
 }
 
 pub enum Notice<'a> {
     Warning(String),
+    Remark(String),
     /// After each round.
     Progress(&'a Summary),
     Found(&'a Finding, &'a Path),
@@ -68,6 +78,12 @@ pub struct Campaign<'a> {
     knowledge: Knowledge,
     summary: Summary,
     blocks: BTreeSet<(u64, u32)>,
+    stops: Stops,
+    /// The method and the reason of each of those, and the failure if it was one.
+    known_stops: FxHashSet<(usize, String, Option<Signature>)>,
+    sower: Sower,
+    /// The title and file name of each finding.
+    titles: Vec<(String, String)>,
     /// For each method, how a run has ended early in it.
     setbacks: Vec<Option<Shortfall>>,
     found: FxHashSet<Signature>,
@@ -88,10 +104,16 @@ impl<'a> Campaign<'a> {
         workers: Workers,
         notify: &'a mut dyn FnMut(Notice),
     ) -> Self {
+        let mut knowledge = Knowledge::new(&target);
+        knowledge.material = settings.material.clone();
         Self {
             settings,
             workers,
-            knowledge: Knowledge::new(&target),
+            knowledge,
+            stops: Stops::default(),
+            known_stops: FxHashSet::default(),
+            sower: Sower::new(&target),
+            titles: Vec::new(),
             summary: Summary::new(target.selected.len()),
             setbacks: vec![None; target.methods.len()],
             target,
@@ -109,6 +131,17 @@ impl<'a> Campaign<'a> {
     /// An error is one of the folder's.
     pub fn run(mut self) -> Result<Summary, String> {
         self.recheck_findings()?;
+        if !self.settings.material.samples.is_empty() && !self.sower.has_takers() {
+            let reason = "nothing that is selected takes data, a string, a path or a URL, so --samples is not used";
+            self.summary.unchecked.push(Cause::Usage.because(reason));
+        }
+        if self.settings.minimizes_corpus {
+            let (spare, all) = distil(&self.settings.store, &self.target, &self.workers)?;
+            let kept = all - spare;
+            (self.notify)(Notice::Remark(format!(
+                "kept {kept} of {all} inputs in corpus, and moved {spare} to spare"
+            )));
+        }
         self.resume_corpus()?;
         let (mut size, mut summarized) = (SHORTEST_ROUND, None::<Instant>);
         loop {
@@ -135,7 +168,23 @@ impl<'a> Campaign<'a> {
         self.summary.coverage = coverage.into_iter().flatten().collect();
         self.conclude();
         self.settings.store.write_summary(&self.summary)?;
+        self.write_page()?;
         Ok(self.summary)
+    }
+
+    fn write_page(&mut self) -> Result<(), String> {
+        let known = (&self.summary, &self.blocks, &self.stops, &self.titles);
+        let pages = self
+            .workers
+            .each(&[known], |executor, &(summary, blocks, stops, titles)| {
+                executor.run(&Input::default());
+                coverage::page(executor.machine(), summary, blocks, stops, titles)
+            });
+        (self.notify)(match self.settings.store.write_page(&pages.concat())? {
+            Ok(path) => Notice::Remark(format!("coverage: {}", path.display())),
+            Err(warning) => Notice::Warning(warning),
+        });
+        Ok(())
     }
 
     /// Says what has not been checked.
@@ -216,6 +265,10 @@ impl<'a> Campaign<'a> {
     fn run_round(&mut self, size: u64) -> Result<u64, String> {
         self.round += 1;
         self.knowledge.begin_round(self.round, &self.target);
+        let mut leads = Vec::from_iter(self.knowledge.leads.take(size as usize));
+        let room = (size as usize * 3 / 4).saturating_sub(leads.len());
+        let seeds = std::iter::from_fn(|| self.sower.next(&self.knowledge));
+        leads.extend(seeds.take(room).map(Lead::Seed));
         let (settings, target, first) = (self.settings, &*self.target, self.summary.execs);
         let (trials, tallies) = self.briefed(|briefing| {
             let job = |executor: &mut Executor, tally: &mut Tally, index: usize| {
@@ -227,8 +280,26 @@ impl<'a> Campaign<'a> {
                     .wrapping_mul(shards)
                     .wrapping_add(shard);
                 let seed = mix(settings.origin.seed, number);
-                let input = next_input(target, briefing.knowledge, seed, settings.max_sends);
-                trial::try_input(executor, briefing, tally, input)
+                let (knowledge, lead) = (briefing.knowledge, leads.get(index));
+                let input = match lead {
+                    Some(lead) => input_of_lead(target, knowledge, lead, seed, settings.max_sends),
+                    None => next_input(target, knowledge, seed, settings.max_sends),
+                };
+                let count = first + index as u64;
+                let pursuit = match lead {
+                    Some(Lead::Answer(answer)) => Some(Pursuit {
+                        quest: answer.quest,
+                        answer: Some(answer),
+                    }),
+                    _ => knowledge
+                        .leads
+                        .wants_survey(&input, count)
+                        .then(|| Pursuit {
+                            quest: Quest::by_chance(count),
+                            answer: None,
+                        }),
+                };
+                trial::try_input(executor, briefing, tally, input, pursuit)
             };
             self.workers.map(size as usize, BATCH, job)
         });
@@ -238,7 +309,8 @@ impl<'a> Campaign<'a> {
         let cost = tallies.iter().map(|tally| tally.cost).sum::<u64>();
         let before = (self.knowledge.corpus.len(), self.found.len());
         self.merge(trials, true)?;
-        let is_quiet = before == (self.knowledge.corpus.len(), self.found.len());
+        let is_quiet = before == (self.knowledge.corpus.len(), self.found.len())
+            && !self.knowledge.leads.has_news();
         let wanted = if is_quiet { size * 2 } else { size * 3 / 4 };
         Ok(wanted
             .min(size * ROUND_COST / cost.max(1))
@@ -247,7 +319,21 @@ impl<'a> Campaign<'a> {
 
     fn merge(&mut self, trials: Vec<Trial>, are_new: bool) -> Result<(), String> {
         let (mut keepers, mut suspects) = (Vec::new(), IndexMap::new());
+        let mut stopped = Vec::new();
         for trial in trials {
+            if let Some((quest, report)) = trial.surveyed {
+                self.knowledge.leads.count_survey(&trial.input);
+                if let Some(report) = report {
+                    self.knowledge
+                        .leads
+                        .follow(report, quest, true, &self.target);
+                }
+            }
+            if let (Some(method), Some(setback)) = (trial.troubled, &trial.setback)
+                && self.is_new_stop(method, setback, &trial.ending)
+            {
+                stopped.push(trial.input.clone());
+            }
             for lesson in trial.lessons {
                 self.knowledge.learn(lesson, &self.target);
             }
@@ -284,7 +370,22 @@ impl<'a> Campaign<'a> {
             keepers.extend(claim.map(|claim| (trial.input, claim)));
         }
         self.examine(suspects.into_iter().collect())?;
-        self.keep(&keepers, are_new)
+        self.keep(&keepers, are_new)?;
+        for stops in self.workers.each(&stopped, Stops::of) {
+            self.stops.add(stops);
+        }
+        Ok(())
+    }
+
+    /// Whether the coverage page has yet to learn of this way of ending early.
+    fn is_new_stop(&mut self, method: usize, setback: &Shortfall, ending: &Ending) -> bool {
+        let signature = match ending {
+            Ending::Passed | Ending::CutShort | Ending::Prevented(_) => return false,
+            Ending::Failed(suspect, _) => Some(suspect.signature.clone()),
+            _ => None,
+        };
+        self.known_stops.len() < MAX_STOPS
+            && (self.known_stops).insert((method, setback.reason.clone(), signature))
     }
 
     fn keep(&mut self, keepers: &[(Input, Claim)], are_new: bool) -> Result<(), String> {
@@ -299,7 +400,11 @@ impl<'a> Campaign<'a> {
             executor.allow(GRACE);
             trial::make_entry(executor, input, round, claim.has_new_edge)
         });
-        for (entry, blocks) in entries {
+        for (entry, blocks, report) in entries {
+            if let Some(report) = report {
+                let quest = Quest::Entry(self.knowledge.corpus.len());
+                (self.knowledge.leads).follow(report, quest, entry.has_new_edge, &self.target);
+            }
             if are_new {
                 self.settings.store.add_input(&entry.input, &self.target)?;
             }
@@ -382,6 +487,7 @@ impl<'a> Campaign<'a> {
 
     fn count_finding(&mut self, finding: &Finding, path: &Path) {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        self.titles.push((finding.title(), name.to_string()));
         self.summary.findings.push(name.into_owned());
         (self.notify)(Notice::Found(finding, path));
     }
@@ -438,7 +544,13 @@ impl<'a> Campaign<'a> {
             }
             let trials = self.briefed(|briefing| {
                 self.workers.each(part, |executor, input| {
-                    trial::try_input(executor, briefing, &mut Tally::default(), input.clone())
+                    trial::try_input(
+                        executor,
+                        briefing,
+                        &mut Tally::default(),
+                        input.clone(),
+                        None,
+                    )
                 })
             });
             self.merge(trials.into_iter().flatten().collect(), false)?;

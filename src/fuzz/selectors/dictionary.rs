@@ -1,11 +1,13 @@
-//! Strings and constants from the main image, for comparisons that no run shows.
+//! Strings and constants from the images, for comparisons that no run shows.
 
 use indexmap::IndexSet;
 
+use super::constants::Constants;
 use crate::inspect::Catalog;
-use crate::machine::MAX_OPERAND;
 
 const MAX_ENTRIES: usize = 4096;
+const MAX_STRINGS: usize = 1 << 14;
+const MAX_STRING_LENGTH: usize = 128;
 
 #[derive(Default)]
 pub struct Dictionary {
@@ -14,26 +16,26 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
+    /// Where there are too many strings, the main image's come first, and its objects first of all.
     pub fn read(catalog: &Catalog) -> Self {
-        let Some(file) = catalog.entries.first().map(|entry| &entry.image.file) else {
-            return Self::default();
-        };
-        let contents = |name: &str| {
-            let section = file.sections.iter().find(|section| section.name == name)?;
-            let segment = file.segments.iter().find(|it| it.name == section.segment)?;
-            let start = usize::try_from(section.offset.checked_sub(segment.offset)?).ok()?;
-            (file.bytes.get(segment.file.clone())?.get(start..)?).get(..section.size as usize)
-        };
-        let strings = contents("__cstring")
-            .unwrap_or_default()
-            .split(|&byte| byte == 0);
-        Self {
-            strings: (strings.filter(|text| (1..=MAX_OPERAND).contains(&text.len())))
-                .take(MAX_ENTRIES)
-                .map(<[u8]>::to_vec)
-                .collect(),
-            integers: wide_constants(contents("__text").unwrap_or_default()),
+        let mut dictionary = Self::default();
+        for (position, entry) in catalog.entries.iter().enumerate() {
+            let constants = Constants::of(&entry.image.file);
+            let contents = |name| constants.sections(name).map(|it| constants.bytes(it));
+            let c_strings = contents("__cstring").flat_map(|it| it.split(|&byte| byte == 0));
+            let strings = (constants.cf_strings().map(String::into_bytes))
+                .chain(c_strings.map(<[u8]>::to_vec))
+                .filter(|text| (1..=MAX_STRING_LENGTH).contains(&text.len()));
+            for text in strings {
+                if dictionary.strings.len() < MAX_STRINGS {
+                    dictionary.strings.insert(text);
+                }
+            }
+            if position == 0 {
+                dictionary.integers = wide_constants(contents("__text").next().unwrap_or_default());
+            }
         }
+        dictionary
     }
 }
 

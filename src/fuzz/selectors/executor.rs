@@ -44,6 +44,8 @@ pub struct Setup {
     pub image: PathBuf,
     pub options: Options,
     pub selection: Selection,
+    /// Expressions that run before the checkpoint.
+    pub set_up: Vec<String>,
     pub bounds: Bounds,
     pub halt: Arc<Halt>,
 }

@@ -136,6 +136,13 @@ impl Finding {
                 + "\n"
         };
         let report: String = self.report.iter().map(|line| comment(line)).collect();
+        let set_up = self.origin.set_up.iter().map(|expression| {
+            let expression = expression
+                .as_deref()
+                .unwrap_or("an expression that reads a file");
+            comment(&format!("After the set-up: {expression}"))
+        });
+        let set_up: String = set_up.collect();
         let body: String = self
             .source
             .iter()
@@ -143,7 +150,7 @@ impl Finding {
             .collect();
         format!(
             "{}//\n{report}\n#import <Foundation/Foundation.h>\n\n\
-             // Needs the declarations of the classes that it uses.\nvoid reproduce(void) {{\n{body}}}\n",
+             // Needs the declarations of the classes that it uses.\n{set_up}void reproduce(void) {{\n{body}}}\n",
             comment(&self.title())
         )
     }

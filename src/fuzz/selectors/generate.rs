@@ -2,6 +2,7 @@
 
 use super::input::{Input, MAX_STEPS, Step};
 use super::knowledge::{Knowledge, Passed, Slot};
+use super::material::Sample;
 use super::method::Role;
 use super::scalars::{Scalars, truncate};
 use super::target::Target;
@@ -23,9 +24,32 @@ pub struct Generator<'a> {
     /// Where new steps go. Values may use the results of the steps before it.
     pub at: usize,
     pub depth: u32,
+    /// The size of the samples that have been used, which does not count as growth.
+    pub borrowed: usize,
 }
 
-impl Generator<'_> {
+impl<'a> Generator<'a> {
+    /// Now and then, if there are any.
+    fn sample(&mut self, slot: Slot) -> Option<&'a Sample> {
+        let sample = self.scalars.pick(&self.knowledge.material.samples)?;
+        self.scalars
+            .one_in(if slot.is_element { 32 } else { 3 })
+            .then(|| {
+                self.borrowed += sample.bytes.len() + sample.name.len();
+                sample
+            })
+    }
+
+    /// Often where the parameter's name suggests one, and otherwise rarely.
+    fn file(&mut self, slot: Slot) -> Option<Value> {
+        let parameter = &self.target.methods[slot.method].parameters[slot.parameter];
+        let chances = if parameter.names_a_file { 2 } else { 32 };
+        (!slot.is_element && self.scalars.one_in(chances)).then(|| match self.sample(slot) {
+            Some(sample) => sample.file(),
+            None => Value::file("input.dat".to_owned(), self.scalars.bytes(false)),
+        })
+    }
+
     /// Adds a selected message, most often to an object that is there already.
     pub fn add_message(&mut self) {
         let to_existing = (!self.scalars.one_in(4)).then(|| self.method_of_earlier_result());
@@ -48,7 +72,7 @@ impl Generator<'_> {
     }
 
     /// Gives the step's position, unless there is no room or no receiver for it.
-    fn add_step(&mut self, method: usize) -> Option<usize> {
+    pub fn add_step(&mut self, method: usize) -> Option<usize> {
         let definition = &self.target.methods[method];
         let mut arguments = Vec::with_capacity(definition.parameters.len());
         if definition.role == Role::Instance {
@@ -99,9 +123,13 @@ impl Generator<'_> {
             }
             &Want::Float { size } => Value::Float(self.scalars.float(size)),
             Want::Length { .. } => Value::Length,
-            Want::CString => Value::Bytes(self.scalars.bytes(true)),
-            Want::Buffer { .. } => Value::Bytes(self.scalars.bytes(false)),
-            Want::Text => Value::Text(String::from_utf8_lossy(&self.scalars.bytes(true)).into()),
+            Want::CString => {
+                (self.file(slot)).unwrap_or_else(|| Value::Bytes(self.bytes(true, slot)))
+            }
+            Want::Buffer { .. } => Value::Bytes(self.bytes(false, slot)),
+            Want::Text => (self.file(slot)).unwrap_or_else(|| {
+                Value::Text(String::from_utf8_lossy(&self.bytes(true, slot)).into())
+            }),
             Want::Struct(members) => Value::List(
                 members
                     .iter()
@@ -125,6 +153,13 @@ impl Generator<'_> {
                 Value::List((0..count).flat_map(|_| self.element(want, slot)).collect())
             }
             Want::Nothing => Value::List(Vec::new()),
+        }
+    }
+
+    fn bytes(&mut self, is_text: bool, slot: Slot) -> Vec<u8> {
+        match self.sample(slot) {
+            Some(sample) if !is_text || sample.text().is_some() => sample.bytes.clone(),
+            _ => self.scalars.bytes(is_text),
         }
     }
 

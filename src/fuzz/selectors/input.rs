@@ -27,7 +27,7 @@ pub struct Input {
 }
 
 /// Where a value lies in an input.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Place {
     pub step: usize,
     pub argument: usize,

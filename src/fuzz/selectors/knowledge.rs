@@ -1,8 +1,13 @@
 //! What a campaign has learnt. It changes only between rounds.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::input::Input;
+use super::leads::Leads;
+use super::material::Material;
+use super::survey::Survey;
 use super::target::Target;
 use super::value::Kind;
 use crate::machine::{Comparison, EDGES};
@@ -50,6 +55,8 @@ pub enum Lesson {
     Rejects(Slot, Passed),
     /// What is passed there is sent this selector.
     Needs(Slot, String),
+    /// What is passed there is asked whether it is of this class.
+    Takes(Slot, usize),
     /// What is passed there has its ivars used, so it is of the method's own class.
     UsesIvars(Slot),
     /// The method gave an instance of the class.
@@ -74,6 +81,8 @@ pub struct Domain {
 pub struct Entry {
     pub input: Input,
     pub comparisons: Vec<Comparison>,
+    /// If it holds a document.
+    pub survey: Option<Arc<Survey>>,
     /// Stands for the time that it takes.
     pub cost: u64,
     pub round: u64,
@@ -108,6 +117,8 @@ impl Lottery {
 
 pub struct Knowledge {
     pub corpus: Vec<Entry>,
+    pub material: Arc<Material>,
+    pub leads: Leads,
     /// The ranges of counts that each edge has had.
     seen: Vec<u8>,
     pub edges: u64,
@@ -131,6 +142,8 @@ impl Knowledge {
     pub fn new(target: &Target) -> Self {
         let mut knowledge = Self {
             corpus: Vec::new(),
+            material: Arc::default(),
+            leads: Leads::new(target),
             seen: vec![0; EDGES],
             edges: 0,
             domains: FxHashMap::default(),
@@ -215,6 +228,10 @@ impl Knowledge {
                     domain.needs.push(selector);
                 }
             }
+            Lesson::Takes(slot, class) => {
+                let classes = &mut self.domains.entry(slot).or_default().classes;
+                classes.extend((!classes.contains(&class)).then_some(class));
+            }
             Lesson::UsesIvars(slot) => {
                 let domain = self.domains.entry(slot).or_default();
                 domain.classes = vec![target.methods[slot.method].class];
@@ -226,7 +243,8 @@ impl Knowledge {
             Lesson::Yields { method, class } => {
                 if self.yields[method].is_none() {
                     self.yields[method] = Some(class);
-                    self.makers[class].push(method);
+                    let is_proper = !target.methods[method].skips_initializer;
+                    self.makers[class].extend(is_proper.then_some(method));
                 }
             }
         }

@@ -7,9 +7,10 @@ use super::value::{Kind, Value};
 use super::want::{Bound, Want};
 use crate::frameworks::foundation::number::{Number, new_number};
 use crate::frameworks::foundation::{array, data, date, dictionary, error, null, set, string};
-use crate::libsystem::block;
+use crate::libsystem::{block, file_system};
 use crate::machine::{Machine, Result};
 use crate::objc::{self, Id};
+use crate::vfs::TEMP;
 
 /// The least size of a buffer whose size the method is not told.
 pub const AMPLE: u64 = 4096;
@@ -103,6 +104,11 @@ impl Lender<'_> {
             (&Value::Float(float), Want::Float { size: 4 }) => (float as f32).to_bits().into(),
             (&Value::Float(float), _) => float.to_bits(),
             (Value::Bytes(bytes), _) => self.buffer(m, buffer_contents(bytes, want), want, slot)?,
+            (Value::File(_), _) => {
+                let path = self.place_file(m, value);
+                // With ample room, as the parameter may be for something of a fixed size.
+                self.buffer(m, path.as_bytes(), &Want::Opaque, slot)?
+            }
             (Value::Pointer(inner), &Want::Pointer(size, ref pointee)) => {
                 let mut bytes = vec![0; size];
                 self.write(m, inner, pointee, slot, &mut bytes)?;
@@ -131,6 +137,16 @@ impl Lender<'_> {
             what,
         });
         address
+    }
+
+    /// Writes the file in a folder of its own, and gives its path.
+    fn place_file(&mut self, m: &mut Machine, file: &Value) -> String {
+        let (name, bytes) = file.as_file().unwrap_or_default();
+        let folder = format!("{TEMP}/input-{}", self.loans.borrow().len());
+        let (files, path) = (file_system(m), format!("{folder}/{name}"));
+        let written = (files.make_folders(&folder, 0o755)).and_then(|()| files.write(&path, bytes));
+        self.is_impossible |= written.is_err();
+        path
     }
 
     fn buffer(&self, m: &mut Machine, bytes: &[u8], want: &Want, slot: Slot) -> Result<u64> {
@@ -170,6 +186,18 @@ impl Lender<'_> {
             (Kind::String, Value::Text(text)) => {
                 // Its address tells which argument it is, and a literal in a reproducer has one too.
                 return string::tagged::untagged_string(m, &string::utf16(text), is_mutable);
+            }
+            (Kind::String, Value::File(_)) => {
+                let path = self.place_file(m, contents);
+                return string::tagged::untagged_string(m, &string::utf16(&path), is_mutable);
+            }
+            (_, Value::File(_)) => {
+                let (class, path) = (
+                    objc::host_class(m, kind.class())?,
+                    self.place_file(m, contents),
+                );
+                let path = string::new_string(m, &path)?;
+                objc::send(m, class, "fileURLWithPath:", (path,))?
             }
             (_, Value::Bytes(bytes)) => return data::owned_data(m, bytes, is_mutable),
             (_, Value::Text(text)) => {

@@ -87,6 +87,8 @@ pub struct Progress {
     /// A position in the target's classes for each step that gave an instance of one.
     pub yielded: RefCell<Vec<(usize, usize)>>,
     pub unanswered: Cell<Option<Unanswered>>,
+    /// Where an earlier result was passed that then, itself or as a copy, had no way to answer.
+    pub refused: Cell<Option<Slot>>,
 }
 
 /// The latest message that no method answered.
@@ -117,6 +119,7 @@ impl Progress {
         self.loans.borrow_mut().clear();
         self.yielded.borrow_mut().clear();
         self.unanswered.set(None);
+        self.refused.set(None);
     }
 
     /// The positions of the steps whose messages were not sent.
@@ -124,6 +127,27 @@ impl Progress {
         positions(!self.sent.get())
             .take_while(|&it| it < input.steps.len())
             .collect()
+    }
+
+    /// An instance of the class has been sent a message that it has no method for.
+    fn note_refusal(&self, m: &mut Machine, class: Class) -> Result<()> {
+        for selector in ["forwardingTargetForSelector:", "forwardInvocation:"] {
+            let method = objc::selector(m, selector).and_then(|it| class.method(m, it))?;
+            let imp = method.map(|it| it.imp(m)).transpose()?;
+            if imp.is_some_and(|imp| dyld::image_containing(m, imp.unsigned().0).is_some()) {
+                return Ok(());
+            }
+        }
+        let is_it = |loan: &&Loan| {
+            loan.what == Loaned::Object(Passed::Instance)
+                && Id(loan.address)
+                    .class(m)
+                    .is_ok_and(|it| it == class && !it.is_host())
+        };
+        if let Some(loan) = self.loans.borrow().iter().rfind(is_it) {
+            self.refused.set(Some(loan.slot));
+        }
+        Ok(())
     }
 
     /// Puts a watcher before the forwarding handler.
@@ -137,6 +161,8 @@ impl Progress {
                 .rfind(|loan| loan.address == receiver.0)
                 .copied();
             drop(loans);
+            self.note_refusal(m, class)?;
+            note_classes_that_answer(m, receiver, selector)?;
             let kind = kind_of(m, class)?;
             let unanswered = Unanswered {
                 selector,
@@ -161,6 +187,20 @@ pub fn positions(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask - 1;
         Some(lowest)
     })
+}
+
+/// What is sent to a value of a document tells what it should have been.
+fn note_classes_that_answer(m: &mut Machine, receiver: Id, selector: Sel) -> Result<()> {
+    use Kind::{Array, Data, Date, Dictionary, Integer, String};
+    if m.logs_comparisons() {
+        for kind in [String, Integer, Array, Dictionary, Data, Date] {
+            let class = objc::host_class(m, kind.class())?;
+            if class.method(m, selector)?.is_some() {
+                objc::inquiries::note_expected(m, receiver, kind.class().to_owned());
+            }
+        }
+    }
+    Ok(())
 }
 
 fn kind_of(m: &mut Machine, class: Class) -> Result<Option<Kind>> {
@@ -281,6 +321,7 @@ impl Linked {
     fn leads_to(&self, m: &mut Machine, method: usize, receiver: Id) -> Result<bool> {
         let (definition, selector) = (&self.target.methods[method], self.selectors[method]);
         let class = match (definition.role, self.classes[definition.class]) {
+            (Role::Function, _) => return Ok(true),
             (Role::Class, class) => class.metaclass(m)?,
             (_, class) => class,
         };
@@ -308,19 +349,26 @@ impl Linked {
         let class = self.classes[method.class];
         let receiver: u64 = match method.role {
             Role::Class => class.0,
+            Role::Function => method.address.unwrap_or_default(),
             Role::Initializer => objc::send(m, class, "alloc", ())?,
             Role::Instance => bytemuck::pod_read_unaligned(&values[..8]),
         };
         self.note_send(m, step.method, Id(receiver));
+        let code = match method.role {
+            Role::Function => receiver,
+            _ => objc::messenger_address(m),
+        };
         let (receiver, selector) = (
             receiver.to_le_bytes(),
             self.selectors[step.method].0.to_le_bytes(),
         );
         let mut arguments = ArgumentList::new();
-        arguments.extend([
-            (Shape::POINTER, &receiver[..]),
-            (Shape::POINTER, &selector[..]),
-        ]);
+        if method.role != Role::Function {
+            arguments.extend([
+                (Shape::POINTER, &receiver[..]),
+                (Shape::POINTER, &selector[..]),
+            ]);
+        }
         let mut rest = &*values;
         for (position, parameter) in method.parameters.iter().enumerate() {
             let value;
@@ -333,12 +381,7 @@ impl Linked {
             crate::machine::abi::use_up_registers(&mut arguments);
             arguments.extend([ZERO; 2]);
         }
-        m.call_with(
-            objc::messenger_address(m),
-            &arguments,
-            method.result_shape,
-            result,
-        )?;
+        m.call_with(code, &arguments, method.result_shape, result)?;
         if !method.result.is_object() {
             return Ok(Id::NIL);
         }
@@ -369,7 +412,7 @@ impl Linked {
             callbacks: self.callbacks,
             results,
             loans: &self.progress.loans,
-            is_impossible: class.is_nil(),
+            is_impossible: class.is_nil() && method.role != Role::Function,
         };
         for (position, (parameter, value)) in
             method.parameters.iter().zip(&step.arguments).enumerate()

@@ -38,6 +38,8 @@ pub enum Role {
     Initializer,
     /// Its first parameter is the receiver.
     Instance,
+    /// No method at all, but a C function.
+    Function,
 }
 
 #[derive(Clone)]
@@ -45,6 +47,9 @@ pub struct Parameter {
     pub ty: Type,
     pub shape: Shape,
     pub want: Want,
+    /// The part of the selector before it, or its name, in lower case.
+    pub keyword: String,
+    pub names_a_file: bool,
 }
 
 #[derive(Clone)]
@@ -61,6 +66,48 @@ pub struct Method {
     pub returns_retained: bool,
     /// Encodings do not show `...`, but names such as `initWithFormat:` hint at it.
     pub may_be_variadic: bool,
+    /// Of its code, if that is the image's.
+    pub address: Option<u64>,
+    /// It is inherited, by a class that has an `objc_direct` initializer of its own.
+    pub skips_initializer: bool,
+}
+
+/// Clang encodes a vector as nothing at all.
+fn unreadable() -> Shortfall {
+    Cause::Gap
+        .because("it takes or returns a vector, or a type that its encoding does not describe")
+}
+
+fn shape(ty: &Type) -> Result<Shape, Shortfall> {
+    match ty.size {
+        ..=MAX_VALUE_SIZE => Shape::of(ty).ok_or_else(unreadable),
+        size => {
+            Err(Cause::Gap.because(format_args!("it takes or returns a value of {size} bytes")))
+        }
+    }
+}
+
+fn parameters(keywords: &[&str], types: Vec<Type>) -> Result<Vec<Parameter>, Shortfall> {
+    let wants = Want::of_parameters(&Vec::from_iter(keywords.iter().copied().zip(&types)));
+    let parameter = |((ty, want), keyword): ((Type, Want), &&str)| {
+        let keyword = keyword.to_lowercase();
+        let telling = keyword.replace("keypath", "").replace("profile", "");
+        Ok(Parameter {
+            shape: shape(&ty)?,
+            ty,
+            want,
+            keyword,
+            names_a_file: ["path", "file", "url"]
+                .iter()
+                .any(|it| telling.contains(it)),
+        })
+    };
+    types
+        .into_iter()
+        .zip(wants)
+        .zip(keywords)
+        .map(parameter)
+        .collect()
 }
 
 pub fn is_spellable(name: &str) -> bool {
@@ -97,6 +144,30 @@ impl Method {
         )
     }
 
+    pub fn function(
+        name: &str,
+        class: usize,
+        address: u64,
+        keywords: &[&str],
+        types: Vec<Type>,
+        result: Type,
+    ) -> Result<Self, Shortfall> {
+        Ok(Self {
+            name: name.to_owned(),
+            selector: name.to_owned(),
+            class,
+            role: Role::Function,
+            parameters: parameters(keywords, types)?,
+            result_shape: shape(&result)?,
+            result,
+            // If it does, its result leaks, which does no harm.
+            returns_retained: false,
+            may_be_variadic: false,
+            address: Some(address),
+            skips_initializer: false,
+        })
+    }
+
     pub fn plain_initializer(class_name: &str, class: usize) -> Option<Self> {
         Self::from_encoding(class_name, class, false, "init", "@@:", None).ok()
     }
@@ -124,12 +195,6 @@ impl Method {
         if !is_spellable(selector) {
             return Err(Cause::Gap.because("no source could spell its selector"));
         }
-        // Clang encodes a vector as nothing at all.
-        let unreadable = || {
-            Cause::Gap.because(
-                "it takes or returns a vector, or a type that its encoding does not describe",
-            )
-        };
         let signature = Signature::parse(types).map_err(|_| unreadable())?;
         let mut types: Vec<_> = (signature.arguments.into_iter().skip(2).map(|it| it.ty)).collect();
         if types.len() != selector.matches(':').count() {
@@ -159,36 +224,20 @@ impl Method {
             types.insert(0, receiver);
             keywords.insert(0, "");
         }
-        let shape = |ty: &Type| match ty.size {
-            ..=MAX_VALUE_SIZE => Shape::of(ty).ok_or_else(unreadable),
-            size => {
-                Err(Cause::Gap.because(format_args!("it takes or returns a value of {size} bytes")))
-            }
-        };
-        let wants = Want::of_parameters(&keywords.into_iter().zip(&types).collect::<Vec<_>>());
-        let parameter = |(ty, want): (Type, Want)| {
-            Ok(Parameter {
-                shape: shape(&ty)?,
-                ty,
-                want,
-            })
-        };
         Ok(Self {
             name: method_name(class_name, is_meta, selector),
             selector: selector.to_owned(),
             class,
             role,
-            parameters: types
-                .into_iter()
-                .zip(wants)
-                .map(parameter)
-                .collect::<Result<_, Shortfall>>()?,
+            parameters: parameters(&keywords, types)?,
             result_shape: shape(&result)?,
             returns_retained: result.is_object() && result_is_owned(selector, is_meta),
             result,
             may_be_variadic: ["ormat", "Objects", "Keys"]
                 .iter()
                 .any(|it| last_keyword.ends_with(it)),
+            address: None,
+            skips_initializer: false,
         })
     }
 }

@@ -1,6 +1,8 @@
 //! Makes an input as small and plain as it can be while some test still holds.
 
+use super::document::{Format, Hop, Node, extended};
 use super::input::{Input, Place};
+use super::survey::Part;
 use super::value::{Kind, Value};
 
 /// `test` gives `None` once no more may be spent on it.
@@ -11,6 +13,8 @@ pub struct Minimizer<F> {
     accepted: u64,
     /// The least number that still hangs would look merely slow, so for a hang this is off.
     finds_least_numbers: bool,
+    /// Documents that have been pruned as trees, which cutting bytes would only disfigure.
+    pruned: Vec<Value>,
 }
 
 impl<F: FnMut(&Input) -> Option<bool>> Minimizer<F> {
@@ -21,6 +25,7 @@ impl<F: FnMut(&Input) -> Option<bool>> Minimizer<F> {
             is_spent: false,
             accepted: 0,
             finds_least_numbers,
+            pruned: Vec::new(),
         }
     }
 
@@ -81,6 +86,73 @@ impl<F: FnMut(&Input) -> Option<bool>> Minimizer<F> {
         }
     }
 
+    /// Takes what is needless out of the documents that the input had when it was surveyed.
+    pub fn prune(&mut self, mut parts: Vec<Part>) {
+        parts.retain(|part| part.format != Format::Objects && part.root.is_container());
+        // From the last, so that those before it stay where they are.
+        parts.sort_by_key(|part| std::cmp::Reverse(part.range.start));
+        for (position, part) in parts.iter().enumerate() {
+            let overlaps =
+                |later: &Part| later.place == part.place && later.range.start < part.range.end;
+            if parts[..position].iter().any(overlaps) {
+                continue;
+            }
+            let (base, mut root) = (self.input.clone(), part.root.clone());
+            // With one value gone, another may no longer matter.
+            let mut before = None;
+            while before.replace(root.count()) != Some(root.count()) {
+                self.prune_node(&|root| part.with_root(&base, root), &mut root, &[]);
+            }
+            let bytes = base.get(&part.place).and_then(Value::bytes);
+            if bytes.is_some_and(|it| it.trim_ascii_end().len() <= part.range.len()) {
+                self.pruned.extend(self.input.get(&part.place).cloned());
+            }
+        }
+    }
+
+    fn prune_node(&mut self, build: &dyn Fn(&Node) -> Input, root: &mut Node, path: &[Hop]) {
+        let Some(node) = root.get(path).filter(|_| !self.is_spent) else {
+            return;
+        };
+        let (mut hops, is_container) = (node.hops(), node.is_container());
+        let simpler = match node {
+            Node::Int(0) => Vec::new(),
+            Node::Int(1) => vec![Node::Int(0)],
+            Node::Int(_) | Node::Real(_) => vec![Node::Int(0), Node::Int(1)],
+            Node::Text(text) if !text.is_empty() => vec![Node::Text(String::new())],
+            Node::Data(bytes) if !bytes.is_empty() => vec![Node::Data(Vec::new())],
+            _ => Vec::new(),
+        };
+        let attempt = |this: &mut Self, root: &mut Node, change: &dyn Fn(&mut Node)| {
+            let mut candidate = root.clone();
+            change(&mut candidate);
+            let is_accepted = this.accepts(build(&candidate));
+            if is_accepted {
+                *root = candidate;
+            }
+            is_accepted
+        };
+        if (simpler.iter()).any(|value| attempt(self, root, &|it| it.put(path, value.clone()))) {
+            return;
+        }
+        let mut run = if is_container { hops.len() } else { 0 };
+        while run > 0 && !self.is_spent {
+            for chunk in hops.chunks(run).rev() {
+                if self.is_spent {
+                    return;
+                }
+                attempt(self, root, &|it| {
+                    (chunk.iter().rev()).for_each(|hop| it.remove(&extended(path, hop.clone())))
+                });
+            }
+            hops = root.get(path).map(Node::hops).unwrap_or_default();
+            run = if run == 1 { 0 } else { run.div_ceil(2) };
+        }
+        for hop in hops {
+            self.prune_node(build, root, &extended(path, hop));
+        }
+    }
+
     /// Searches below `known`, which passes, as if every larger number passed too.
     fn find_least(&mut self, least: u64, mut known: u64, accepts: impl Fn(&mut Self, u64) -> bool) {
         if known <= least || accepts(self, least) || !self.finds_least_numbers {
@@ -100,6 +172,7 @@ impl<F: FnMut(&Input) -> Option<bool>> Minimizer<F> {
         for place in self.input.places() {
             // An earlier change may have taken the place away.
             match self.input.get(&place).cloned() {
+                Some(value) if self.pruned.contains(&value) => {}
                 Some(Value::Int(value)) => {
                     self.find_least(0, value.unsigned_abs(), |this, size| {
                         this.accepts_at(&place, Value::Int(size as i64 * value.signum()))

@@ -2,18 +2,53 @@
 
 use fastrand::Rng;
 
+use super::document::Format;
 use super::generate::Generator;
 use super::input::{Input, MAX_STEPS, MAX_TIMES, Step};
-use super::knowledge::{Knowledge, Slot};
+use super::knowledge::{Entry, Knowledge, Slot};
+use super::leads::Lead;
 use super::method::Role;
+use super::samples::Seed;
 use super::scalars::{MAX_BYTES, Scalars, truncate};
+use super::survey::Survey;
 use super::target::Target;
 use super::value::Value;
 use super::want::Want;
 
 /// The most that an input's arguments may take in all, repeats included.
 const MAX_INPUT_SIZE: usize = 4 * MAX_BYTES;
+const MAX_SIZE_WITH_SAMPLES: usize = 2 << 20;
 const USUAL_GROWTH: usize = 256;
+/// Markup takes room.
+const DOCUMENT_GROWTH: usize = 1024;
+
+fn size_of_input(input: &Input) -> usize {
+    let size = |step: &Step| step.size() * step.times as usize;
+    input.steps.iter().map(size).sum()
+}
+
+fn generator<'a>(
+    target: &'a Target,
+    knowledge: &'a Knowledge,
+    rng: Rng,
+    parent: Option<&'a Entry>,
+) -> Generator<'a> {
+    let input = parent.map(|entry| entry.input.clone()).unwrap_or_default();
+    Generator {
+        target,
+        knowledge,
+        scalars: Scalars {
+            rng,
+            dictionary: &target.dictionary,
+            words: &knowledge.material.words,
+            comparisons: parent.map_or(&[], |entry| &entry.comparisons),
+        },
+        at: input.steps.len(),
+        input,
+        depth: 0,
+        borrowed: 0,
+    }
+}
 
 /// The input depends on nothing but these. It has at most `max_sends` messages.
 pub fn next_input(target: &Target, knowledge: &Knowledge, seed: u64, max_sends: u64) -> Input {
@@ -21,36 +56,59 @@ pub fn next_input(target: &Target, knowledge: &Knowledge, seed: u64, max_sends: 
     let parent = (rng.u32(..8) != 0)
         .then(|| knowledge.draw_entry(&mut rng))
         .flatten();
-    let input = parent.map(|entry| entry.input.clone()).unwrap_or_default();
-    let mut generator = Generator {
-        target,
-        knowledge,
-        scalars: Scalars {
-            rng,
-            dictionary: &target.dictionary,
-            comparisons: parent.map_or(&[], |entry| &entry.comparisons),
-        },
-        at: input.steps.len(),
-        input,
-        depth: 0,
+    let mut generator = generator(target, knowledge, rng, parent);
+    // Collections that lack nothing are changed as well in the usual way.
+    let has_structure = |survey: &&Survey| {
+        !survey.misses.is_empty() || survey.parts.iter().any(|it| it.format != Format::Objects)
     };
-    for _ in 0..1 << generator.scalars.rng.u32(..3) {
-        match parent {
-            Some(_) => generator.mutate(),
-            None => generator.add_message(),
+    let survey = parent
+        .and_then(|it| it.survey.as_deref())
+        .filter(has_structure);
+    let mut usual_growth = USUAL_GROWTH;
+    if let Some(survey) = survey.filter(|_| generator.scalars.rng.bool()) {
+        generator.input = generator.reshape(survey);
+        usual_growth = DOCUMENT_GROWTH;
+    } else {
+        for _ in 0..1 << generator.scalars.rng.u32(..3) {
+            let is_lone = max_sends == 1 && generator.input.steps.len() == 1;
+            match parent {
+                Some(_) if is_lone && generator.change_argument(0) => {}
+                Some(_) => generator.mutate(),
+                None => generator.add_message(),
+            }
         }
     }
     // Each doubling of the size is half as likely, so that large inputs do not take all the time.
-    let growth = USUAL_GROWTH << generator.scalars.rng.u16(..).trailing_zeros();
-    let size = |step: &Step| step.size() * step.times as usize;
-    let inherited: usize = parent.map_or(0, |entry| entry.input.steps.iter().map(size).sum());
+    let growth = usual_growth << generator.scalars.rng.u16(..).trailing_zeros();
+    let inherited = parent.map_or(0, |entry| size_of_input(&entry.input)) + generator.borrowed;
+    let limit = match inherited > MAX_BYTES && !knowledge.material.samples.is_empty() {
+        true => MAX_SIZE_WITH_SAMPLES,
+        false => MAX_INPUT_SIZE.max(inherited),
+    };
     let mut input = generator.input;
-    keep_within_limits(
-        &mut input,
-        target,
-        max_sends,
-        MAX_INPUT_SIZE.min(inherited + growth),
-    );
+    keep_within_limits(&mut input, target, max_sends, limit.min(inherited + growth));
+    input
+}
+
+/// As [`next_input`], for a lead.
+pub fn input_of_lead(
+    target: &Target,
+    knowledge: &Knowledge,
+    lead: &Lead,
+    seed: u64,
+    max_sends: u64,
+) -> Input {
+    let mut input = match lead {
+        Lead::Answer(answer) => answer.input(),
+        Lead::Seed(Seed { slot, value }) => {
+            let mut generator = generator(target, knowledge, Rng::with_seed(seed), None);
+            if let Some(step) = generator.add_step(slot.method) {
+                generator.input.steps[step].arguments[slot.parameter] = value.clone();
+            }
+            generator.input
+        }
+    };
+    keep_within_limits(&mut input, target, max_sends, MAX_SIZE_WITH_SAMPLES);
     input
 }
 
@@ -176,7 +234,11 @@ impl Generator<'_> {
         let parts = value.children().len();
         let is_collection = matches!(want, Want::Elements | Want::Entries);
         if parts > 0 && !self.scalars.one_in(if is_collection { 2 } else { 8 }) {
-            let index = self.scalars.rng.usize(..parts);
+            let index = match value {
+                // A file's contents matter more than its name.
+                Value::File(_) if !self.scalars.one_in(4) => 1,
+                _ => self.scalars.rng.usize(..parts),
+            };
             let slot = Slot {
                 is_element: slot.is_element || is_collection,
                 ..slot

@@ -13,7 +13,8 @@ use super::executor::{Bounds, Setup};
 use super::halt::Halt;
 use super::location::Location;
 use super::selection::Selection;
-use crate::expr::stub_reads_a_file;
+use super::set_up;
+use crate::expr::{reads_a_file, stub_reads_a_file};
 use crate::options::is_runtime_switch;
 use crate::toolchain::{Build, Link};
 use crate::{Mount, Options, OsVersion, Release};
@@ -38,6 +39,9 @@ pub struct Origin {
     pub env: Vec<(String, String)>,
     pub stubs: Vec<String>,
     pub skip_init: Vec<String>,
+    /// `None` stands for one that reads a file.
+    #[serde(default, rename = "setup", skip_serializing_if = "Vec::is_empty")]
+    pub set_up: Vec<Option<String>>,
     pub selection: Selection,
     pub bounds: Bounds,
     /// The options that must be given again. The first release did not say.
@@ -54,6 +58,7 @@ pub struct Given {
     pub seed: Option<u64>,
     /// `None` for an image that is not compiled.
     pub build: Option<Build>,
+    pub set_up: Vec<String>,
 }
 
 fn name_in(assignment: &str) -> &str {
@@ -68,10 +73,14 @@ fn mount_need(mount: &Mount) -> String {
 }
 
 impl Given {
-    /// Names the options that no finding carries, and the stubs for which `counts` holds.
+    /// Names the options that no finding carries, and the stubs and set-ups for whose
+    /// expressions `counts` holds.
     fn needs(&self, counts: fn(&str) -> bool) -> Vec<String> {
         let options = &self.options;
-        let stubs = options.stubs.iter().filter(|stub| counts(stub));
+        let stubs = options
+            .stubs
+            .iter()
+            .filter(|stub| counts(stub.split_once('=').unwrap_or_default().1));
         let variables = (options.env.iter()).filter(|(name, _)| !is_runtime_switch(name));
         let mut named: Vec<_> = (options.mounts.iter().map(mount_need))
             .chain(stubs.map(|stub| format!("--stub {}", name_in(stub))))
@@ -86,6 +95,8 @@ impl Given {
         named.sort();
         named.dedup();
         named.extend(options.preload.iter().map(|_| "--preload".to_owned()));
+        let set_up = self.set_up.iter().filter(|it| counts(it));
+        named.extend(set_up.map(|_| "--setup".to_owned()));
         named
     }
 }
@@ -111,9 +122,10 @@ impl Origin {
             env,
             stubs,
             skip_init: options.skip_init.clone(),
+            set_up: set_up::recorded(&setup.set_up),
             selection: setup.selection.clone(),
             bounds: setup.bounds,
-            needs: Some(given.needs(stub_reads_a_file)),
+            needs: Some(given.needs(reads_a_file)),
         }
     }
 
@@ -182,6 +194,7 @@ impl Origin {
             image,
             options,
             selection: self.selection.clone(),
+            set_up: set_up::merged(&self.set_up, &given.set_up)?,
             bounds,
             halt,
         })

@@ -73,6 +73,7 @@ pub fn checker(image: &Path) -> impl FnMut(&[u8]) -> bool + use<> {
             .origin
             .setup(image.clone(), &Given::default(), Halt::after(None))
         {
+            assert!(!setup.set_up.iter().any(|it| expr::reads_a_file(it)));
             let options = setup.options;
             assert!(options.mounts.is_empty() && options.preload.is_empty());
             let mut stubs = options.stubs.iter().filter_map(|stub| stub.split_once('='));

@@ -100,14 +100,19 @@ fn read(path: &Path, target: &Target) -> Result<Option<(Finding, Input)>, String
 
 fn own_setup(finding: &Finding, settings: &Settings) -> Result<Setup, String> {
     let Setup { image, halt, .. } = &settings.setup;
-    finding.origin.check_needs(&settings.given)?;
-    (finding.origin).setup(image.clone(), &settings.given, halt.clone())
+    let mut given = settings.given.clone();
+    // This campaign's set-up must not hide what another's led to.
+    if !finding.origin.set_up.contains(&None) {
+        given.set_up.clear();
+    }
+    finding.origin.check_needs(&given)?;
+    (finding.origin).setup(image.clone(), &given, halt.clone())
 }
 
 /// All that a finding records and that may change a run.
 fn conditions(setup: &Setup) -> String {
     let it = &setup.options;
     let switches = (it.runtime, it.os_version, it.pac, it.sanitize, it.check);
-    let lists = (&it.env, &it.stubs, &it.skip_init);
+    let lists = (&it.env, &it.stubs, &it.skip_init, &setup.set_up);
     format!("{:?}", (switches, it.seed, it.clock, lists, setup.bounds))
 }

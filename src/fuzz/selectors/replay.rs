@@ -21,6 +21,7 @@ pub enum Replayed {
 pub fn replay(finding: &Finding, setup: &Setup) -> Result<(Replayed, Emulator), Error> {
     let (target, _) = setup.find_target()?;
     let input = Input::from_stored(&finding.steps, &target).map_err(|problem| {
+        let problem = target.bad_function.as_ref().unwrap_or(&problem);
         Error::before_start(Stop::usage(format!(
             "the finding is not for this image: {problem}"
         )))

@@ -68,6 +68,8 @@ const PIECES: &[&str] = &[
 pub struct Scalars<'a> {
     pub rng: Rng,
     pub dictionary: &'a Dictionary,
+    /// The user's.
+    pub words: &'a [Vec<u8>],
     /// Those that the input's parent made.
     pub comparisons: &'a [Comparison],
 }
@@ -169,7 +171,10 @@ impl<'a> Scalars<'a> {
         self.rng.usize(..=limit)
     }
 
-    fn token(&mut self) -> &'a [u8] {
+    pub fn token(&mut self) -> &'a [u8] {
+        if let Some(word) = self.pick(self.words).filter(|_| self.rng.bool()) {
+            return word;
+        }
         let strings = &self.dictionary.strings;
         match (self.rng.u32(..3), self.pick(self.comparisons)) {
             (0, Some(Comparison::Bytes(left, right))) => {
@@ -205,6 +210,8 @@ impl<'a> Scalars<'a> {
     }
 
     pub fn change_bytes(&mut self, bytes: &mut Vec<u8>, is_text: bool) {
+        // A sample may be larger.
+        let limit = MAX_BYTES.max(bytes.len());
         let start = self.rng.usize(..=bytes.len());
         let end = (start + self.length()).min(bytes.len());
         let overwrite = |bytes: &mut Vec<u8>, piece: &[u8]| {
@@ -238,7 +245,7 @@ impl<'a> Scalars<'a> {
             }
             _ => *bytes = self.bytes(is_text),
         }
-        bytes.truncate(MAX_BYTES);
+        bytes.truncate(limit);
     }
 
     /// Finds one side of a comparison in the bytes, and puts the other side there.

@@ -45,7 +45,7 @@ impl Secrets {
         }
     }
 
-    fn overlap(&self, bytes: &[u8]) -> bool {
+    pub fn overlap(&self, bytes: &[u8]) -> bool {
         self.0.iter().any(|(_, value)| {
             let size = TELLING.min(value.len()).min(bytes.len());
             let is_in_value = |part| memmem::find(value.as_bytes(), part).is_some();

@@ -16,6 +16,9 @@ pub struct Selection {
     pub selectors: Vec<String>,
     /// Each matches a class, a selector or a whole `-[Cat sleep]`.
     pub excluded: Vec<String>,
+    /// The names or prototypes of C functions. Alone, they leave out every method.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<String>,
 }
 
 /// Methods of which at least one must be checked for a campaign to pass.
@@ -59,6 +62,7 @@ pub struct Chooser {
     ancestors: Vec<bool>,
     selectors: Globs,
     excluded: Globs,
+    names_functions: bool,
 }
 
 impl Chooser {
@@ -69,6 +73,7 @@ impl Chooser {
             classes,
             selectors: Globs::new(&selection.selectors),
             excluded: Globs::new(&selection.excluded),
+            names_functions: !selection.functions.is_empty(),
         }
     }
 
@@ -87,7 +92,7 @@ impl Chooser {
     pub fn selects(&self, method: &Candidate, is_in_main_image: bool) -> bool {
         let (class, selector) = split_name(&method.name);
         let is_of_class = match self.classes.0.is_empty() {
-            true => is_in_main_image,
+            true => is_in_main_image && (!self.names_functions || self.names_selectors()),
             false => self.classes.matches(class) || method.is_inherited_by(&self.ancestors),
         };
         // A private method may rely on what its public callers have checked.
@@ -110,8 +115,15 @@ fn mismatch(glob: &String, noun: &str, names: &BTreeSet<&str>) -> Option<String>
 }
 
 impl Selection {
+    pub fn names_nothing(&self) -> bool {
+        self.classes.is_empty() && self.selectors.is_empty() && self.functions.is_empty()
+    }
+
     /// Refuses each glob that has no effect.
     pub fn demands(&self, target: &Target) -> Result<Vec<Demand>, String> {
+        if let Some(problem) = &target.bad_function {
+            return Err(problem.clone());
+        }
         let classes = BTreeSet::from_iter(target.all_classes.iter().map(String::as_str));
         let methods = target.all_methods.iter().map(String::as_str);
         let selectors = BTreeSet::from_iter(methods.clone().map(|name| split_name(name).1));
@@ -141,8 +153,10 @@ impl Selection {
                 }
             }
         }
+        // The functions come last.
+        let functions = target.candidates.len() - self.functions.len()..target.candidates.len();
         let among = |test: &dyn Fn(&Candidate) -> bool| -> Vec<usize> {
-            let all = 0..target.candidates.len();
+            let all = 0..functions.start;
             all.filter(|&it| test(&target.candidates[it])).collect()
         };
         let of_class = |glob| {
@@ -162,20 +176,26 @@ impl Selection {
         };
         let mut groups: Vec<_> = (self.classes.iter().map(of_class))
             .chain(self.selectors.iter().map(of_selector))
+            .chain(
+                (self.functions.iter().zip(functions.clone()))
+                    .map(|(it, member)| (Some(named("function", it)), vec![member])),
+            )
             .collect();
         if groups.is_empty() {
             groups.push((None, among(&|_| true)));
         }
-        let demand = |(option, members): (Option<String>, Vec<usize>)| match &option {
+        let demand = |(option, members): (Option<String>, Vec<usize>)| {
+            match &option {
             Some(option) if members.is_empty() => Err(refusal(option, None)),
             None if members.is_empty() => Err(
-                "no Objective-C method is selected; `objemu inspect` lists those of an image"
+                "no Objective-C method is selected; `objemu inspect` lists those of an image, and --function takes a C function"
                     .to_owned(),
             ),
             _ => Ok(Demand {
                 option,
                 members: self.those_that_count(target, members),
             }),
+        }
         };
         groups.into_iter().map(demand).collect()
     }
@@ -204,6 +224,6 @@ fn makes_receivers(target: &Target, candidate: usize) -> bool {
         Role::Class => {
             method.result.is_object() && !target.classes[method.class].selected.is_empty()
         }
-        Role::Instance => false,
+        Role::Instance | Role::Function => false,
     }
 }

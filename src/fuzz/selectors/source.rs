@@ -71,18 +71,26 @@ impl Source<'_> {
                     _ => self.expression(value, &parameter.want, Some(&parameter.ty)),
                 });
         let mut message = match method.role {
+            Role::Function => format!(
+                "{}({}",
+                method.name,
+                Vec::from_iter(&mut arguments).join(", ")
+            ),
             Role::Class => format!("[{class}"),
             Role::Initializer => format!("[[{class} alloc]"),
             Role::Instance => format!("[{}", arguments.next().unwrap_or_default()),
         };
-        for keyword in method.selector.split_inclusive(':') {
+        let keywords = method.selector.split_inclusive(':');
+        for keyword in keywords.filter(|_| method.role != Role::Function) {
             let _ = write!(
                 message,
                 " {keyword}{}",
                 arguments.next().unwrap_or_default()
             );
         }
-        message += if method.may_be_variadic {
+        message += if method.role == Role::Function {
+            ");"
+        } else if method.may_be_variadic {
             "]; // perhaps followed by `, nil`"
         } else {
             "];"
@@ -118,6 +126,8 @@ impl Source<'_> {
                 .replace("inf", "INFINITY"),
             (Value::Bytes(bytes), _) => buffer(buffer_contents(bytes, want), want),
             (Value::Text(text), _) => format!("@{}", text_literal(text)),
+            (Value::File(_), Want::CString) => format!("{}.fileSystemRepresentation", file(value)),
+            (Value::File(_), _) => file(value),
             (Value::List(values), Want::Struct(members)) => {
                 let members = values
                     .iter()
@@ -150,7 +160,10 @@ impl Source<'_> {
     }
 
     fn object(&self, kind: Kind, contents: &Value) -> String {
-        let elements = contents.children().iter();
+        let elements = contents
+            .children()
+            .iter()
+            .filter(|_| contents.as_file().is_none());
         let elements: Vec<_> = elements
             .map(|it| self.expression(it, &Want::Object(None), None))
             .collect();
@@ -168,6 +181,7 @@ impl Source<'_> {
                 format!("@{{{}}}", entries.join(", "))
             }
             Kind::Set => format!("[NSSet setWithArray:@[{}]]", elements.join(", ")),
+            Kind::Url if contents.as_file().is_some() => format!("[NSURL fileURLWithPath:{plain}]"),
             Kind::Url => format!("[NSURL URLWithString:{plain}]"),
             Kind::Date => format!("[NSDate dateWithTimeIntervalSinceReferenceDate:{plain}]"),
             Kind::Error => {
@@ -182,6 +196,18 @@ impl Source<'_> {
             format!("[{object} mutableCopy]")
         }
     }
+}
+
+/// Writes the file, and gives its path.
+fn file(value: &Value) -> String {
+    let (name, bytes) = value.as_file().unwrap_or_default();
+    format!(
+        "({{ NSString *path = [NSTemporaryDirectory() stringByAppendingPathComponent:@{}]; \
+         [[NSData dataWithBytes:{} length:{}] writeToFile:path atomically:NO]; path; }})",
+        text_literal(&name),
+        bytes_literal(bytes),
+        bytes.len()
+    )
 }
 
 /// A type's name comes from the guest, and must not be able to add code.

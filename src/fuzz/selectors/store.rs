@@ -1,5 +1,5 @@
 //! The campaign's folder. Every file appears whole or not at all, and none is ever removed.
-//! Only its own summary is replaced.
+//! Only its own summary and coverage page are replaced.
 
 use std::fs;
 use std::io::{self, Read, Write};
@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::coverage;
 use super::finding::{self, Finding};
 use super::input::{Input, Step};
 use super::summary;
@@ -18,6 +19,7 @@ use super::target::Target;
 const VERSION: u32 = 1;
 const INPUT_FORMAT: &str = "objemu-fuzz-input";
 const SUMMARY: &str = "summary.json";
+const PAGE: &str = "coverage.html";
 const MAX_FILE_SIZE: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -177,6 +179,38 @@ impl Store {
         let path = self.write_json(&format!("findings/{name}.json"), finding)?;
         self.write(&format!("findings/{name}.m"), &finding.to_objective_c())?;
         Ok(path)
+    }
+
+    /// Moves a file of the corpus to `spare`, and replaces none there.
+    pub fn set_aside(&self, input: &Path) -> Result<(), String> {
+        let (folder, name) = (
+            self.folder.join("spare"),
+            input.file_name().unwrap_or_default(),
+        );
+        let (mut path, mut number) = (folder.join(name), 1);
+        while path.symlink_metadata().is_ok() {
+            number += 1;
+            path = folder.join(name).with_extension(format!("{number}.json"));
+        }
+        (fs::create_dir_all(&folder).and_then(|()| fs::rename(input, path)))
+            .map_err(|error| self.failed(&error))
+    }
+
+    /// Gives its path, or a warning if a file of the user's is there.
+    pub fn write_page(&self, page: &str) -> Result<Result<PathBuf, String>, String> {
+        let path = self.folder.join(PAGE);
+        let is_ours = || {
+            let mut start = [0; coverage::MARK.len()];
+            let read = fs::File::open(&path).and_then(|mut file| file.read_exact(&mut start));
+            read.is_ok() && start == coverage::MARK.as_bytes()
+        };
+        if path.symlink_metadata().is_ok() && !(path.is_file() && is_ours()) {
+            let path = path.display();
+            return Ok(Err(format!(
+                "{path} is not a campaign's, so no coverage page replaces it"
+            )));
+        }
+        self.write(PAGE, page).map(Ok)
     }
 
     pub fn write_summary(&self, summary: &impl Serialize) -> Result<(), String> {

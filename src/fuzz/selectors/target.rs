@@ -4,7 +4,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dictionary::Dictionary;
-use super::method::{Method, Role, is_reserved, is_spellable, split_name};
+use super::direct::classes_with_direct_initializers;
+use super::function::{self, functions_of};
+use super::method::{Method, Parameter, Role, is_reserved, is_spellable, split_name};
 use super::selection::{Chooser, Selection};
 use super::shortfall::{Cause, Shortfall};
 use super::value::Kind;
@@ -72,6 +74,9 @@ pub struct Target {
     /// The names of all that the images have, selected or not.
     pub all_classes: FxHashSet<String>,
     pub all_methods: FxHashSet<String>,
+    pub all_functions: FxHashSet<String>,
+    /// What is wrong with a `--function`.
+    pub bad_function: Option<String>,
     pub dictionary: Dictionary,
     /// The selectors that the images' protocols declare.
     pub protocol_selectors: IndexSet<String>,
@@ -121,6 +126,11 @@ impl Target {
             candidates: Vec::new(),
             all_classes: declared.keys().map(|&name| name.to_owned()).collect(),
             all_methods: FxHashSet::default(),
+            all_functions: (catalog.entries.iter())
+                .flat_map(|entry| functions_of(&entry.image.file))
+                .map(|(name, _)| name.to_owned())
+                .collect(),
+            bad_function: None,
             dictionary: Dictionary::read(catalog),
             protocol_selectors: protocol_methods.iter().map(|it| it.name.clone()).collect(),
         };
@@ -146,7 +156,8 @@ impl Target {
                         });
                     candidate.heritage = is_inherited.then_some(class);
                     match sendable {
-                        Ok(method) => {
+                        Ok(mut method) => {
+                            method.address = candidate.address;
                             let is_selected = chooser.selects(&candidate, image.is_main);
                             if target.add(method, &chooser, is_selected) && is_selected {
                                 target.candidates.push(candidate);
@@ -163,7 +174,7 @@ impl Target {
                 }
             }
         }
-        target.inherit_initializers(&chooser);
+        target.inherit_initializers(&chooser, &classes_with_direct_initializers(catalog));
         let nameless = Cause::Gap.because("no source could spell the name of its class");
         for (name, declaration) in unspellable {
             for (members, image) in declaration.members {
@@ -177,7 +188,44 @@ impl Target {
                 target.leave_out_class(&class.name, &class.members, &chooser, image, &swift);
             }
         }
+        target.add_functions(catalog, &selection.functions);
         target
+    }
+
+    /// They belong to a class with no name.
+    fn add_functions(&mut self, catalog: &Catalog, prototypes: &[String]) {
+        for prototype in prototypes {
+            let class = self.classes.insert_full(String::new(), Class::default()).0;
+            let found = function::find(prototype, catalog, self, class).and_then(|function| {
+                match self.methods.contains_key(&function.name) {
+                    true => Err("it is named twice".to_owned()),
+                    false => Ok(function),
+                }
+            });
+            match found {
+                Ok(function) => {
+                    self.selected.push(self.methods.len());
+                    self.candidates.push(Candidate {
+                        name: function.name.clone(),
+                        address: function.address,
+                        heritage: None,
+                        method: Ok(self.methods.len()),
+                    });
+                    self.methods.insert(function.name.clone(), function);
+                }
+                Err(problem) => {
+                    let problem = format!("--function '{prototype}': {problem}");
+                    self.bad_function.get_or_insert(problem);
+                }
+            }
+        }
+    }
+
+    /// Whether all that is selected is one function that needs no objects, as a harness is.
+    pub fn is_one_plain_function(&self) -> bool {
+        let takes_object = |it: &Parameter| it.ty.is_object();
+        matches!(self.selected[..], [only] if self.methods[only].role == Role::Function
+            && !self.methods[only].parameters.iter().any(takes_object))
     }
 
     fn leave_out_class(
@@ -212,6 +260,7 @@ impl Target {
         let lineage = self.classes.get(class).map_or(&[][..], |it| &it.lineage);
         let declares = |&it: &usize| self.classes[it].instance_selectors.contains(selector);
         self.all_methods.contains(name)
+            || self.all_functions.contains(name)
             || is_in_family(selector, "init") && lineage.iter().any(declares)
     }
 
@@ -248,7 +297,7 @@ impl Target {
         match method.role {
             Role::Initializer => class.initializers.push(position),
             Role::Instance => class.selected.push(position),
-            Role::Class => {}
+            Role::Class | Role::Function => {}
         }
         self.selected.extend(is_selected.then_some(position));
         self.methods.insert(method.name.clone(), method);
@@ -256,8 +305,9 @@ impl Target {
     }
 
     /// A class with no initializer of its own has its nearest ancestor's. Plain -init is used only
-    /// where none is declared, as it would bypass a designated one.
-    fn inherit_initializers(&mut self, chooser: &Chooser) {
+    /// where none is declared, as it would bypass a designated one. So would either, for a class
+    /// among `direct`: only stored inputs use that.
+    fn inherit_initializers(&mut self, chooser: &Chooser, direct: &FxHashSet<&str>) {
         let declares_one = |class: &Class| {
             (class.instance_selectors.iter()).any(|selector| is_in_family(selector, "init"))
         };
@@ -267,6 +317,8 @@ impl Target {
             if source == Some(&class) || !self.classes[class].kinds.is_empty() {
                 continue;
             }
+            let mut heirs = lineage.iter().take_while(|&it| Some(it) != source);
+            let skips_initializer = heirs.any(|&it| direct.contains(self.class_name(it)));
             let name = self.class_name(class).to_owned();
             let inherited: Vec<_> = match source {
                 Some(&source) => (self.classes[source].initializers.iter())
@@ -276,8 +328,14 @@ impl Target {
                     .into_iter()
                     .collect(),
             };
-            for method in inherited {
+            for mut method in inherited {
+                method.skips_initializer = skips_initializer;
                 self.add(method, chooser, false);
+            }
+            if skips_initializer {
+                let reason = "its initializer is objc_direct, which no message reaches";
+                self.classes[class].initializers.clear();
+                self.classes[class].unsendable_initializer = Some(Cause::Gap.because(reason));
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Decides by experiment whether a failure is a bug or comes of the fuzzer's own arguments.
 
+use super::document::Format;
+use super::excuses::{aftermath_of_wrong_class, misuses_a_life_cycle, refusal_of_class};
 use super::executor::Executor;
 use super::halt::GRACE;
 use super::input::{Input, Place};
@@ -8,6 +10,7 @@ use super::lending::AMPLE;
 use super::method::Role;
 use super::minimize::Minimizer;
 use super::outcome::{self, Failure, Outcome};
+use super::survey::{Part, Survey};
 use super::value::{Kind, Value};
 use super::want::{Bound, Want};
 
@@ -70,7 +73,18 @@ pub fn triage(executor: &mut Executor, input: Input, seen: &Failure) -> Option<V
 }
 
 impl Triage<'_> {
+    /// The documents that the guest finds in the input.
+    fn parts(&mut self) -> Vec<Part> {
+        let (_, log) = self.executor.run_logged(&self.input);
+        let survey = Survey::of(self.executor, &self.input, &log);
+        survey.map(|it| it.parts).unwrap_or_default()
+    }
+
     fn minimize(&mut self, simplifies_values: bool) {
+        let parts = match simplifies_values && !self.failure.signature.is_endless() {
+            true => self.parts(),
+            false => Vec::new(),
+        };
         let (mut runs, mut allowance) =
             (0, self.executor.bounds.budget.saturating_mul(MAX_BUDGETS));
         let finds_least_numbers = !self.failure.signature.is_endless();
@@ -90,6 +104,7 @@ impl Triage<'_> {
                 _ => Some(false),
             }
         });
+        minimizer.prune(parts);
         match simplifies_values {
             true => minimizer.minimize(),
             false => minimizer.drop_steps(),
@@ -168,11 +183,15 @@ impl Triage<'_> {
         {
             return Some(Vec::new());
         }
+        if misuses_a_life_cycle(self.executor, &self.input, failure) {
+            return Some(Vec::new());
+        }
         if failure.signature.is_endless() {
             return self.builds_a_cycle().then(Vec::new);
         }
         let places = self.input.places();
-        places.iter().find_map(|place| self.excuse_at(place))
+        let lessons = places.iter().find_map(|place| self.excuse_at(place));
+        lessons.or_else(|| aftermath_of_wrong_class(self.executor, &self.input))
     }
 
     /// Whether an object may have been given itself to hold, if only by way of others.
@@ -220,7 +239,9 @@ impl Triage<'_> {
             self.failure.unanswered.and_then(|it| it.kind).is_some_and(
                 |kind| matches!(passed, Passed::Made(made) if made.immutable() == kind),
             );
-        if is_copied || self.needs_mutability(place) {
+        // What is parsed out of an argument is no copy of it, and may be of any class.
+        let is_parsed = |part: &Part| part.format != Format::Objects;
+        if is_copied && !self.parts().iter().any(is_parsed) || self.needs_mutability(place) {
             return Some(vec![Lesson::Rejects(slot, passed)]);
         }
         (want == Want::Object(None)).then(|| self.class_excuse(place, slot, passed))?
@@ -266,7 +287,9 @@ impl Triage<'_> {
                 let mut others = Kind::ALL.into_iter();
                 let another_passes = others
                     .any(|kind| matches!(self.run_with(place, kind.empty()).1, Outcome::Passed));
-                another_passes.then(|| vec![Lesson::Rejects(slot, passed)])
+                let argument = (place, slot, passed);
+                refusal_of_class(self.executor, &self.input, &self.failure, argument)
+                    .or_else(|| another_passes.then(|| vec![Lesson::Rejects(slot, passed)]))
             }
             _ => None,
         }

@@ -8,6 +8,7 @@ use super::executor::Executor;
 use super::finding::Finding;
 use super::input::Input;
 use super::knowledge::{Claim, Entry, Feature, Knowledge, Lesson, feature};
+use super::leads::{Answer, Quest, Report};
 use super::messages::positions;
 use super::minimize::Minimizer;
 use super::origin::Origin;
@@ -34,6 +35,15 @@ pub struct Trial {
     pub setback: Option<Shortfall>,
     pub new_features: Vec<Feature>,
     pub lessons: Vec<Lesson>,
+    /// If the run was surveyed, with what that showed.
+    pub surveyed: Option<(Quest, Option<Report>)>,
+}
+
+/// Why a run is surveyed, which costs time.
+#[derive(Clone, Copy)]
+pub struct Pursuit<'a> {
+    pub quest: Quest,
+    pub answer: Option<&'a Answer>,
 }
 
 pub enum Ending {
@@ -74,9 +84,17 @@ pub fn try_input(
     briefing: &Briefing,
     tally: &mut Tally,
     input: Input,
+    pursuit: Option<Pursuit>,
 ) -> Option<Trial> {
     let knowledge = briefing.knowledge;
+    if pursuit.is_some() {
+        executor.machine().start_log();
+    }
     let outcome = executor.run_warily(&input, knowledge);
+    let surveyed = pursuit.map(|Pursuit { quest, answer }| {
+        let log = executor.machine().take_log();
+        (quest, Report::of(executor, &input, &log, answer))
+    });
     if let Outcome::Halted = outcome {
         return None;
     }
@@ -113,7 +131,9 @@ pub fn try_input(
     }
     let setback = outcome.shortfall();
     let ending = match outcome {
-        Outcome::Passed if new_features.is_empty() && lessons.is_empty() => return None,
+        Outcome::Passed if new_features.is_empty() && lessons.is_empty() && surveyed.is_none() => {
+            return None;
+        }
         Outcome::Passed => Ending::Passed,
         Outcome::WrongArgument(learnt) => {
             lessons.extend(learnt);
@@ -144,11 +164,12 @@ pub fn try_input(
         setback,
         new_features,
         lessons,
+        surveyed,
     })
 }
 
 /// Other inputs may get past what objemu lacks.
-fn may_be_kept(outcome: &Outcome) -> bool {
+pub fn may_be_kept(outcome: &Outcome) -> bool {
     matches!(
         outcome,
         Outcome::Passed | Outcome::Unimplemented(_) | Outcome::Exited
@@ -175,23 +196,25 @@ pub fn trim(executor: &mut Executor, input: &Input, claim: &Claim) -> Input {
     minimizer.input
 }
 
-/// Also gives the address and size of each block that it runs.
+/// Also gives the address and size of each block that it runs, and what its documents lack.
 pub fn make_entry(
     executor: &mut Executor,
     input: Input,
     round: u64,
     has_new_edge: bool,
-) -> (Entry, BTreeSet<(u64, u32)>) {
+) -> (Entry, BTreeSet<(u64, u32)>, Option<Report>) {
     let (_, log) = executor.run_logged(&input);
+    let report = Report::of(executor, &input, &log, None);
     let comparisons = log.comparisons.into_iter();
     let entry = Entry {
         input,
         comparisons: comparisons
             .filter(|it| !executor.secrets.show_in(it))
             .collect(),
+        survey: report.as_ref().map(|it| it.survey.clone()),
         cost: executor.cost(),
         round,
         has_new_edge,
     };
-    (entry, log.blocks)
+    (entry, log.blocks, report)
 }

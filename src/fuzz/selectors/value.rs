@@ -24,6 +24,8 @@ pub enum Value {
     /// What the message at this position gave.
     Result(usize),
     Object(Kind, Box<Value>),
+    /// In place of a string's or a URL's text, a file in the guest: its name, and its bytes.
+    File(Box<[Value; 2]>),
 }
 
 /// The objects that the fuzzer makes by itself.
@@ -123,10 +125,35 @@ impl Kind {
 }
 
 impl Value {
+    pub fn file(name: String, bytes: Vec<u8>) -> Self {
+        Self::File(Box::new([Self::Text(name), Self::Bytes(bytes)]))
+    }
+
+    /// Of a file: a name that is one step of a path, and the contents.
+    pub fn as_file(&self) -> Option<(String, &[u8])> {
+        let (Self::File(_), [Self::Text(name), Self::Bytes(bytes)]) = (self, self.children())
+        else {
+            return None;
+        };
+        let name: String = name.replace(['/', '\0'], "_").chars().take(60).collect();
+        let is_special = ["", ".", ".."].contains(&name.as_str());
+        Some((if is_special { "a".to_owned() } else { name }, bytes))
+    }
+
+    /// Those of a buffer or a text.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::Text(text) => Some(text.as_bytes()),
+            _ => None,
+        }
+    }
+
     pub fn children(&self) -> &[Self] {
         match self {
             Self::List(members) => members,
             Self::Pointer(inner) | Self::Object(_, inner) => std::slice::from_ref(inner),
+            Self::File(parts) => &parts[..],
             _ => &[],
         }
     }
@@ -135,6 +162,7 @@ impl Value {
         match self {
             Self::List(members) => members,
             Self::Pointer(inner) | Self::Object(_, inner) => std::slice::from_mut(inner),
+            Self::File(parts) => &mut parts[..],
             _ => &mut [],
         }
     }

@@ -180,6 +180,7 @@ impl Want {
     /// The want of a value's part.
     pub fn of_child<'a>(&'a self, value: &Value, index: usize) -> Option<&'a Self> {
         match (self, value) {
+            (_, Value::File(_)) => Some([Kind::String, Kind::Data].get(index)?.contents()),
             (Self::Struct(members), _) => members.get(index).map(|(.., want)| want),
             (Self::Pointer(_, pointee), _) => Some(pointee),
             (Self::Object(_), Value::Object(kind, _)) => Some(kind.contents()),
@@ -201,6 +202,7 @@ impl Want {
             | (Self::Block | Self::Function, Value::Callback | Value::Nil)
             | (Self::Opaque, Value::Nil)
             | (Self::Text, Value::Text(_)) => true,
+            (Self::Text | Self::CString, Value::File(_)) => value.as_file().is_some(),
             (Self::Struct(members), Value::List(values)) => members.len() == values.len(),
             (Self::Elements, Value::List(values)) => !values.contains(&Value::Nil),
             (Self::Entries, Value::List(values)) => {

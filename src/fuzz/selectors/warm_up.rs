@@ -60,6 +60,7 @@ pub fn link(
         .gather_feedback()
         .map_err(Error::before_start)?;
     emulator.start()?;
+    super::set_up::run(emulator, &setup.set_up, &target)?;
     emulator.checkpoint()?;
     let (progress, pacer) = (Rc::new(Progress::default()), Pacer::new(setup.halt.clone()));
     let (watcher, names) = (progress.clone(), target.clone());
