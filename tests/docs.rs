@@ -1,11 +1,12 @@
 //! Runs the `console` blocks of each page under `docs/`, and compares what they print with what
-//! the page says. docs/testing.md describes the blocks.
+//! the page says. docs/testing.md describes the blocks. It also follows every link.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use regex::Regex;
 use wait_timeout::ChildExt;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -20,7 +21,7 @@ struct Step {
 }
 
 fn main() {
-    let mut trials = Vec::new();
+    let mut trials = vec![Trial::test("links", check_links)];
     for entry in Path::new(ROOT).join("docs").read_dir().unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_none_or(|extension| extension != "md") {
@@ -131,4 +132,83 @@ fn run(steps: &[Step]) -> String {
         shell.wait().unwrap();
     }
     String::from_utf8_lossy(&std::fs::read(log).unwrap()).into_owned()
+}
+
+/// Where the docs may be linked to or named.
+const REFERRERS: &str = "README.md CHANGELOG.md Cargo.toml .ci benches docs examples \
+    guest/examples guest/sdk guest/substitutes python scripts src tests";
+
+fn files_in(path: PathBuf) -> Vec<PathBuf> {
+    let is_foreign = |name| path.ends_with(name);
+    match path.read_dir() {
+        Ok(_)
+            if ["node_modules", "target", ".venv"]
+                .into_iter()
+                .any(is_foreign) =>
+        {
+            Vec::new()
+        }
+        Ok(entries) => (entries.flat_map(|entry| files_in(entry.unwrap().path()))).collect(),
+        Err(_) => vec![path],
+    }
+}
+
+/// The lines of a page that lie outside its fenced blocks.
+fn prose(page: &str) -> impl Iterator<Item = &str> {
+    let mut is_fenced = false;
+    page.lines().filter(move |line| {
+        is_fenced ^= line.starts_with("```");
+        !is_fenced
+    })
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor_of(line: &str) -> Option<String> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').trim();
+    let title = title.to_lowercase().replace(' ', "-");
+    Some(title.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), ""))
+}
+
+fn resolves(from: &Path, target: &str) -> bool {
+    let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+    let path = match file {
+        "" => from.to_owned(),
+        _ => from.with_file_name(file),
+    };
+    let has_anchor = |page: String| prose(&page).filter_map(anchor_of).any(|it| it == anchor);
+    path.exists() && (anchor.is_empty() || std::fs::read_to_string(path).is_ok_and(has_anchor))
+}
+
+/// Each link of a page, and each mention of a page in any file, leads somewhere. The README leads to
+/// every page.
+fn check_links() -> Result<(), Failed> {
+    let link = Regex::new(r"\]\(([^):\s]+)\)").unwrap();
+    let mention = Regex::new(r"\bdocs/[a-z-]+\.(?:md|png)(?:#[\w-]+)?").unwrap();
+    let readme = Path::new(ROOT).join("README.md");
+    let mut broken = Vec::new();
+    for path in (REFERRERS.split(' ')).flat_map(|name| files_in(Path::new(ROOT).join(name))) {
+        let Ok(text) = std::fs::read_to_string(&path) else {
+            continue;
+        };
+        let mentions = mention.find_iter(&text).map(|it| (&readme, it.as_str()));
+        let links = (prose(&text).filter(|_| path.extension().is_some_and(|it| it == "md")))
+            .flat_map(|line| link.captures_iter(line))
+            .map(|it| (&path, it.get(1).unwrap().as_str()));
+        for (from, target) in mentions.chain(links) {
+            if !resolves(from, target) {
+                broken.push(format!("{}: {target} leads nowhere", path.display()));
+            }
+        }
+    }
+    let contents = std::fs::read_to_string(&readme)?;
+    for page in files_in(Path::new(ROOT).join("docs")) {
+        let name = page.file_name().unwrap().display();
+        if !contents.contains(&format!("(docs/{name}")) {
+            broken.push(format!("the README does not lead to {name}"));
+        }
+    }
+    match broken.is_empty() {
+        true => Ok(()),
+        false => Err(broken.join("\n").into()),
+    }
 }
