@@ -7,8 +7,10 @@
 
 mod library_call;
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::cpu::Tally;
 use super::host::{signals, watch};
 use super::layout::{IMAGES, PAGE_SIZE, STUBS, SYSTEM_CODE, SYSTEM_IMAGES};
 use super::limits::Deadline;
@@ -25,6 +27,8 @@ const HOST_CALL_POLL_WEIGHT: u64 = 1 << 10;
 const LONGEST_CRITICAL_SECTION: u64 = 1 << 20;
 /// More blocks than probing the largest method cache takes.
 const MAX_SYSTEM_BLOCKS_IN_A_ROW: u32 = 1 << 20;
+/// The blocks that count toward that alone.
+const OWN_CODE: Range<u64> = STUBS.start..SYSTEM_CODE.end;
 
 /// Ending a slice inside a block means translating it twice more. So only this many slices do,
 /// and then one in [`SPLIT_RARITY`]; the others run to the end of their block.
@@ -137,6 +141,21 @@ impl Meter {
         if self.limits.timeout.is_some() {
             self.next_check = self.next_check.saturating_sub(HOST_CALL_POLL_WEIGHT);
         }
+    }
+
+    #[inline(always)]
+    fn tally_block(&mut self, end: u64, instructions: u64) {
+        self.system_blocks_in_a_row = 0;
+        self.block_end = end;
+        if self.is_preemptive {
+            self.ticks += instructions;
+        }
+    }
+
+    #[inline(always)]
+    fn tally_user_instructions(&mut self, instructions: u64) {
+        self.library_call.end();
+        self.executed += instructions;
     }
 
     #[inline(never)]
@@ -277,10 +296,27 @@ impl Machine {
         Ok(())
     }
 
+    /// Does as [`Self::on_block`] would for a block of the user's that nothing watches, and that is
+    /// clear of every limit. Gives whether this is one.
+    #[inline(always)]
+    pub(super) fn count_plain_block(&mut self, address: u64, size: u32) -> bool {
+        let instructions = u64::from(size / 4).max(1);
+        let is_plain = self.feedback.is_none()
+            && address < SYSTEM_IMAGES.start
+            && self.meter.executed < self.meter.next_check
+            && self.meter.ticks + instructions <= self.meter.slice_end
+            && !self.is_watching_races();
+        if is_plain {
+            (self.meter).tally_block(address + u64::from(size), instructions);
+            self.meter.tally_user_instructions(instructions);
+        }
+        is_plain
+    }
+
     /// The block hook. Gives whether the block may run.
     #[inline]
     pub(super) fn on_block(&mut self, address: u64, size: u32) -> bool {
-        if (STUBS.start..SYSTEM_CODE.end).contains(&address) {
+        if OWN_CODE.contains(&address) {
             let meter = &mut self.meter;
             meter.system_blocks_in_a_row = meter.system_blocks_in_a_row.saturating_add(1);
             return meter.system_blocks_in_a_row < MAX_SYSTEM_BLOCKS_IN_A_ROW;
@@ -296,17 +332,12 @@ impl Machine {
             meter.split_is_due = true;
             return false;
         }
-        meter.system_blocks_in_a_row = 0;
-        meter.block_end = address + u64::from(size);
-        if meter.is_preemptive {
-            meter.ticks += instructions;
-        }
+        meter.tally_block(address + u64::from(size), instructions);
         if SYSTEM_IMAGES.contains(&address) {
             meter.tally_library_block(instructions);
             return true;
         }
-        meter.library_call.end();
-        meter.executed += instructions;
+        meter.tally_user_instructions(instructions);
         if let Some(feedback) = &mut self.feedback {
             feedback.on_block(self.thread.id, address, size);
         }
@@ -376,6 +407,11 @@ impl Machine {
     pub(super) fn install_block_hook_if_needed(&mut self) -> Result<()> {
         if self.lacks_block_hook() {
             self.cpu.hook_blocks()?;
+            self.cpu.tally_blocks(Tally {
+                code: OWN_CODE,
+                count: &raw mut self.meter.system_blocks_in_a_row,
+                limit: MAX_SYSTEM_BLOCKS_IN_A_ROW,
+            });
             self.has_block_hook = true;
             self.mem.pages.forget_code_in(IMAGES.start..SYSTEM_CODE.end);
         }

@@ -49,6 +49,8 @@ struct Settings {
 pub struct Internals {
     /// The `ARMCPU`.
     pub cpu: NonNull<u8>,
+    /// Negative while a stop is asked for. It lies this far from `env`.
+    pub exit_request_offset: isize,
     pub general_registers: NonNull<GeneralRegisters>,
     /// The address of the latest exclusive load, and what it read.
     pub exclusive_monitor: NonNull<[u64; 2]>,
@@ -73,7 +75,7 @@ impl Internals {
         }
         let cpu = NonNull::new(word(CPU_POINTER))?;
         // SAFETY: the version and the back pointers show that this word is `cpu`.
-        let general_registers = unsafe { find_registers(cpu) }?;
+        let (general_registers, exit_request_offset) = unsafe { find_registers(cpu) }?;
         let settings = (0..ENGINE_WORDS - size_of::<Settings>() / 8).find_map(|index| {
             // SAFETY: the whole of it lies within `ENGINE_WORDS`, and any bits will do.
             let place = unsafe { words.add(index) }.cast::<Settings>();
@@ -82,6 +84,7 @@ impl Internals {
         })?;
         Some(Self {
             cpu,
+            exit_request_offset,
             general_registers,
             // SAFETY: both are fields of `env`, whose layout does not depend on the host.
             exclusive_monitor: unsafe {
@@ -97,21 +100,22 @@ impl Internals {
 }
 
 /// `env_ptr` is the first word that points into the `ARMCPU` and is followed by a pointer to just
-/// before `env`, which is `icount_decr_ptr`.
+/// before `env`, which is `icount_decr_ptr`. Also gives how far the second points from the first.
 ///
 /// # Safety
 ///
 /// `cpu` points at an `ARMCPU`.
-unsafe fn find_registers(cpu: NonNull<u8>) -> Option<NonNull<GeneralRegisters>> {
+unsafe fn find_registers(cpu: NonNull<u8>) -> Option<(NonNull<GeneralRegisters>, isize)> {
     // SAFETY: the structure is far longer, and Unicorn zeroes all of it first.
     let header = unsafe { cpu.cast::<[usize; CPU_HEADER_WORDS]>().read() };
-    let env_offset = header.windows(2).find_map(|pair| {
+    let (env_offset, distance) = header.windows(2).find_map(|pair| {
         let offset = pair[0].wrapping_sub(cpu.addr().get());
-        (offset < CPU_SIZE_BOUND && (1..=16).contains(&pair[0].wrapping_sub(pair[1])))
-            .then_some(offset)
+        let distance = pair[1].wrapping_sub(pair[0]) as isize;
+        (offset < CPU_SIZE_BOUND && (-16..0).contains(&distance)).then_some((offset, distance))
     })?;
     // SAFETY: `env` is a field of the `ARMCPU`.
-    Some(unsafe { cpu.add(env_offset + GENERAL_REGISTERS_OFFSET) }.cast())
+    let registers = unsafe { cpu.add(env_offset + GENERAL_REGISTERS_OFFSET) };
+    Some((registers.cast(), distance))
 }
 
 impl Settings {

@@ -3,7 +3,9 @@
 mod feedback;
 mod internals;
 mod registers;
+mod rewrite;
 mod step;
+mod tlb_growth;
 mod tracing;
 mod untranslatable;
 mod watch;
@@ -23,8 +25,11 @@ use super::pages::Pages;
 use super::stop::{Access, Result, Stop};
 use super::{Machine, Protection};
 use internals::Internals;
+use rewrite::Rewriter;
+use tlb_growth::TlbGrowth;
 
 pub use registers::{FP, LR};
+pub(in crate::machine) use rewrite::Tally;
 pub use unicorn_engine::Context;
 
 /// Unicorn's default is 1 GB, which it takes long to set up.
@@ -60,6 +65,7 @@ struct Link {
     forgetting_code: Cell<bool>,
     /// x16 as it was when a stub's hook stopped the CPU.
     x16_at_stop: Cell<Option<u64>>,
+    tlb_growth: TlbGrowth,
 }
 
 pub struct Cpu {
@@ -68,6 +74,7 @@ pub struct Cpu {
     link: std::rc::Rc<Link>,
     stub_hook: usize,
     internals: Option<Internals>,
+    rewriter: Option<std::rc::Rc<Rewriter>>,
 }
 
 fn failed(error: uc_error) -> Stop {
@@ -95,16 +102,25 @@ impl Cpu {
             unicorn,
             stub_hook: 0,
             internals: None,
+            rewriter: None,
             link: std::rc::Rc::new(Link {
                 machine: Cell::new(std::ptr::null_mut()),
                 trap: Cell::new(None),
                 forgetting_code: Cell::new(false),
                 x16_at_stop: Cell::new(None),
+                tlb_growth: TlbGrowth::default(),
             }),
         };
         cpu.configure(pages, buffer_size as u32).map_err(failed)?;
         // SAFETY: the engine has just been set up.
         cpu.internals = unsafe { Internals::find(cpu.engine, version) };
+        if let Some(internals) = &cpu.internals {
+            let link = std::rc::Rc::as_ptr(&cpu.link).cast_mut().cast();
+            // SAFETY: no code has run, and the rewriter is dropped after the engine.
+            cpu.rewriter = unsafe { Rewriter::install(cpu.engine, internals, link) };
+        }
+        // Without the rewriter, each translation takes time in proportion to the TLB's size.
+        cpu.link.tlb_growth.allow(cpu.rewriter.is_some());
         cpu.set_prompt_stops(false);
         Ok(cpu)
     }
@@ -207,6 +223,13 @@ impl Cpu {
         callback: *mut c_void,
         range: Option<Range<u64>>,
     ) -> std::result::Result<(), uc_error> {
+        if let Some(rewriter) = &self.rewriter
+            && (kind, &range) == (HookType::BLOCK, &None)
+            // SAFETY: as in `add_hook`; the rewriter's hook has the link for its data too.
+            && unsafe { rewriter.hook_blocks(callback) }
+        {
+            return Ok(());
+        }
         self.add_hook(kind, callback, range).map(drop)
     }
 
@@ -241,6 +264,14 @@ impl Cpu {
             .map_err(failed)
     }
 
+    /// Spares some blocks the call to [`Machine::on_block`]. The count must be a field of the machine.
+    pub(in crate::machine) fn tally_blocks(&mut self, tally: Tally) {
+        if let Some(rewriter) = &self.rewriter {
+            // SAFETY: the machine stays in its box, and outlives its CPU.
+            unsafe { rewriter.tally_in_line(on_block as *mut c_void, tally) };
+        }
+    }
+
     /// Drops what the CPU remembers of mappings and code that have changed.
     #[inline]
     pub(in crate::machine) fn catch_up(&mut self, pages: &mut Pages) -> Result<()> {
@@ -257,6 +288,7 @@ impl Cpu {
         self.link.forgetting_code.set(false);
         if std::mem::take(&mut pages.tlb_is_stale) {
             self.unicorn.ctl_flush_tlb().map_err(failed)?;
+            self.link.tlb_growth.note_flush();
         }
         Ok(())
     }
@@ -338,7 +370,16 @@ extern "C" fn on_stub(engine: *mut uc_engine, address: u64, _size: u32, link: &L
     });
 }
 
+/// Calls nothing for most blocks, and so saves no registers.
 extern "C" fn on_block(engine: *mut uc_engine, address: u64, size: u32, link: &Link) {
+    // SAFETY: as in `continue_if`.
+    if !unsafe { &mut *link.machine.get() }.count_plain_block(address, size) {
+        on_any_block(engine, address, size, link);
+    }
+}
+
+#[inline(never)]
+extern "C" fn on_any_block(engine: *mut uc_engine, address: u64, size: u32, link: &Link) {
     link.continue_if(engine, |machine| {
         machine.on_block(address, size) && machine.watch_block(address, size)
     });
@@ -350,7 +391,7 @@ extern "C" fn on_exception(engine: *mut uc_engine, number: u32, link: &Link) {
 }
 
 extern "C" fn on_tlb_fill(
-    _: *mut uc_engine,
+    engine: *mut uc_engine,
     page: u64,
     kind: MemType,
     entry: *mut TlbEntry,
@@ -381,6 +422,9 @@ extern "C" fn on_tlb_fill(
     };
     if untagged != page {
         granted -= Protection::EXECUTE;
+    }
+    if access != Access::Execute {
+        link.tlb_growth.note_miss(engine);
     }
     let perms = Prot(granted.bits().into());
     // SAFETY: Unicorn passes room for one entry.
