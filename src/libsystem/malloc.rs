@@ -3,7 +3,7 @@
 use super::errno::{EINVAL, ENOMEM, Errno, with_errno};
 use crate::dyld::Exports;
 use crate::machine::layout::PAGE_SIZE;
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{Express, Machine, Next, Ptr, Result};
 
 const ALIGNMENT: u64 = 16;
 
@@ -18,6 +18,11 @@ pub fn exports(e: &mut Exports) {
         e.function(format!("{prefix}aligned_alloc"), aligned_alloc);
         e.function(format!("{prefix}posix_memalign"), posix_memalign);
     }
+    e.express("malloc", Express::of_first_argument(malloc_unless_full));
+    e.express(
+        "free",
+        Express::of_first_argument(|m, block| free(m, block).map(|()| Some(Next::Return))),
+    );
     e.function("reallocf", reallocf);
     e.function("malloc_size", |m: &mut Machine, block| {
         Ok(m.usable_size(block))
@@ -38,6 +43,13 @@ pub fn memalign(m: &mut Machine, alignment: u64, size: u64) -> Result<u64> {
 
 pub fn malloc(m: &mut Machine, size: u64) -> Result<u64> {
     memalign(m, ALIGNMENT, size)
+}
+
+fn malloc_unless_full(m: &mut Machine, size: u64) -> Result<Option<Next>> {
+    Ok(m.try_alloc(size, ALIGNMENT).map(|block| {
+        m.cpu.set_x(0, block);
+        Next::Return
+    }))
 }
 
 pub fn valloc(m: &mut Machine, size: u64) -> Result<u64> {

@@ -52,24 +52,43 @@ impl SendLine {
 
     #[inline]
     pub fn write(&self, occasion: Occasion, out: &mut Vec<u8>) {
-        let mut digits = itoa::Buffer::new();
         out.extend_from_slice(&self.before_object);
         if let Some((name, number)) = occasion.object {
-            // Writing to a `Vec` cannot fail. The number goes before the closing quote.
-            let _ = serde_json::to_writer(&mut *out, name);
-            out.pop();
+            open_string(name, out);
             out.push(b'#');
-            out.extend_from_slice(digits.format(number).as_bytes());
+            write_number(number, out);
             out.push(b'"');
         }
         out.extend_from_slice(&self.before_depth);
-        out.extend_from_slice(digits.format(occasion.depth).as_bytes());
+        write_number(occasion.depth.into(), out);
         out.extend_from_slice(br#","thread":"#);
-        out.extend_from_slice(digits.format(occasion.thread).as_bytes());
+        write_number(occasion.thread.into(), out);
         if occasion.internal {
             out.extend_from_slice(br#","internal":true"#);
         }
         out.extend_from_slice(b"}\n");
+    }
+}
+
+/// Writes `text` as JSON, less the closing quote.
+#[inline(always)]
+fn open_string(text: &str, out: &mut Vec<u8>) {
+    if (text.bytes()).all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\') {
+        out.push(b'"');
+        out.extend_from_slice(text.as_bytes());
+    } else {
+        // Writing to a `Vec` cannot fail.
+        let _ = serde_json::to_writer(&mut *out, text);
+        out.pop();
+    }
+}
+
+/// Most have one digit, which needs no call to `memcpy`.
+#[inline(always)]
+fn write_number(number: u64, out: &mut Vec<u8>) {
+    match number {
+        0..10 => out.push(b'0' + number as u8),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
 }
 
@@ -80,8 +99,9 @@ mod tests {
 
     #[test]
     fn a_line_is_what_serde_writes() {
-        let name = "C\"object\":\"\"\\\n\u{e9}";
-        for flags in 0..16 {
+        let names = ["C\"object\":\"\"\\\n\u{e9}", "Caf\u{e9}\u{7f}", "\t", "\\"];
+        for flags in 0..16 * names.len() {
+            let name = names[flags / 16];
             let [has_object, is_super, host, internal] = [1, 2, 4, 8].map(|bit| flags & bit != 0);
             let event = Event::Send {
                 class: name.into(),
