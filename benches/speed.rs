@@ -1,25 +1,28 @@
-//! The figures of docs/performance.md. An argument chooses the parts whose names contain it.
+//! The figures of docs/performance.md. `-- --help` says how to choose parts, and to compare two builds.
 
 // Only `fetch` is needed here.
 #[allow(dead_code)]
 #[path = "../tests/frameworks/download.rs"]
 mod download;
 mod growth;
+mod real_code;
+mod rounds;
 mod support;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use objemu::{Emulator, Options, Value};
 
-use support::{Cost, OBJEMU, compile, compile_library, fuzz_command, measure, median, run, source};
+use rounds::{SETTINGS, Turns, compare};
+use support::{
+    Cost, OBJEMU, USES_CPU_TIME, compile, compile_library, fuzz_command, measure, median, run,
+};
 
-/// As many as baseline.s makes.
 const SENDS: u32 = 30_000_000;
-const SEND_ROUNDS: usize = 7;
 const TRACED_SENDS: u32 = 2_000_000;
-const WATCHED_SENDS: u32 = 5_000_000;
+const WATCHED_SENDS: u32 = 10_000_000;
 const FUZZ_EXECS: u32 = 300_000;
 const RETAINS: u32 = 10_000_000;
 const ALLOCATIONS: u32 = 2_000_000;
@@ -28,9 +31,25 @@ const START_ROUNDS: usize = 51;
 
 fn main() {
     type Part = fn(&Path);
-    let parts: [(&str, Part); 10] = [
-        ("loops", guest_loops),
-        ("watched sends", watched_sends),
+    let parts: &[(&str, Part)] = &[
+        ("loops: cached send", |folder| {
+            guest_loop("cached send", "sends.m", SENDS, folder)
+        }),
+        ("loops: retain and release", |folder| {
+            guest_loop("retain and release", "retains.m", RETAINS, folder)
+        }),
+        ("loops: alloc, init, release", |folder| {
+            guest_loop("alloc, init, release", "allocations.m", ALLOCATIONS, folder)
+        }),
+        ("watched sends: budget", |folder| {
+            watched_sends("with a budget", &["--budget=1000000000"], &[], folder)
+        }),
+        ("watched sends: thread", |folder| {
+            watched_sends("with a second thread", &[], &["thread"], folder)
+        }),
+        ("watched sends: sanitize", |folder| {
+            watched_sends("with --sanitize", &["--sanitize"], &[], folder)
+        }),
         ("traced send", traced_send),
         ("fuzz exec", fuzz_exec),
         ("api calls", api_calls),
@@ -40,81 +59,29 @@ fn main() {
         ("class growth", growth::classes),
         ("heap growth", growth::freed_memory),
     ];
-    let wanted = std::env::args().skip(1).find(|word| word != "--bench");
+    USES_CPU_TIME.set(SETTINGS.cpu_time);
     let folder = tempfile::tempdir().unwrap();
     for (name, part) in parts {
-        if name.contains(wanted.as_deref().unwrap_or_default()) {
+        if SETTINGS.wants(name) {
             part(folder.path());
         }
     }
+    real_code::all(folder.path());
 }
 
-fn build_baseline(folder: &Path) -> PathBuf {
-    let names = (19..40)
-        .map(|version| format!("clang-{version}"))
-        .chain(["clang".to_owned()]);
-    let clang = names
-        .filter_map(|name| which::which(name).ok())
-        .next()
-        .expect("clang is not installed");
-    let program = folder.join("baseline");
-    let flags = [
-        "-target",
-        "aarch64-linux-gnu",
-        "-nostdlib",
-        "-static",
-        "-fuse-ld=lld",
-        "-o",
-    ];
-    measure(
-        Command::new(clang)
-            .args(flags)
-            .arg(&program)
-            .arg(source("baseline.s")),
-    );
-    program
+fn guest_loop(label: &str, name: &str, count: u32, folder: &Path) {
+    let program = compile(name, folder);
+    compare(label, folder, count, || run(&program, count).time);
 }
 
-/// Prints the cost of one of the `count` steps of `work`. It takes turns with the baseline, so that
-/// both see the same load on the machine.
-fn compare(label: &str, folder: &Path, count: u32, mut work: impl FnMut() -> Duration) {
-    let baseline = build_baseline(folder);
-    let each = |time: Duration, count| time.as_secs_f64() * 1e9 / f64::from(count);
-    let (under_qemu, under_objemu): (Vec<_>, Vec<_>) = (0..SEND_ROUNDS)
-        .map(|_| {
-            let qemu = measure(Command::new("qemu-aarch64").arg(&baseline));
-            (each(qemu.time, SENDS), each(work(), count))
-        })
-        .unzip();
-    let (qemu, objemu) = (median(under_qemu), median(under_objemu));
-    println!(
-        "{label:<33} {objemu:6.1} ns  {:.2} x the baseline's {qemu:.1} ns",
-        objemu / qemu
-    );
-}
-
-fn guest_loops(folder: &Path) {
-    for (label, name, count) in [
-        ("cached send", "sends.m", SENDS),
-        ("retain and release", "retains.m", RETAINS),
-        ("alloc, init, release", "allocations.m", ALLOCATIONS),
-    ] {
-        let program = compile(name, folder);
-        compare(label, folder, count, || run(&program, count).time);
-    }
-}
-
-fn watched_sends(folder: &Path) {
-    let sends = compile("sends.m", folder);
-    for (label, option) in [
-        ("cached send with a budget", "--budget=1000000000"),
-        ("cached send, sanitized", "--sanitize"),
-    ] {
-        let mut command = Command::new(OBJEMU);
-        command.args(["run", option]).arg(&sends);
-        command.args(["--", &WATCHED_SENDS.to_string()]);
-        compare(label, folder, WATCHED_SENDS, || measure(&mut command).time);
-    }
+fn watched_sends(label: &str, options: &[&str], arguments: &[&str], folder: &Path) {
+    let mut command = Command::new(OBJEMU);
+    command.arg("run").args(options);
+    command.arg(compile("sends.m", folder));
+    command.args(["--", &WATCHED_SENDS.to_string()]);
+    command.args(arguments);
+    let label = format!("cached send {label}");
+    compare(&label, folder, WATCHED_SENDS, || measure(&mut command).time);
 }
 
 fn fuzz_exec(folder: &Path) {
@@ -160,15 +127,14 @@ fn trace_growth(folder: &Path) {
 }
 
 fn report_command(label: &str, command: &mut Command) {
-    let costs: Vec<_> = (0..START_ROUNDS).map(|_| measure(command)).collect();
-    let milliseconds = median(
-        costs
-            .iter()
-            .map(|cost| cost.time.as_secs_f64() * 1e3)
-            .collect(),
-    );
-    let megabytes = median(costs.iter().map(|cost| cost.peak_megabytes).collect());
-    println!("{label:<33} {milliseconds:6.1} ms  {megabytes:.1} MB");
+    let (mut turns, mut megabytes) = (Turns::default(), Vec::new());
+    for _ in 0..START_ROUNDS {
+        let cost = turns.take(|| measure(command), |cost| cost.time);
+        megabytes.push(cost.peak_megabytes);
+    }
+    let (milliseconds, megabytes) = (turns.seconds() * 1e3, median(megabytes));
+    let ratio = turns.ratio();
+    println!("{label:<33} {milliseconds:6.1} ms  {megabytes:.1} MB{ratio}");
 }
 
 fn empty_program(folder: &Path) {
