@@ -52,3 +52,19 @@ pub fn freed_memory(folder: &Path) {
         }
     }
 }
+
+/// Each job of jobs.m checks its own results.
+pub fn jobs(folder: &Path) {
+    let program = compile("jobs.m", folder);
+    let command = |arguments: &[&str]| {
+        let mut command = Command::new(OBJEMU);
+        command.arg("run").arg(&program).arg("--").args(arguments);
+        command
+    };
+    let names = command(&["list"]).output().unwrap().stdout;
+    for name in String::from_utf8(names).unwrap().lines() {
+        for count in ["10000", "100000"] {
+            measure(&mut command(&[name, count])).report(&format!("{name}, {count}"));
+        }
+    }
+}

@@ -12,6 +12,7 @@ mod checkpoint;
 mod console;
 mod coroutine;
 mod cpu;
+mod direct;
 mod express;
 mod feedback;
 mod follow;

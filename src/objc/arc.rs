@@ -73,19 +73,43 @@ fn has_default_retain(m: &Machine, object: Id) -> Result<bool> {
     class.has(m, Trait::DefaultRetain)
 }
 
+#[inline]
 pub fn retain(m: &mut Machine, object: Id) -> Result<Id> {
+    match object.is_tagged_or_nil() {
+        true => Ok(object),
+        false => retain_untagged(m, object),
+    }
+}
+
+fn retain_untagged(m: &mut Machine, object: Id) -> Result<Id> {
     match has_default_retain(m, object)? {
         true => root_retain(m, object),
         false => send(m, object, "retain", ()),
     }
 }
 
+#[inline]
 pub fn release(m: &mut Machine, object: Id) -> Result<()> {
+    match object.is_tagged_or_nil() {
+        true => Ok(()),
+        false => release_untagged(m, object),
+    }
+}
+
+fn release_untagged(m: &mut Machine, object: Id) -> Result<()> {
     release_message(m, object)?.map_or(Ok(()), |name| send(m, object, name, ()))
 }
 
 /// Host code takes no part in the handshake, as what it autoreleases need not be what it returns.
 pub fn autorelease(m: &mut Machine, object: Id) -> Result<Id> {
+    match object.is_tagged_or_nil() {
+        true => handshake::settle(m).map(|()| object),
+        false => autorelease_untagged(m, object),
+    }
+}
+
+#[inline(never)]
+fn autorelease_untagged(m: &mut Machine, object: Id) -> Result<Id> {
     if !has_default_retain(m, object)? {
         return send(m, object, "autorelease", ());
     }

@@ -8,7 +8,7 @@ use super::profile::TraitStorage;
 use super::runtime::{profile, runtime};
 use super::types::Class;
 use crate::machine::layout::SYSTEM_DATA;
-use crate::machine::{Machine, Ptr, Result};
+use crate::machine::{CStr, Machine, Ptr, Result};
 
 /// What the runtime has worked out about a class. Each release keeps these somewhere else.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,12 +36,12 @@ impl Class {
         Ok(self.data().field::<u64>(offset).read(m)? & CLASS_DATA_MASK)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn metaclass(self, m: &Machine) -> Result<Class> {
         self.pointer_at(m, offset_of!(ClassData, isa)).map(Class)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn superclass(self, m: &Machine) -> Result<Class> {
         self.pointer_at(m, offset_of!(ClassData, superclass))
             .map(Class)
@@ -116,7 +116,7 @@ impl Class {
         Ok((word & 1 == 1).then_some(Ptr::new(word & !1)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ro_address(self, m: &Machine) -> Result<Ptr<ClassRo>> {
         let rw = self.rw(m)?;
         if !(rw.field::<RwFlags>(0).read(m)?).intersects(RwFlags::REALIZED | RwFlags::FUTURE) {
@@ -147,6 +147,11 @@ impl Class {
         self.ro_address(m)?.update(m, change)
     }
 
+    #[inline(always)]
+    pub fn raw_name(self, m: &Machine) -> Result<CStr> {
+        self.ro_address(m)?.field(offset_of!(ClassRo, name)).read(m)
+    }
+
     pub fn name(self, m: &Machine) -> Result<String> {
         match self.ro(m)?.name {
             name if name.is_null() => Ok(String::new()),
@@ -159,6 +164,7 @@ impl Class {
         Ok(self.name(m)? + if self.is_meta(m)? { " (meta)" } else { "" })
     }
 
+    #[inline]
     pub fn is_meta(self, m: &Machine) -> Result<bool> {
         Ok(self
             .ro_address(m)?
@@ -282,6 +288,18 @@ impl Class {
 
     /// Whether `ancestor` is this class or one of its superclasses.
     pub fn inherits_from(self, m: &mut Machine, ancestor: Class) -> Result<bool> {
+        // Few classes have so many ancestors that a cycle need be looked for.
+        let mut class = self;
+        for _ in 0..8 {
+            if class.is_nil() {
+                return Ok(false);
+            }
+            let superclass = class.superclass(m)?;
+            if class == ancestor {
+                return Ok(true);
+            }
+            class = superclass;
+        }
         let mut ancestry = self.ancestry();
         while let Some(class) = ancestry.next(m)? {
             if class == ancestor {

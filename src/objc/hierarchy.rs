@@ -16,6 +16,14 @@ struct Tree {
     published: Ptr<u64>,
 }
 
+/// A longer walk along a list of siblings is remembered.
+const SHORT_WALK: usize = 32;
+
+/// The parent of a class, and the sibling that leads to it, as the links run only one way. Classes
+/// join a list at its head, so those that have no entry come before all those that have one.
+#[derive(Clone, Default)]
+struct Predecessors(imbl::HashMap<Class, (Class, Class)>);
+
 fn tree(m: &Machine) -> Tree {
     m.state().copied().unwrap_or_default()
 }
@@ -69,23 +77,49 @@ pub fn link(m: &mut Machine, superclass: Class, class: Class) -> Result<()> {
     overrides::scan_added_subclass(m, superclass, class)
 }
 
-pub fn unlink(m: &mut Machine, superclass: Class, class: Class) -> Result<()> {
-    let (mut previous, mut current) = (Class::NIL, first_child(m, superclass)?);
-    for _ in 0..tree(m).linked {
-        if current.is_nil() {
+/// Nil for the first of its siblings.
+fn predecessor(m: &mut Machine, superclass: Class, class: Class) -> Result<Class> {
+    let noted = |m: &Machine, class: Class| m.state::<Predecessors>()?.0.get(&class).copied();
+    if let Some((parent, previous)) = noted(m, class)
+        && parent == superclass
+        && next_sibling(m, previous)? == class
+    {
+        return Ok(previous);
+    }
+    let (mut walked, mut found) = (vec![Class::NIL], None);
+    let mut current = first_child(m, superclass)?;
+    while !current.is_nil() && walked.len() <= tree(m).linked {
+        if current == class {
+            found = walked.last().copied();
+        }
+        if found.is_some() && (walked.len() <= SHORT_WALK || noted(m, current).is_some()) {
             break;
         }
-        let next = next_sibling(m, current)?;
-        if current == class {
-            count_links(m, -1)?;
-            return match previous {
-                Class::NIL => set_first_child(m, superclass, next),
-                _ => previous.rw(m)?.update(m, |rw| rw.next_sibling = next),
-            };
-        }
-        (previous, current) = (current, next);
+        walked.push(current);
+        current = next_sibling(m, current)?;
     }
-    Err(corrupt(m))
+    if walked.len() > SHORT_WALK {
+        let pairs = walked[1..].windows(2);
+        let known = &mut m.state_mut::<Predecessors>().0;
+        known.extend(pairs.map(|pair| (pair[1], (superclass, pair[0]))));
+    }
+    found.ok_or_else(|| corrupt(m))
+}
+
+pub fn unlink(m: &mut Machine, superclass: Class, class: Class) -> Result<()> {
+    let (previous, next) = (predecessor(m, superclass, class)?, next_sibling(m, class)?);
+    if m.state::<Predecessors>().is_some() {
+        let known = &mut m.state_mut::<Predecessors>().0;
+        known.remove(&class);
+        if known.remove(&next).is_some() && !previous.is_nil() {
+            known.insert(next, (superclass, previous));
+        }
+    }
+    count_links(m, -1)?;
+    match previous {
+        Class::NIL => set_first_child(m, superclass, next),
+        _ => previous.rw(m)?.update(m, |rw| rw.next_sibling = next),
+    }
 }
 
 fn count_links(m: &mut Machine, change: isize) -> Result<()> {

@@ -3,18 +3,25 @@
 use std::mem::offset_of;
 
 use super::layout::{ClassRwExt, ListHeader, RoFlags};
+use super::member_index;
 use super::types::Class;
 use crate::machine::layout::strip_signature;
 use crate::machine::{Machine, Ptr, Result, Stop};
 
 /// The bits of a list's first word that are not its entry size.
 const LIST_FLAGS: u32 = 0xffff_0003;
+/// An array of more lists has room before it to grow into, and ends in the address of its block.
+pub const FEW_LISTS: usize = 32;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ListKind {
     Methods,
     Properties,
     Protocols,
+}
+
+impl ListKind {
+    pub const ALL: [Self; 3] = [Self::Methods, Self::Properties, Self::Protocols];
 }
 
 /// A checked method, ivar or property list.
@@ -28,6 +35,7 @@ pub struct EntryList {
 
 impl EntryList {
     /// Null reads as an empty list.
+    #[inline]
     pub fn read(m: &Machine, address: u64) -> Result<Self> {
         let address = strip_signature(address);
         if address == 0 {
@@ -143,20 +151,57 @@ impl Class {
         if added.is_empty() {
             return Ok(());
         }
-        let lists = [added, &self.lists(m, kind)?].concat();
+        let count = added.len() + self.each_list(m, kind)?.size_hint().0;
         let array = array_of(self.ensure_ext(m)?, kind);
         let old = array.read(m)?;
-        if old & 1 == 1 {
-            m.free(old - 1)?;
+        let start = old.wrapping_sub(1 + size_of_val(added) as u64);
+        if old & 1 == 1 && block_of(m, old)? <= start {
+            m.mem.write(start, count as u64)?;
+            m.mem.write_bytes(start + 8, bytemuck::cast_slice(added))?;
+            array.write(m, start | 1)?;
+        } else {
+            let lists = [added, &self.lists(m, kind)?].concat();
+            let room = if count > FEW_LISTS { count } else { 0 };
+            store_lists(m, array, &lists, room)?;
         }
-        let word = match lists[..] {
-            [only] => only,
-            _ => {
-                m.alloc_bytes(bytemuck::cast_slice(
-                    &[&[lists.len() as u64], &lists[..]].concat(),
-                ))? | 1
-            }
-        };
-        array.write(m, word)
+        member_index::note_lists(m, self, kind, added.len(), count)
     }
+
+    /// Makes each of a realized class's arrays of lists begin where its block does.
+    pub fn drop_spare_room(self, m: &mut Machine) -> Result<()> {
+        for kind in ListKind::ALL {
+            if let Some(ext) = self.ext(m)?
+                && self.each_list(m, kind)?.size_hint().0 > FEW_LISTS
+            {
+                store_lists(m, array_of(ext, kind), &self.lists(m, kind)?, 0)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `word` points at an array of lists.
+fn block_of(m: &Machine, word: u64) -> Result<u64> {
+    match u64::from(m.mem.read::<u32>(word - 1)?) {
+        count if count > FEW_LISTS as u64 => m.mem.read(word.wrapping_add(7 + 8 * count)),
+        _ => Ok(word - 1),
+    }
+}
+
+/// Replaces what `array` holds, with `room` for so many more lists.
+fn store_lists(m: &mut Machine, array: Ptr<u64>, lists: &[u64], room: usize) -> Result<()> {
+    let old = array.read(m)?;
+    if old & 1 == 1 {
+        m.free(block_of(m, old)?)?;
+    }
+    if let [only] = lists {
+        return array.write(m, *only);
+    }
+    let is_long = lists.len() > FEW_LISTS;
+    let block = m.alloc(8 * (room + 1 + lists.len() + usize::from(is_long)) as u64)?;
+    let (start, mut words) = (block + 8 * room as u64, vec![lists.len() as u64]);
+    words.extend(lists);
+    words.extend(is_long.then_some(block));
+    m.mem.write_bytes(start, bytemuck::cast_slice(&words))?;
+    array.write(m, start | 1)
 }

@@ -3,7 +3,8 @@
 use std::mem::offset_of;
 
 use super::layout::MethodData;
-use super::lists::{EntryList, ListKind, list_bytes};
+use super::lists::{EntryList, FEW_LISTS, ListKind, list_bytes};
+use super::member_index::{Members, index_of};
 use super::runtime::runtime;
 use super::selectors::unique_selector;
 use super::types::{Class, Imp, Method, Sel};
@@ -49,7 +50,7 @@ impl Method {
     }
 
     /// Until the list is prepared, this is only some copy of the name.
-    #[inline]
+    #[inline(always)]
     pub fn selector(self, m: &Machine) -> Result<Sel> {
         let address = if self.is_relative() {
             self.target(m, 0)?
@@ -108,6 +109,7 @@ impl EntryList {
     }
 
     /// The earliest method for `selector`.
+    #[inline]
     pub fn find_method(self, m: &Machine, selector: Sel) -> Result<Option<Method>> {
         let mut candidates = 0..self.count;
         if self.flags & (RELATIVE | FIXED_UP) == FIXED_UP {
@@ -191,7 +193,14 @@ impl Class {
 
     /// Searches a realized class, but not its superclasses.
     pub fn own_method(self, m: &Machine, selector: Sel) -> Result<Option<Method>> {
-        for list in self.each_list(m, ListKind::Methods)? {
+        let lists = self.each_list(m, ListKind::Methods)?;
+        if lists.size_hint().0 > FEW_LISTS
+            && let Some(index) = index_of(m, self, Members::Listed(ListKind::Methods))
+        {
+            let found = index.get(&selector.0.to_le_bytes()[..]);
+            return Ok(found.map(|&method| Method(method)));
+        }
+        for list in lists {
             if let Some(method) = EntryList::read(m, list)?.find_method(m, selector)? {
                 return Ok(Some(method));
             }

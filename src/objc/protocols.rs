@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::layout::ProtocolData;
 use super::lists::ListKind;
 use super::log::{self, Env};
+use super::member_index::{Members, forget_protocols, index_of};
 use super::runtime::profile;
 use super::types::{Class, Protocol};
 use super::{host_class, host_protocols};
@@ -52,10 +53,15 @@ impl Protocol {
     /// Whether this is `other` or adopts it, by name.
     pub fn conforms_to(self, m: &Machine, other: Self) -> Result<bool> {
         let wanted = other.name(m)?;
+        self.any_name(m, |name| name == wanted)
+    }
+
+    /// Whether its own name passes the test, or that of a protocol that it adopts.
+    pub fn any_name(self, m: &Machine, mut test: impl FnMut(&str) -> bool) -> Result<bool> {
         let mut seen = rustc_hash::FxHashSet::default();
         let mut unvisited = vec![self];
         while let Some(protocol) = unvisited.pop() {
-            if protocol.name(m)? == wanted {
+            if test(&protocol.name(m)?) {
                 return Ok(true);
             }
             if seen.insert(protocol) {
@@ -96,6 +102,9 @@ impl Class {
 
     /// `class_conformsToProtocol`, which does not look at superclasses.
     pub fn adopts(self, m: &Machine, protocol: Protocol) -> Result<bool> {
+        if let Some(index) = index_of(m, self, Members::Listed(ListKind::Protocols)) {
+            return Ok(index.contains_key(protocol.name(m)?.as_bytes()));
+        }
         for adopted in self.protocols(m)? {
             if adopted.conforms_to(m, protocol)? {
                 return Ok(true);
@@ -108,6 +117,7 @@ impl Class {
 /// Apple's runtime never forgets a protocol, and leaves an unloaded one dangling. Here each leaves
 /// a remnant with only its name, until an image defines it again.
 pub fn forget_image(m: &mut Machine, image: &LoadedImage) -> Result<()> {
+    forget_protocols(m);
     let all = m.state::<Protocols>().cloned().unwrap_or_default().0;
     for (name, protocol) in all
         .into_iter()

@@ -10,7 +10,7 @@ use super::log::{self, Env};
 use super::map_table::{self, Table};
 use super::runtime::profile;
 use super::types::{Class, Id};
-use super::{hooks, host_class, realize, stand_ins, swift_names};
+use super::{hooks, host_class, member_index, realize, stand_ins, swift_names};
 use crate::dyld;
 use crate::machine::{Machine, Protection, Result};
 
@@ -142,6 +142,12 @@ pub fn add_unnamed(m: &mut Machine, class: Class) -> Result<()> {
 /// Forgets a class and its metaclass.
 pub fn remove(m: &mut Machine, class: Class) -> Result<()> {
     let (name, metaclass) = (class.name(m)?, class.metaclass(m)?);
+    for side in [class, metaclass] {
+        member_index::forget(m, side);
+        if side.is_realized(m)? {
+            side.drop_spare_room(m)?;
+        }
+    }
     let named = &mut m.state_mut::<Named>().0;
     if named.get(name.as_str()) == Some(&class) {
         named.swap_remove(name.as_str());

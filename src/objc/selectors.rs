@@ -5,6 +5,7 @@
 //! `__objc_methname` is registered when the image is mapped, at launch before any of objemu's own.
 //! So the program's method lists keep their order whatever selectors objemu knows.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
@@ -18,12 +19,69 @@ struct Selectors {
     all: imbl::GenericHashMap<Rc<[u8]>, Sel, FxBuildHasher, imbl::shared_ptr::RcK>,
     /// Those of an object's life and death again, by [`vital_index`].
     vital: [Option<Sel>; 4],
+    recent: Recent,
+}
+
+/// A name of 4 to 32 bytes, whole: its length, and words from both of its ends.
+#[derive(Clone, Copy, Default)]
+struct Spelling([u64; 5]);
+
+impl Spelling {
+    #[inline(always)]
+    fn of(name: &[u8]) -> Option<Self> {
+        let len = name.len();
+        let word = |at: usize| bytemuck::pod_read_unaligned::<u64>(&name[at..at + 8]);
+        let half = |at: usize| u64::from(bytemuck::pod_read_unaligned::<u32>(&name[at..at + 4]));
+        Some(Self(match len {
+            4..8 => [len as u64, half(0), half(len - 4), 0, 0],
+            8..16 => [len as u64, word(0), word(len - 8), 0, 0],
+            16..=32 => [len as u64, word(0), word(8), word(len - 16), word(len - 8)],
+            _ => return None,
+        }))
+    }
+
+    #[inline(always)]
+    fn is(self, other: Self) -> bool {
+        std::iter::zip(self.0, other.0).fold(0, |found, (a, b)| found | (a ^ b)) == 0
+    }
+}
+
+/// The names that host code has lately asked for. They stay true as long as the table that they
+/// are part of, so filling one in is no change that a checkpoint has to undo.
+#[derive(Clone)]
+struct Recent([Cell<(Spelling, Sel)>; 256]);
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| Cell::default()))
+    }
+}
+
+impl Recent {
+    #[inline(always)]
+    fn slot(&self, name: Spelling) -> &Cell<(Spelling, Sel)> {
+        let mixed = (name.0.iter()).fold(0u64, |mixed, word| mixed.rotate_left(13) ^ word);
+        &self.0[(mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize]
+    }
 }
 
 impl Selectors {
     #[inline(never)]
     fn find(&self, name: &[u8]) -> Option<Sel> {
         self.all.get(name).copied()
+    }
+
+    /// For a name that is likely to be asked for again.
+    #[inline(never)]
+    fn find_again(&self, name: &[u8]) -> Option<Sel> {
+        let Some(spelling) = Spelling::of(name) else {
+            return self.find(name);
+        };
+        let slot = self.recent.slot(spelling);
+        match slot.get() {
+            (known, selector) if known.is(spelling) => Some(selector),
+            _ => (self.find(name)).inspect(|&selector| slot.set((spelling, selector))),
+        }
     }
 }
 
@@ -68,7 +126,7 @@ pub fn find_selector(m: &Machine, name: &[u8]) -> Option<Sel> {
 #[inline]
 pub fn selector(m: &mut Machine, name: impl AsRef<[u8]>) -> Result<Sel> {
     let name = name.as_ref();
-    if let Some(known) = find_selector(m, name) {
+    if let Some(known) = m.state::<Selectors>().and_then(|it| it.find_again(name)) {
         return Ok(known);
     }
     register_copy(m, name)

@@ -7,6 +7,7 @@ use super::names::{imp_name, object_name};
 use super::profile::LookupArguments;
 use super::runtime::{profile, runtime};
 use super::selectors::selector;
+use super::shortcut::send_target;
 use super::tracing::repeats::Hit;
 use super::tracing::steps::{self, Owner};
 use super::tracing::values;
@@ -28,7 +29,7 @@ pub fn messenger_address(m: &Machine) -> u64 {
     runtime(m).messenger.send
 }
 
-/// Sends a message through the emulated `objc_msgSend`. In a debug build, a host method that it
+/// Sends a message as the emulated `objc_msgSend` does. In a debug build, a host method that it
 /// reaches checks that the arguments and the result are passed as its own are.
 #[inline]
 pub fn send<R: Passed>(
@@ -41,7 +42,7 @@ pub fn send<R: Passed>(
     let Id(receiver) = receiver.into();
     call(
         m,
-        runtime(m).messenger.send,
+        send_target(m, Id(receiver), selector),
         receiver,
         selector,
         arguments,
@@ -58,7 +59,7 @@ pub fn send_selector<R: Passed>(
 ) -> Result<R> {
     call_method(
         m,
-        runtime(m).messenger.send,
+        send_target(m, receiver, selector),
         receiver.0,
         selector,
         arguments,
@@ -114,7 +115,7 @@ fn call<R: Passed>(
         all[1].1 = bytemuck::bytes_of(&selector);
         all[2..2 + rest.len()].copy_from_slice(rest);
         let mut call = |m: &mut Machine| {
-            m.call_with(
+            m.call_host_with(
                 target,
                 &all[..2 + rest.len()],
                 R::Raw::SHAPE,
@@ -138,8 +139,9 @@ pub fn tail_send<R>(
     name: &str,
     arguments: &[u64],
 ) -> Result<OrJump<R>> {
-    let selector = selector(m, name)?;
-    Ok(tail_send_selector(m, receiver.into(), selector, arguments))
+    let (receiver, selector) = (receiver.into(), selector(m, name)?);
+    tail_send_selector::<()>(m, receiver, selector, arguments);
+    Ok(OrJump::Jump(send_target(m, receiver, selector)))
 }
 
 #[inline]

@@ -150,9 +150,21 @@ fn contains(m: &Machine, this: Id, range: Range<u64>) -> Result<bool> {
 }
 
 fn ranges_in(m: &Machine, this: Id, limit: Range<u64>) -> Result<Vec<Range<u64>>> {
-    let clipped = index_ranges(m, this)?
-        .into_iter()
-        .map(|range| range.start.max(limit.start)..range.end.min(limit.end));
+    first_ranges_in(m, this, limit, u64::MAX)
+}
+
+/// The first `most` ranges that reach into `limit`, clipped to it.
+fn first_ranges_in(m: &Machine, this: Id, limit: Range<u64>, most: u64) -> Result<Vec<Range<u64>>> {
+    m.note_read(this.0)?;
+    if this.is_nil() {
+        return Ok(Vec::new());
+    }
+    let first = bounds_up_to(m, this, limit.start)? / 2;
+    let end = bounds_below(m, this, limit.end)?.div_ceil(2);
+    let count = end.saturating_sub(first).min(most);
+    let start = List::of(this).start(m)?.at(2 * first);
+    let pairs: Vec<[u64; 2]> = m.mem.read_array(start.0, count)?;
+    let clipped = (pairs.into_iter()).map(|[from, to]| from.max(limit.start)..to.min(limit.end));
     Ok(clipped.filter(|range| !range.is_empty()).collect())
 }
 
@@ -185,7 +197,7 @@ fn get_indexes(
         span(range.read(m)?)
     };
     let mut written = 0;
-    for index in ranges_in(m, this, left.clone())?
+    for index in first_ranges_in(m, this, left.clone(), capacity)?
         .into_iter()
         .flatten()
         .take(capacity as usize)

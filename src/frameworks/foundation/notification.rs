@@ -1,5 +1,7 @@
 //! NSNotification and NSNotificationCenter.
 
+use std::ops::RangeInclusive;
+
 use imbl::{OrdMap, OrdSet};
 
 use super::collection::cluster::describe_copy_as_retain;
@@ -43,6 +45,16 @@ objc::state!(
 /// A name and a sender. Either matches anything if it is absent.
 type Topic = (Option<String>, Id);
 
+/// The topics that match this one.
+fn wider_topics((name, object): Topic) -> [Topic; 4] {
+    [
+        (name.clone(), object),
+        (name, Id::NIL),
+        (None, object),
+        (None, Id::NIL),
+    ]
+}
+
 #[derive(Clone)]
 struct Registration {
     center: Id,
@@ -60,7 +72,8 @@ struct Registrations {
     made: u64,
     all: OrdMap<u64, Registration>,
     by_topic: OrdSet<(Id, Topic, u64)>,
-    by_observer: OrdSet<(Id, Id, u64)>,
+    /// Under each topic that would remove it.
+    by_observer: OrdSet<(Id, Id, Topic, u64)>,
 }
 
 pub fn exports(e: &mut Exports) {
@@ -177,7 +190,7 @@ fn describe_center(c: &mut ClassBuilder) {
         default_center(m)
     });
     c.on_dealloc(|m, this| {
-        registered(m, this, Id::NIL, Id(u64::MAX))
+        registered(m, this, Id::NIL..=Id(u64::MAX), (None, Id::NIL))
             .into_iter()
             .try_for_each(|number| unregister(m, number))
     });
@@ -246,7 +259,9 @@ fn register(
     let state = m.state_mut::<Registrations>();
     state.made += 1;
     state.by_topic.insert((center, topic.clone(), state.made));
-    state.by_observer.insert((center, observer, state.made));
+    for wider in wider_topics(topic.clone()) {
+        (state.by_observer).insert((center, observer, wider, state.made));
+    }
     state.all.insert(
         state.made,
         Registration {
@@ -265,14 +280,13 @@ fn find(m: &Machine, number: u64) -> Option<&Registration> {
     m.state::<Registrations>()?.all.get(&number)
 }
 
-/// The registrations of the observers from `first` to `last`.
-fn registered(m: &Machine, center: Id, first: Id, last: Id) -> Vec<u64> {
-    let found = m.state::<Registrations>().map(|state| {
-        state
-            .by_observer
-            .range((center, first, 0)..=(center, last, u64::MAX))
-    });
-    found.into_iter().flatten().map(|entry| entry.2).collect()
+/// The registrations of these observers that the topic matches.
+fn registered(m: &Machine, center: Id, observers: RangeInclusive<Id>, topic: Topic) -> Vec<u64> {
+    let (first, last) = observers.into_inner();
+    let range = (center, first, topic.clone(), 0)..=(center, last, topic.clone(), u64::MAX);
+    let found = (m.state::<Registrations>()).map(|state| state.by_observer.range(range));
+    let found = found.into_iter().flatten().filter(|entry| entry.2 == topic);
+    found.map(|entry| entry.3).collect()
 }
 
 fn unregister(m: &mut Machine, number: u64) -> Result<()> {
@@ -280,24 +294,18 @@ fn unregister(m: &mut Machine, number: u64) -> Result<()> {
     let Some(old) = state.all.remove(&number) else {
         return Ok(());
     };
+    for wider in wider_topics(old.topic.clone()) {
+        (state.by_observer).remove(&(old.center, old.observer, wider, number));
+    }
     state.by_topic.remove(&(old.center, old.topic, number));
-    state
-        .by_observer
-        .remove(&(old.center, old.observer, number));
     old.policy.relinquish(m, old.stored)
 }
 
 fn remove_observer(m: &mut Machine, center: Id, observer: Id, name: Id, object: Id) -> Result<()> {
-    let name = optional_text(m, name)?;
-    let matches = |(its_name, its_object): &Topic| {
-        (name.is_none() || name == *its_name) && (object.is_nil() || object == *its_object)
-    };
-    for number in registered(m, center, observer, observer) {
-        if find(m, number).is_some_and(|found| matches(&found.topic)) {
-            unregister(m, number)?;
-        }
-    }
-    Ok(())
+    let topic = (optional_text(m, name)?, object);
+    registered(m, center, observer..=observer, topic)
+        .into_iter()
+        .try_for_each(|number| unregister(m, number))
 }
 
 /// The notification is gone on return, so an object may post from its `dealloc`.
@@ -313,12 +321,7 @@ fn deliver(m: &mut Machine, center: Id, notification: Id) -> Result<()> {
     let name = optional_text(m, name)?;
     let mut numbers = std::collections::BTreeSet::new();
     if let Some(state) = m.state::<Registrations>() {
-        for topic in [
-            (name.clone(), object),
-            (name, Id::NIL),
-            (None, object),
-            (None, Id::NIL),
-        ] {
+        for topic in wider_topics((name, object)) {
             let found = state
                 .by_topic
                 .range((center, topic.clone(), 0)..=(center, topic, u64::MAX));

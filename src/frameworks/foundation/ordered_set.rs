@@ -86,7 +86,16 @@ fn index_of(m: &mut Machine, this: Id, object: Id) -> Result<u64> {
     if hint < count && list.get(m, hint)? == found.key {
         return Ok(hint);
     }
-    for index in 0..count {
+    // It has most likely moved a little, or kept its distance from an end.
+    let near = |step| {
+        [
+            step,
+            count - 1 - step,
+            hint.wrapping_sub(step),
+            hint.wrapping_add(step),
+        ]
+    };
+    for index in (0..count).flat_map(near).filter(|&index| index < count) {
         if list.get(m, index)? == found.key {
             return members(this)
                 .set_value_at(m, found.position, Id(index))

@@ -1,22 +1,57 @@
 //! Making the objects of host classes, and raising when they are misused.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 
 use crate::frameworks::foundation::raise;
 use crate::machine::{Arguments, Machine, Result, Stop};
 use crate::objc::{self, Class, ClassBuilder, Id};
 
-#[derive(Clone, Default)]
-struct Classes(FxHashMap<&'static str, Class>);
+#[derive(Clone)]
+struct Classes {
+    all: FxHashMap<&'static str, Class>,
+    /// Some of those again, by where the name lies on the host, which spares reading it.
+    recent: [Cell<(&'static str, Class)>; 256],
+}
+
+impl Default for Classes {
+    fn default() -> Self {
+        Self {
+            all: FxHashMap::default(),
+            recent: std::array::from_fn(|_| Cell::default()),
+        }
+    }
+}
+
+impl Classes {
+    #[inline(always)]
+    fn slot(&self, name: &'static str) -> &Cell<(&'static str, Class)> {
+        let mixed = (name.as_ptr().addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        &self.recent[(mixed >> 56) as usize]
+    }
+}
 
 /// One of objemu's classes, realized.
+#[inline]
 pub fn class(m: &mut Machine, name: &'static str) -> Result<Class> {
-    if let Some(&class) = m.state::<Classes>().and_then(|known| known.0.get(name)) {
+    match m.state::<Classes>().map(|known| known.slot(name).get()) {
+        Some((known, class)) if std::ptr::eq(known, name) => Ok(class),
+        _ => find_class(m, name),
+    }
+}
+
+#[cold]
+fn find_class(m: &mut Machine, name: &'static str) -> Result<Class> {
+    if let Some(known) = m.state::<Classes>()
+        && let Some(&class) = known.all.get(name)
+    {
+        known.slot(name).set((name, class));
         return Ok(class);
     }
     let class = objc::host_class(m, name)?;
     objc::realize(m, class)?;
-    m.state_mut::<Classes>().0.insert(name, class);
+    m.state_mut::<Classes>().all.insert(name, class);
     Ok(class)
 }
 

@@ -83,10 +83,11 @@ pub fn new_strings(
 
 /// A dictionary with these keys, less those whose value is nil.
 pub fn new_record(m: &mut Machine, entries: &[(&str, Id)]) -> Result<Id> {
-    let present = entries.iter().filter(|(_, value)| !value.is_nil());
-    let entries = present.map(|&(key, value)| Ok((new_string(m, key)?, value)));
-    let entries = entries.collect::<Result<Vec<_>>>()?;
-    new_dictionary(m, &entries)
+    let mut present = smallvec::SmallVec::<[_; 8]>::new();
+    for &(key, value) in entries.iter().filter(|(_, value)| !value.is_nil()) {
+        present.push((new_string(m, key)?, value));
+    }
+    new_dictionary(m, &present)
 }
 
 pub fn record_get(m: &mut Machine, dictionary: Id, key: &str) -> Result<Id> {

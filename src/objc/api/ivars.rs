@@ -6,6 +6,7 @@ use crate::machine::{CStr, Machine, Ptr, Result};
 use crate::objc::Class;
 use crate::objc::layout::{IvarData, RwFlags};
 use crate::objc::lists::EntryList;
+use crate::objc::member_index::{Members, index_of, note_ivar};
 
 pub type Ivar = Ptr<IvarData>;
 
@@ -63,6 +64,10 @@ fn own_ivars(m: &Machine, class: Class) -> Result<Vec<Ivar>> {
 }
 
 fn own_ivar(m: &Machine, class: Class, name: CStr) -> Result<Option<Ivar>> {
+    if let Some(index) = index_of(m, class, Members::Ivars) {
+        let list = EntryList::read(m, class.ro(m)?.ivars)?;
+        return Ok(index.get(name.bytes(m)?).map(|&place| list.entry(place)));
+    }
     for ivar in own_ivars(m, class)? {
         let own = ivar.read(m)?.name;
         if !own.is_null() && own.bytes(m)? == name.bytes(m)? {
@@ -128,5 +133,6 @@ fn add(
     append_entry(m, &mut ro.ivars, ivar)?;
     ro.instance_size = offset.wrapping_add(size);
     class.update_ro(m, |old| *old = ro)?;
+    note_ivar(m, class)?;
     class.note_instance_size(m).map(|()| true)
 }

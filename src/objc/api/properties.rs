@@ -6,6 +6,7 @@ use crate::dyld::Exports;
 use crate::machine::{CStr, Machine, Ptr, Result};
 use crate::objc::layout::PropertyData;
 use crate::objc::lists::{EntryList, ListKind, list_bytes};
+use crate::objc::member_index::{Members, index_of};
 use crate::objc::{Class, unload};
 
 pub type Property = Ptr<PropertyData>;
@@ -75,11 +76,18 @@ pub fn first_named(
     Ok(None)
 }
 
+fn own_property(m: &Machine, class: Class, name: CStr) -> Result<Option<Property>> {
+    match index_of(m, class, Members::Listed(ListKind::Properties)) {
+        Some(index) => Ok(index.get(name.bytes(m)?).map(|&found| Ptr::new(found))),
+        None => first_named(m, own_properties(m, class)?, name),
+    }
+}
+
 fn find_property(m: &mut Machine, class: Class, name: CStr) -> Result<Property> {
     with_class(m, class, |m, class| {
         let mut ancestry = class.ancestry();
         while let Some(class) = ancestry.next(m)?.filter(|_| !name.is_null()) {
-            if let Some(property) = first_named(m, own_properties(m, class)?, name)? {
+            if let Some(property) = own_property(m, class, name)? {
                 return Ok(property);
             }
         }

@@ -80,6 +80,7 @@ pub fn allocate_tables(m: &mut Machine) -> Result<u64> {
     m.alloc_static(AREA_SIZE, 16)
 }
 
+#[inline(always)]
 fn word(m: &Machine, offset: u64) -> Ptr<u64> {
     Ptr::new(runtime(m).tag_tables + offset)
 }
@@ -114,6 +115,7 @@ pub fn choose_obfuscation(m: &mut Machine) -> Result<()> {
         .write(m, 8 | (EXTENDED_TAG ^ obfuscator >> 60))
 }
 
+#[inline(always)]
 fn basic_slot(m: &Machine, tag: u64) -> Result<Ptr<Class>> {
     let index = match profile(m).tags {
         TagLayout::Split => word(m, PERMUTATIONS_OFFSET).read(m)? >> (8 * tag) & 7,
@@ -169,6 +171,11 @@ fn register_class(m: &mut Machine, tag: u16, class: Class) -> Result<()> {
 
 /// As the messenger finds it.
 pub fn class_of(m: &Machine, object: Id) -> Result<Class> {
+    class_slot(m, object)?.read(m)
+}
+
+#[inline(always)]
+fn class_slot(m: &Machine, object: Id) -> Result<Ptr<Class>> {
     let bits = object.0;
     let (basic, extended, extended_slot) = match profile(m).tags {
         TagLayout::High => (bits >> 60, 0, 0),
@@ -184,5 +191,5 @@ pub fn class_of(m: &Machine, object: Id) -> Result<Class> {
     } else {
         word(m, BASIC_TABLE_OFFSET).at(basic)
     };
-    slot.read(m).map(Class)
+    Ok(slot.field(0))
 }

@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{MARKER, OBFUSCATOR_OFFSET, PERMUTATIONS_OFFSET, basic_slot, word};
+use super::{MARKER, OBFUSCATOR_OFFSET, PERMUTATIONS_OFFSET, basic_slot, class_slot, word};
 use crate::dyld::{self, Exports};
-use crate::machine::{Machine, Result};
+use crate::machine::{Machine, Ptr, Result};
 use crate::objc::host_class::host_class;
 use crate::objc::profile::TagLayout;
 use crate::objc::realize::realize;
@@ -49,6 +49,7 @@ impl Kind {
     }
 
     /// Gives whether the tag is this class's. It is not if the program has taken it first.
+    #[inline(always)]
     fn register(self, m: &mut Machine) -> Result<bool> {
         let Some(owners) = m.state::<Owners>().filter(|owners| owners.is_enabled) else {
             return Ok(false);
@@ -56,13 +57,17 @@ impl Kind {
         let (class, _) = owners.classes[usize::from(self.tag)];
         let slot = basic_slot(m, self.tag.into())?;
         match slot.read(m)? {
-            Class::NIL => {}
-            registered => return Ok(registered == class),
+            Class::NIL => self.take(m, slot).map(|()| true),
+            registered => Ok(registered == class),
         }
+    }
+
+    #[cold]
+    fn take(self, m: &mut Machine, slot: Ptr<Class>) -> Result<()> {
         let class = host_class(m, self.class)?;
         realize(m, class)?;
         m.state_mut::<Owners>().classes[usize::from(self.tag)] = (class, self.retain_count);
-        slot.write(m, class).map(|()| true)
+        slot.write(m, class)
     }
 
     /// `_objc_makeTaggedPointer`. `None` when the value has to lie on the heap instead.
@@ -86,14 +91,18 @@ impl Kind {
     }
 
     /// `None` for any object but a tagged one of this class.
-    #[inline]
+    #[inline(always)]
     pub fn payload(self, m: &Machine, object: Id) -> Result<Option<u64>> {
-        if !object.is_tagged() {
-            return Ok(None);
+        match object.is_tagged() {
+            true => Self::payload_under(self.tag, m, object),
+            false => Ok(None),
         }
-        let owners = m.state::<Owners>().copied().unwrap_or_default();
-        let (class, _) = owners.classes[usize::from(self.tag)];
-        if class.is_nil() || object.class(m)? != class {
+    }
+
+    fn payload_under(tag: u8, m: &Machine, object: Id) -> Result<Option<u64>> {
+        let owners = m.state::<Owners>();
+        let class = owners.map_or(Class::NIL, |owners| owners.classes[usize::from(tag)].0);
+        if class.is_nil() || class_slot(m, object)?.read(m)? != class {
             return Ok(None);
         }
         let plain = object.0 ^ word(m, OBFUSCATOR_OFFSET).read(m)?;

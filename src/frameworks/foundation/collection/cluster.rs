@@ -31,7 +31,7 @@ pub fn concrete_name(m: &Machine, object: Id) -> Result<&[u8]> {
 
 fn host_name(m: &Machine, class: Class) -> Result<&[u8]> {
     match class.is_host() {
-        true => class.ro(m)?.name.bytes(m),
+        true => class.raw_name(m)?.bytes(m),
         false => Ok(b""),
     }
 }

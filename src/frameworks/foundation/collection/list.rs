@@ -2,6 +2,8 @@
 
 use std::mem::offset_of;
 
+use smallvec::SmallVec;
+
 use super::policy::Policy;
 use super::{read_objects, write_objects};
 use crate::machine::{Machine, Ptr, Result};
@@ -85,10 +87,10 @@ impl List {
     pub fn splice(self, m: &mut Machine, index: u64, length: u64, objects: &[Id]) -> Result<()> {
         refuse_if_frozen(m, self.mutations(), "__NSCFArray")?;
         let policy = self.policy(m)?;
-        let added = objects
-            .iter()
-            .map(|&object| policy.acquire(m, object))
-            .collect::<Result<Vec<_>>>()?;
+        let mut added = SmallVec::<[Id; 8]>::from_slice(objects);
+        for object in &mut added {
+            *object = policy.acquire(m, *object)?;
+        }
         // Acquiring can run guest code, which may have changed the list.
         let mut data = self.0.read(m)?;
         let index = index.min(data.count);

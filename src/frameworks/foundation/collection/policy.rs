@@ -105,6 +105,7 @@ impl Policy {
         self.0 & !Self::FLAGS
     }
 
+    #[inline(always)]
     fn guest(self, m: &Machine) -> Result<Option<Custom>> {
         (self.block() != 0)
             .then(|| m.mem.read(self.block()))
@@ -161,10 +162,15 @@ impl Policy {
         }
     }
 
+    #[inline(always)]
     pub fn load(self, m: &mut Machine, stored: Id) -> Result<Id> {
-        if !self.is_weak() {
-            return Ok(stored);
+        match self.is_weak() {
+            true => Self::load_weak(m, stored),
+            false => Ok(stored),
         }
+    }
+
+    fn load_weak(m: &mut Machine, stored: Id) -> Result<Id> {
         let object = objc::load_weak_retained(m, Ptr::new(stored.0))?;
         objc::release(m, object).map(|()| object)
     }

@@ -9,6 +9,7 @@
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
+use smallvec::SmallVec;
 
 use super::buckets::{Buckets, is_address_hash};
 use super::policy::Policy;
@@ -111,16 +112,17 @@ impl TableData {
         Ok(())
     }
 
-    fn live_entries(self, m: &Machine) -> Result<Vec<Entry>> {
-        if self.count == 0 {
-            return Ok(Vec::new());
-        }
-        let mut entries: Vec<Entry> = m.mem.read_array(self.entries.0, self.used.into())?;
-        entries.retain(|entry| entry.is_live != 0);
-        Ok(entries)
+    #[inline(always)]
+    fn live_entries(self, m: &Machine) -> Result<SmallVec<[Entry; 8]>> {
+        let used = if self.count == 0 { 0 } else { self.used };
+        let bytes = (m.mem).bytes(self.entries.0, u64::from(used) * size_of::<Entry>() as u64)?;
+        let entries = bytes.chunks_exact(size_of::<Entry>());
+        let entries = entries.map(bytemuck::pod_read_unaligned::<Entry>);
+        Ok(entries.filter(|entry| entry.is_live != 0).collect())
     }
 
     /// Lays the buckets out again, if there is a size to do it at.
+    #[inline(always)]
     fn resize_buckets(&mut self, m: &mut Machine, size: Option<u16>) -> Result<()> {
         let Some(size) = size.filter(|_| self.has_buckets != 0) else {
             return Ok(());
@@ -153,17 +155,29 @@ impl TableData {
     }
 
     /// Makes sure that one more entry can be appended.
+    #[inline(always)]
     fn make_room(&mut self, m: &mut Machine) -> Result<()> {
-        if self.used < self.capacity {
-            return Ok(());
+        match self.used < self.capacity {
+            true => Ok(()),
+            false => self.grow(m),
         }
+    }
+
+    fn grow(&mut self, m: &mut Machine) -> Result<()> {
         let live = self.live_entries(m)?;
-        let capacity = (live.len() as u64 * 3 / 2 + 2).next_power_of_two();
+        // The buckets tell how many entries the table was made for.
+        let expected = match self.buckets.is_scrambled() {
+            true => 0,
+            false => self.buckets.len().clamp(4, 32).into(),
+        };
+        let capacity = (live.len() as u64 * 3 / 2 + 2)
+            .max(expected)
+            .next_power_of_two();
         let block = m.alloc(capacity * (size_of::<Entry>() as u64 + 8))?;
         m.free(self.entries.0)?;
         (self.entries, self.capacity) = (Ptr::new(block), capacity as u32);
         (self.used, self.count, self.first) = (0, 0, 0);
-        live.into_iter().try_for_each(|entry| self.append(m, entry))
+        live.iter().try_for_each(|&entry| self.append(m, entry))
     }
 }
 
@@ -192,11 +206,13 @@ impl Table {
         self.0.field(offset_of!(TableData, mutations))
     }
 
+    #[inline(always)]
     fn hash(self, m: &mut Machine, key: Id) -> Result<u64> {
         self.0.read(m)?.keys.hash(m, key)
     }
 
     /// `None` for a removed entry, or one whose weak key or value has gone.
+    #[inline(always)]
     fn load(self, m: &mut Machine, position: u32) -> Result<Option<Found>> {
         let data = self.0.read(m)?;
         let entry = data.entries.at(position.into()).read(m)?;
@@ -391,7 +407,7 @@ impl Table {
     }
 
     pub fn entries(self, m: &mut Machine) -> Result<Vec<(Id, Id)>> {
-        let (mut entries, mut cursor) = (Vec::new(), 0);
+        let (mut entries, mut cursor) = (Vec::with_capacity(self.len(m)?.min(1024) as usize), 0);
         while let Some((found, after)) = self.step(m, cursor)? {
             entries.push((found.key, found.value));
             cursor = after;
@@ -420,7 +436,7 @@ impl Table {
         let data = self.0.read(m)?;
         (copy.buckets, copy.has_buckets) = (data.buckets.duplicate(m)?, data.has_buckets);
         // Acquiring can run guest code, so everything is read first.
-        let (mut entries, mut position) = (Vec::new(), 0);
+        let (mut entries, mut position) = (SmallVec::<[_; 8]>::new(), 0);
         while let Some(found) = self.next(m, position)? {
             entries.push((found, data.entries.at(found.position.into()).read(m)?));
             position = u64::from(found.position) + 1;
@@ -448,7 +464,7 @@ impl Table {
                 ..TableData::new(data.keys, data.values)
             },
         )?;
-        live.into_iter().try_for_each(|entry| {
+        live.iter().try_for_each(|entry| {
             data.keys.relinquish(m, entry.key)?;
             data.values.relinquish(m, entry.value)
         })

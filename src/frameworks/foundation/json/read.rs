@@ -223,17 +223,21 @@ impl Reader<'_> {
     }
 
     fn string(&mut self) -> Attempt<Id> {
-        let (start, mut bytes) = (self.at, Vec::new());
-        self.at += 1;
+        let start = self.at;
+        let rest = &self.text[start + 1..];
+        let is_special = |&byte: &u8| matches!(byte, ..0x20 | b'"' | b'\\');
+        let plain = &rest[..rest.iter().position(is_special).unwrap_or(rest.len())];
+        let mut bytes = std::borrow::Cow::from(plain);
+        self.at += 1 + plain.len();
         while !self.take(b"\"") {
             match self.peek() {
                 Some(b'\\') if self.at + 1 < self.text.len() => {
-                    bytes.extend(self.escape()?.encode_utf8(&mut [0; 4]).bytes());
+                    (bytes.to_mut()).extend(self.escape()?.encode_utf8(&mut [0; 4]).bytes());
                 }
                 None | Some(b'\\') => return self.fail(start, "Unterminated string"),
                 Some(..0x20) => return self.fail(self.at, "Unescaped control character"),
                 Some(byte) => {
-                    bytes.push(byte);
+                    bytes.to_mut().push(byte);
                     self.at += 1;
                 }
             }

@@ -135,6 +135,9 @@ impl Writer {
     }
 
     fn string(&mut self, text: &str) {
+        if !(text.bytes()).any(|byte| matches!(byte, ..0x20 | b'"' | b'\\' | b'/')) {
+            return self.text.extend(["\"", text, "\""]);
+        }
         let quoted = serde_json::Value::from(text).to_string();
         self.text += &if self.options & PLAIN_SLASHES == 0 {
             quoted.replace('/', "\\/")
@@ -147,7 +150,7 @@ impl Writer {
         let real = number.as_f64();
         match (number, number.integer()) {
             (Number::Bool(flag), _) => self.text += &flag.to_string(),
-            (_, Some(integer)) => self.text += &integer.to_string(),
+            (_, Some(integer)) => self.text += itoa::Buffer::new().format(integer),
             _ if real.is_nan() => self.refuse("Invalid number value (NaN) in JSON write"),
             _ if real.is_infinite() => self.refuse("Invalid number value (infinite) in JSON write"),
             _ => {

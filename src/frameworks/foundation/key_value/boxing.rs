@@ -1,5 +1,7 @@
 //! Objects for the values of accessors and instance variables, by type encoding.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::encoding::{Kind, Signature, Type};
 use crate::frameworks::foundation::number::{Number, new_typed_number};
 use crate::frameworks::foundation::value::{new_value, sized_bytes};
@@ -10,7 +12,7 @@ use crate::objc::{self, Id, Method, Sel, send};
 pub struct Boxable {
     pub shape: Shape,
     pub is_object: bool,
-    encoding: Vec<u8>,
+    encoding: SmallVec<[u8; 16]>,
 }
 
 impl Boxable {
@@ -34,6 +36,35 @@ impl Boxable {
         })
     }
 
+    /// For an object or a number, which need no parser.
+    fn of_letter(letter: u8) -> Option<Self> {
+        let size = match letter {
+            b'@' => 8,
+            b'l' | b'L' => return None,
+            _ => Number::size_of(letter)? as u8,
+        };
+        let shape = match letter {
+            b'f' | b'd' => Shape::Floats {
+                member_size: size,
+                members: 1,
+            },
+            _ => Shape::Integer {
+                size,
+                signed: letter.is_ascii_lowercase(),
+            },
+        };
+        Some(Self {
+            shape,
+            is_object: letter == b'@',
+            encoding: smallvec![letter],
+        })
+    }
+
+    /// Zeroed room for a value.
+    pub fn room(&self) -> SmallVec<[u8; 32]> {
+        smallvec![0; self.shape.size() as usize]
+    }
+
     /// A getter's result, or a setter's argument.
     pub fn of_accessor(m: &Machine, method: Method, is_setter: bool) -> Result<Option<Self>> {
         let types = method.types(m)?;
@@ -42,6 +73,26 @@ impl Boxable {
         } else {
             types.bytes(m)?
         };
+        if let (false, [letter, b'1', b'6', b'@', b'0', b':', b'8'])
+        | (
+            true,
+            [
+                b'v',
+                b'2',
+                b'0' | b'4',
+                b'@',
+                b'0',
+                b':',
+                b'8',
+                letter,
+                b'1',
+                b'6',
+            ],
+        ) = (is_setter, types)
+            && let Some(boxable) = Self::of_letter(*letter)
+        {
+            return Ok(Some(boxable));
+        }
         let slot = Signature::parse(types)
             .ok()
             .and_then(|signature| match is_setter {
@@ -90,9 +141,9 @@ impl Boxable {
     }
 
     pub fn get(&self, m: &mut Machine, this: Id, getter: Sel) -> Result<Id> {
-        let mut bytes = vec![0; self.shape.size() as usize];
-        m.call_with(
-            objc::messenger_address(m),
+        let mut bytes = self.room();
+        m.call_host_with(
+            objc::send_target(m, this, getter),
             &[pointer(&this), pointer(&getter)],
             self.shape,
             &mut bytes,
@@ -109,7 +160,7 @@ impl Boxable {
         setter: Sel,
         bytes: &[u8],
     ) -> Result<()> {
-        m.call_with(
+        m.call_host_with(
             function,
             &[pointer(&this), pointer(&setter), (self.shape, bytes)],
             Shape::Void,

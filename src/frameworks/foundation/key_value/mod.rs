@@ -7,6 +7,8 @@ mod observing;
 mod proxies;
 mod to_many;
 
+use smallvec::SmallVec;
+
 use boxing::Boxable;
 use observing::Change;
 pub use observing::defaults_observing;
@@ -36,7 +38,7 @@ fn runtime_call<R: crate::machine::Passed>(
     name: &str,
     arguments: impl crate::machine::Arguments,
 ) -> Result<R> {
-    dyld::system_symbol(m, name).and_then(|function| m.call(function, arguments))
+    dyld::system_symbol(m, name).and_then(|function| m.call_host(function, arguments))
 }
 
 fn capitalized(key: &str) -> String {
@@ -68,33 +70,52 @@ fn label(m: &mut Machine, this: Id, selector: &str) -> Result<String> {
     Ok(format!("[<{} {:#x}> {selector}]", class.name(m)?, this.0))
 }
 
-/// The first of these methods that the class has, or can resolve.
-fn find_method(m: &mut Machine, class: Class, names: &[String]) -> Result<Option<(Sel, Method)>> {
-    for name in names {
-        let selector = objc::selector(m, name)?;
-        if objc::responds_to(m, Id::NIL, selector, class)?
-            && let Some(method) = class.method(m, selector)?
-        {
-            return Ok(Some((selector, method)));
-        }
+/// A method's name, in which a key is capitalized unless it comes first.
+fn method_name(prefix: &str, key: &str, suffix: &str) -> SmallVec<[u8; 64]> {
+    let mut name = SmallVec::<[u8; 64]>::new();
+    for part in [prefix, key, suffix] {
+        name.extend_from_slice(part.as_bytes());
     }
-    Ok(None)
+    if !prefix.is_empty() && prefix != "_" && !key.is_empty() {
+        u8::make_ascii_uppercase(&mut name[prefix.len()]);
+    }
+    name
+}
+
+/// The method of this name, if the class has it or can resolve it.
+fn find_method(
+    m: &mut Machine,
+    class: Class,
+    name: impl AsRef<[u8]>,
+) -> Result<Option<(Sel, Method)>> {
+    let selector = objc::selector(m, name.as_ref())?;
+    Ok(match objc::responds_to(m, Id::NIL, selector, class)? {
+        true => class.method(m, selector)?.map(|method| (selector, method)),
+        false => None,
+    })
 }
 
 fn find_accessor(
     m: &mut Machine,
     class: Class,
-    names: &[String],
+    key: &str,
     is_setter: bool,
 ) -> Result<Option<(Sel, Boxable)>> {
-    let Some((selector, method)) = find_method(m, class, names)? else {
-        return Ok(None);
+    const GETTERS: &[&str] = &["get", "", "is", "_get", "_"];
+    const SETTERS: &[&str] = &["set", "_set"];
+    let (prefixes, suffix) = if is_setter {
+        (SETTERS, ":")
+    } else {
+        (GETTERS, "")
     };
-    Ok(Boxable::of_accessor(m, method, is_setter)?.map(|boxable| (selector, boxable)))
-}
-
-fn setter_names(key: &str) -> [String; 2] {
-    ["set", "_set"].map(|prefix| format!("{prefix}{}:", capitalized(key)))
+    for prefix in prefixes {
+        let name = method_name(prefix, key, suffix);
+        if let Some((selector, method)) = find_method(m, class, &name[..])? {
+            let boxable = Boxable::of_accessor(m, method, is_setter)?;
+            return Ok(boxable.map(|boxable| (selector, boxable)));
+        }
+    }
+    Ok(None)
 }
 
 struct Variable {
@@ -134,16 +155,8 @@ fn find_variable(m: &mut Machine, this: Id, key: &str) -> Result<Option<Variable
 
 fn value_for_key(m: &mut Machine, this: Id, key: Id) -> Result<Id> {
     let name = key_text(m, this, "valueForKey:", key)?;
-    let upper = capitalized(&name);
-    let getters = [
-        format!("get{upper}"),
-        name.clone(),
-        format!("is{upper}"),
-        format!("_get{upper}"),
-        format!("_{name}"),
-    ];
     if !name.contains(':')
-        && let Some((getter, boxable)) = find_accessor(m, this.class(m)?, &getters, false)?
+        && let Some((getter, boxable)) = find_accessor(m, this.class(m)?, &name, false)?
     {
         return boxable.get(m, this, getter);
     }
@@ -163,12 +176,12 @@ fn value_for_key(m: &mut Machine, this: Id, key: Id) -> Result<Id> {
 
 fn set_value_for_key(m: &mut Machine, this: Id, value: Id, key: Id) -> Result<()> {
     let name = key_text(m, this, "setValue:forKey:", key)?;
-    if let Some((setter, boxable)) = find_accessor(m, this.class(m)?, &setter_names(&name), true)? {
+    if let Some((setter, boxable)) = find_accessor(m, this.class(m)?, &name, true)? {
         if value.is_nil() && !boxable.is_object {
             return send(m, this, "setNilValueForKey:", (key,));
         }
         let bytes = boxable.unboxed(m, value)?;
-        return boxable.set(m, objc::messenger_address(m), this, setter, &bytes);
+        return boxable.set(m, objc::send_target(m, this, setter), this, setter, &bytes);
     }
     match find_variable(m, this, &name)? {
         Some(Variable { boxable, .. }) if value.is_nil() && !boxable.is_object => {
@@ -297,8 +310,8 @@ fn describe_coding(c: &mut ClassBuilder) {
     c.method(
         "validateValue:forKey:error:",
         |m: &mut Machine, this: Id, value: Ptr<Id>, key: Id, error: Ptr<Id>| {
-            let name = format!("validate{}:error:", capitalized(&string_value(m, key)?));
-            find_method(m, this.class(m)?, &[name])?.map_or(Ok(true), |(selector, _)| {
+            let name = method_name("validate", &string_value(m, key)?, ":error:");
+            find_method(m, this.class(m)?, name)?.map_or(Ok(true), |(selector, _)| {
                 objc::send_selector(m, this, selector, (value, error))
             })
         },

@@ -63,7 +63,7 @@ impl Mutator {
         for mutator in MUTATORS {
             if (mutator.is_ordered, mutator.kind) == (is_ordered, kind)
                 && (found.is_none() || mutator.is_plural == is_plural)
-                && find_method(m, class, &[mutator.name(key)])?.is_some()
+                && find_method(m, class, mutator.name(key))?.is_some()
             {
                 found = Some(mutator);
             }

@@ -4,7 +4,7 @@ use super::mutators::Mutator;
 use super::observing::{
     Change, INSERTION, INTERSECT, MINUS, REMOVAL, REPLACEMENT, SET, UNION, changing, original_class,
 };
-use super::{find_accessor, find_variable, key_text, runtime_call, setter_names, split_path};
+use super::{find_accessor, find_variable, key_text, runtime_call, split_path};
 use crate::dyld::Exports;
 use crate::frameworks::foundation::array::{array_items, new_array};
 use crate::frameworks::foundation::collection::{count, filtered, require};
@@ -192,7 +192,7 @@ fn perform(m: &mut Machine, this: Id, edit: Edit) -> Result<()> {
             call_mutators(m, this, &name, edit)
         });
     }
-    if let Some((setter, boxable)) = find_accessor(m, class, &setter_names(&name), true)?
+    if let Some((setter, boxable)) = find_accessor(m, class, &name, true)?
         && boxable.is_object
     {
         let copy = edited_copy(m, this, edit)?;

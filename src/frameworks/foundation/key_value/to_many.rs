@@ -28,7 +28,7 @@ objc::state!(
 
 pub fn proxy(m: &mut Machine, owner: Id, key: &str) -> Result<Option<Id>> {
     let (class, upper) = (owner.class(m)?, capitalized(key));
-    let mut find = |name: String| Ok(find_method(m, class, &[name])?.map(|(selector, _)| selector));
+    let mut find = |name: String| Ok(find_method(m, class, name)?.map(|(selector, _)| selector));
     let count: Result<_> = find(format!("countOf{upper}"));
     let Some(count) = count? else {
         return Ok(None);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::syntax::{Flags, translate};
 use crate::frameworks::foundation::string::{
-    Edits, Transcoded, check_length, string_length, string_slice, string_value,
+    Edits, Transcoded, check_length, string_length, string_slice, string_value, transcript,
 };
 use crate::machine::{Machine, Result, Stop};
 use crate::objc::Id;
@@ -91,11 +91,13 @@ pub type Groups = Vec<Option<Range<usize>>>;
 
 pub struct Search {
     pattern: Rc<Pattern>,
-    source: Transcoded,
-    /// The bytes still to search.
+    source: Rc<Transcoded>,
+    /// The bytes of the source that the pattern sees.
+    visible: Range<usize>,
+    /// Those of them that are still to search.
     rest: Range<usize>,
     is_anchored: bool,
-    /// Whether `^` and `$` match at the ends of the source.
+    /// Whether `^` and `$` match at the ends of what it sees.
     anchors: (bool, bool),
 }
 
@@ -123,11 +125,12 @@ impl Search {
             has_anchoring_bounds || visible.start == 0,
             has_anchoring_bounds || visible.end == whole.end,
         );
-        let source = Transcoded::read(m, string, visible)?;
-        let rest = source.byte(range.start)..source.byte(range.end);
+        let (source, visible) = transcript(m, string, visible)?;
+        let rest = source.byte(range.start) - visible.start..source.byte(range.end) - visible.start;
         Ok(Self {
             pattern,
             source,
+            visible,
             rest,
             is_anchored: options.contains(Matching::ANCHORED),
             anchors,
@@ -139,7 +142,7 @@ impl Search {
         if self.rest.start > self.rest.end {
             return Ok(None);
         }
-        let text = self.source.text.as_str();
+        let (text, start) = (&self.source.text[self.visible.clone()], self.visible.start);
         let input = RegexInput::new(text)
             .range(self.rest.clone())
             .from_pos(self.rest.start)
@@ -174,7 +177,7 @@ impl Search {
         Ok(Some(
             spans
                 .into_iter()
-                .map(|span| span.map(|span| self.source.units(span)))
+                .map(|span| span.map(|it| self.source.units(start + it.start..start + it.end)))
                 .collect(),
         ))
     }

@@ -1,11 +1,13 @@
 //! NSString's methods that take or give encoded bytes.
 
+use std::ops::Range;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::create::require_c_str;
 use super::encoding::{ASCII, Encoding, Loss, MAC_ROMAN, UTF8, UTF16};
-use super::storage::{initialize, stored_c_str};
-use super::{checked_slice, pooled_bytes, string_length, string_utf16, string_value};
+use super::storage::{initialize, is_concrete, stored_c_str};
+use super::{checked_range, pooled_bytes, string_length, string_slice, string_utf16, string_value};
 use crate::frameworks::foundation::data::{data_bytes, guest_bytes, new_data};
 use crate::frameworks::foundation::raise;
 use crate::frameworks::foundation::range::NSRange;
@@ -252,7 +254,7 @@ impl Destination {
     pub fn fill(
         self,
         m: &mut Machine,
-        units: &[u16],
+        (string, range): (Id, Range<usize>),
         encoding: Encoding,
         loss: Loss,
         is_external: bool,
@@ -267,8 +269,22 @@ impl Destination {
         } else {
             Vec::new()
         };
-        let (body, converted) =
-            encoding.encode_prefix(units, loss, capacity.saturating_sub(bytes.len()));
+        // Only as much is read as is likely to fit. A stop near where that was cut is not trusted.
+        const MARGIN: usize = 4;
+        let mut size = match is_concrete(m, string)? {
+            true => capacity.saturating_add(2 * MARGIN),
+            false => usize::MAX,
+        };
+        let (body, converted) = loop {
+            let end = range.start + range.len().min(size);
+            let units = string_slice(m, string, range.start..end)?;
+            let (body, converted) =
+                encoding.encode_prefix(&units, loss, capacity.saturating_sub(bytes.len()));
+            if end == range.end || converted + MARGIN <= size {
+                break (body, converted);
+            }
+            size *= 2;
+        };
         bytes.truncate(if bytes.len() > capacity { 0 } else { capacity });
         bytes.extend(body);
         if !self.buffer.is_null() && !bytes.is_empty() {
@@ -291,7 +307,7 @@ fn get_bytes(
     range: NSRange,
     remaining: Ptr<NSRange>,
 ) -> Result<bool> {
-    let units = checked_slice(
+    let indices = checked_range(
         m,
         this,
         "getBytes:maxLength:usedLength:encoding:options:range:remainingRange:",
@@ -311,10 +327,10 @@ fn get_bytes(
         capacity,
         used,
     }
-    .fill(m, &units, encoding, loss, is_external)?;
+    .fill(m, (this, indices), encoding, loss, is_external)?;
     remaining.write_unless_null(
         m,
         NSRange::new(range.location + converted, range.length - converted),
     )?;
-    Ok(converted > 0 || units.is_empty())
+    Ok(converted > 0 || range.length == 0)
 }

@@ -1,9 +1,13 @@
 //! NSString's comparisons.
 
+use std::cmp::Ordering;
+use std::ops::Range;
+
 use super::fold::{self, Options};
+use super::storage::is_concrete;
 use super::unicode::code_points;
 use super::{
-    checked_slice, new_string_utf16, string_length, string_slice, string_utf16, whole_range,
+    checked_range, new_string_utf16, string_length, string_slice, string_utf16, whole_range,
 };
 use crate::frameworks::foundation::formatting::tailoring::Tailoring;
 use crate::frameworks::foundation::range::NSRange;
@@ -88,15 +92,46 @@ fn compare_in(
     tailoring: Option<Tailoring>,
 ) -> Result<i64> {
     super::note_comparison(m, [this, other])?;
-    let ours = checked_slice(m, this, "compare:options:range:locale:", range)?;
-    let (theirs, options) = (
-        string_utf16(m, other)?,
+    let (range, options) = (
+        checked_range(m, this, "compare:options:range:locale:", range)?,
         Options::from_bits_truncate(options),
     );
+    if tailoring.is_none()
+        && let Some(order) = compare_starts(m, this, range.clone(), other, options)?
+    {
+        return Ok(order as i64);
+    }
+    let (ours, theirs) = (string_slice(m, this, range)?, string_utf16(m, other)?);
     Ok(match tailoring {
         Some(tailoring) => tailoring.collate([&ours, &theirs], options)?,
         None => fold::compare(&ours, &theirs, options),
     } as i64)
+}
+
+/// The order of a long text and another, where their starts decide it.
+fn compare_starts(
+    m: &mut Machine,
+    this: Id,
+    range: Range<usize>,
+    other: Id,
+    options: Options,
+) -> Result<Option<Ordering>> {
+    const MARGIN: usize = 4;
+    let mut size = 128;
+    if range.len() <= size || !is_concrete(m, this)? || !is_concrete(m, other)? {
+        return Ok(None);
+    }
+    let their_length = string_length(m, other)? as usize;
+    while size < range.len() {
+        let ours = string_slice(m, this, range.start..range.start + size)?;
+        let theirs = string_slice(m, other, 0..their_length.min(size))?;
+        let (order, reach) = fold::compare_reaching(&ours, &theirs, options);
+        if reach + MARGIN <= size {
+            return Ok(Some(order));
+        }
+        size *= 8;
+    }
+    Ok(None)
 }
 
 fn common_prefix(m: &mut Machine, this: Id, other: Id, options: u64) -> Result<Id> {

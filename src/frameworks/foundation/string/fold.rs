@@ -13,7 +13,7 @@ use super::unicode::code_points;
 use crate::frameworks::foundation::character_set::Members;
 
 pub use find::Search;
-pub use walk::compare;
+pub use walk::{compare, compare_reaching};
 
 /// Only Latin, Greek and Cyrillic letters, which lie below this, lose their marks in folding.
 const FIRST_KEEPING_MARKS: u32 = 0x510;

@@ -2,7 +2,7 @@
 
 use super::bytes::{Destination, init_decoding};
 use super::encoding::{Encoding, Loss, MAC_ROMAN, UTF16};
-use super::{checked_slice, pooled_bytes, string_utf16, whole_range};
+use super::{checked_range, pooled_bytes, string_utf16, whole_range};
 use crate::frameworks::foundation::data::{data_bytes, guest_bytes};
 use crate::frameworks::foundation::files::contents::{marked_encoding, read_data};
 use crate::frameworks::foundation::raise;
@@ -56,7 +56,7 @@ fn get_c_str(
     range: NSRange,
     remaining: Ptr<NSRange>,
 ) -> Result<()> {
-    let units = checked_slice(m, this, GET_C_STRING, range)?;
+    let indices = checked_range(m, this, GET_C_STRING, range)?;
     let destination = Destination {
         buffer,
         capacity,
@@ -64,7 +64,7 @@ fn get_c_str(
     };
     let count = destination.fill(
         m,
-        &units,
+        (this, indices),
         Encoding::numbered(MAC_ROMAN)?,
         Loss::Refuse,
         false,

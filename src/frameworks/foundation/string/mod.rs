@@ -12,6 +12,7 @@ pub mod hexadecimal_float;
 mod interpreting;
 mod legacy;
 mod mutable;
+mod narrow;
 pub mod numbers;
 mod path;
 mod search;
@@ -19,6 +20,8 @@ mod segments;
 pub mod specifiers;
 mod storage;
 pub mod tagged;
+mod transcoded;
+mod transcripts;
 mod unicode;
 
 use std::ops::Range;
@@ -30,6 +33,7 @@ use crate::frameworks::support::objects::{self, misuse};
 use crate::libsystem::format::format_utf16;
 use crate::machine::{CStr, Machine, Ptr, Result, VaList};
 use crate::objc::{self, ClassBuilder, Id};
+use narrow::{Narrow, Unit};
 
 pub use fold::Options;
 pub use search::{Edits, edit_in_place, edited_copy, range_of_string};
@@ -37,7 +41,9 @@ pub use storage::{
     check_length, is_stored_mutably, owned_string, static_string, stored_prefix, string_length,
     string_slice, string_utf16,
 };
-pub use unicode::{Transcoded, code_points, find_character};
+pub use transcoded::Transcoded;
+pub use transcripts::transcript;
+pub use unicode::{code_points, find_character};
 
 pub fn exports(e: &mut Exports) {
     objc::define_class(e, "NSString", Some("NSObject"), |c| {
@@ -69,11 +75,18 @@ pub fn exports(e: &mut Exports) {
 }
 
 pub fn utf16(text: &str) -> Vec<u16> {
-    text.encode_utf16().collect()
+    match text.is_ascii() {
+        true => text.bytes().map(u16::from).collect(),
+        false => text.encode_utf16().collect(),
+    }
 }
 
 pub fn new_string(m: &mut Machine, text: &str) -> Result<Id> {
-    new_string_utf16(m, &utf16(text))
+    if !text.is_ascii() {
+        return new_string_utf16(m, &utf16(text));
+    }
+    let string = storage::owned_ascii(m, text.as_bytes())?;
+    objc::autorelease(m, string)
 }
 
 pub fn new_string_utf16(m: &mut Machine, units: &[u16]) -> Result<Id> {
@@ -83,6 +96,13 @@ pub fn new_string_utf16(m: &mut Machine, units: &[u16]) -> Result<Id> {
 
 /// Nil reads as empty, and an unpaired surrogate as U+FFFD.
 pub fn string_value(m: &mut Machine, string: Id) -> Result<String> {
+    if let Some(narrow) = Narrow::of(m, string)?
+        && let bytes = narrow.bytes(m)?
+        && bytes.is_ascii()
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        return Ok(text.to_owned());
+    }
     Ok(String::from_utf16_lossy(&string_utf16(m, string)?))
 }
 
@@ -216,14 +236,23 @@ pub fn note_comparison(m: &mut Machine, objects: [Id; 2]) -> Result<()> {
 
 pub fn is_equal(m: &mut Machine, this: Id, other: Id) -> Result<bool> {
     note_comparison(m, [this, other])?;
-    Ok(this == other
-        || is_string(m, other)?
-            && string_length(m, this)? == string_length(m, other)?
-            && string_utf16(m, this)? == string_utf16(m, other)?)
+    if this == other || !is_string(m, other)? {
+        return Ok(this == other);
+    }
+    if let Some(ours) = Narrow::of(m, this)?
+        && let Some(theirs) = Narrow::of(m, other)?
+    {
+        return Ok(ours.length == theirs.length && ours.bytes(m)? == theirs.bytes(m)?);
+    }
+    Ok(string_length(m, this)? == string_length(m, other)?
+        && string_utf16(m, this)? == string_utf16(m, other)?)
 }
 
 /// CoreFoundation's value, which for a long string covers only the start, middle and end.
 pub fn hash(m: &mut Machine, this: Id) -> Result<u64> {
+    if let Some(narrow) = Narrow::of(m, this)?.filter(|narrow| narrow.length <= 96) {
+        return Ok(hash_units(narrow.bytes(m)?, narrow.length));
+    }
     let length = string_length(m, this)? as usize;
     let mut units = string_slice(m, this, 0..if length <= 96 { length } else { 32 })?;
     if length > 96 {
@@ -231,16 +260,20 @@ pub fn hash(m: &mut Machine, this: Id) -> Result<u64> {
             units.extend(string_slice(m, this, start..start + 32)?);
         }
     }
-    let mix = |hash: u64, &unit: &u16| hash.wrapping_mul(257).wrapping_add(unit.into());
-    let hash = units
-        .chunks(4)
-        .fold(length as u64, |hash, chunk| match *chunk {
-            // 257 to the fourth and the share of the first three units are both cut to 32 bits.
-            [a, b, c, last] => hash
-                .wrapping_mul(67_503_105)
-                .wrapping_add([a, b, c, 0].iter().fold(0, mix) & 0xffff_ffff)
-                .wrapping_add(last.into()),
-            _ => chunk.iter().fold(hash, mix),
-        });
-    Ok(hash.wrapping_add(hash << (length & 31)))
+    Ok(hash_units(&units, length as u64))
+}
+
+fn hash_units(units: &[impl Unit], length: u64) -> u64 {
+    let mix = |hash: u64, code: u16| hash.wrapping_mul(257).wrapping_add(code.into());
+    let fours = units.chunks_exact(4);
+    let rest = fours.remainder().iter().map(|unit| unit.code());
+    // 257 to the fourth and the share of the first three units are both cut to 32 bits.
+    let hash = fours.fold(length, |hash, four| {
+        let share = [four[0].code(), four[1].code(), four[2].code(), 0];
+        hash.wrapping_mul(67_503_105)
+            .wrapping_add(share.into_iter().fold(0, mix) & 0xffff_ffff)
+            .wrapping_add(four[3].code().into())
+    });
+    let hash = rest.fold(hash, mix);
+    hash.wrapping_add(hash << (length & 31))
 }

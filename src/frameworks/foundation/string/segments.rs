@@ -5,7 +5,8 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::fold::is_virama;
-use super::unicode::{Transcoded, find_character};
+use super::transcoded::Transcoded;
+use super::unicode::find_character;
 use super::{checked_range, new_string_utf16, string_length, string_slice};
 use crate::frameworks::foundation::range::NSRange;
 use crate::frameworks::support::objects::{call_until_stop, misuse};

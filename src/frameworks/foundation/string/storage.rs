@@ -1,11 +1,14 @@
 //! The concrete string classes, and reading any string's characters.
 
+use std::iter::zip;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::narrow::{Narrow, Unit};
 use super::tagged::{self, Packed};
-use crate::dyld::Exports;
+use super::transcripts::{self, Origin};
+use crate::dyld::{self, Exports};
 use crate::frameworks::foundation::raise;
 use crate::frameworks::foundation::range::NSRange;
 use crate::frameworks::support::buffer::Buffer;
@@ -27,7 +30,8 @@ const MAX_LENGTH: u64 = 1 << 28;
 #[repr(C)]
 struct Contents {
     flags: u32,
-    padding: u32,
+    /// Padding in a literal. In any other string, nonzero once it may have a transcript.
+    is_transcribed: u32,
     characters: u64,
     length: u64,
 }
@@ -108,6 +112,7 @@ fn describe(c: &mut ClassBuilder) {
 }
 
 /// `None` for a tagged string, or an instance of a guest's class.
+#[inline(always)]
 fn contents(m: &mut Machine, string: Id) -> Result<Option<Contents>> {
     let class = string.class(m)?;
     let is_ours = class.is_host()
@@ -116,6 +121,31 @@ fn contents(m: &mut Machine, string: Id) -> Result<Option<Contents>> {
     is_ours
         .then(|| Storage::contents.get(m, string))
         .transpose()
+}
+
+/// The address and length of characters that are stored as bytes.
+pub(super) fn narrow_contents(m: &mut Machine, string: Id) -> Result<Option<(u64, u64)>> {
+    m.note_read(string.0)?;
+    let narrow = contents(m, string)?.filter(|it| it.flags & WIDE == 0 && it.length <= MAX_LENGTH);
+    Ok(narrow.map(|contents| (contents.characters, contents.length)))
+}
+
+/// What a transcript of the string is known by. `None` for one whose changes would go unseen.
+pub(super) fn origin(m: &mut Machine, string: Id) -> Result<Option<Origin>> {
+    let Some(mut contents) = contents(m, string)? else {
+        return Ok(None);
+    };
+    if string.class(m)? == objects::class(m, CONSTANT)? {
+        let image = dyld::image_containing(m, string.0);
+        return Ok(image.map(|image| (string, Some(image.id))));
+    }
+    if contents.is_transcribed == 0 {
+        // An earlier string may have lain at this address.
+        transcripts::forget(m, string);
+        contents.is_transcribed = 1;
+        Storage::contents.set(m, string, contents)?;
+    }
+    Ok(Some((string, None)))
 }
 
 pub fn is_concrete(m: &mut Machine, string: Id) -> Result<bool> {
@@ -163,6 +193,9 @@ pub fn check_length(length: u64) -> Result<()> {
 
 /// Nil reads as empty.
 pub fn string_utf16(m: &mut Machine, string: Id) -> Result<Vec<u16>> {
+    if let Some(narrow) = Narrow::of(m, string)? {
+        return Ok(narrow.bytes(m)?.iter().map(|&byte| byte.into()).collect());
+    }
     let length = string_length(m, string)?;
     string_slice(m, string, 0..length as usize)
 }
@@ -205,44 +238,57 @@ impl Contents {
 
 /// An immortal string, like a literal.
 pub fn static_string(m: &mut Machine, text: &str) -> Result<Id> {
-    let (flags, bytes, length) = layout(&super::utf16(text), false);
+    let units = super::utf16(text);
+    let (flags, size) = layout(&units, false);
+    let mut bytes = vec![0; size as usize];
+    lay_out(&units, flags, &mut bytes);
     let characters = m.static_c_str(&bytes)?.0;
     // An image may ask before the runtime is ready to realize a class.
     let class = objc::host_class(m, CONSTANT)?;
     let flags = LITERAL | flags;
-    m.static_value([class.0, flags.into(), characters, length])
+    m.static_value([class.0, flags.into(), characters, units.len() as u64])
         .map(Id)
 }
 
-fn layout(units: &[u16], is_mutable: bool) -> (u32, Vec<u8>, u64) {
+/// The flags, and the size of the characters.
+fn layout(units: &[impl Unit], is_mutable: bool) -> (u32, u64) {
     let length = units.len() as u64;
-    if !is_mutable && units.iter().all(|&unit| unit < 0x80) {
-        return (
-            0,
-            units.iter().map(|&unit| unit as u8).chain([0]).collect(),
-            length,
-        );
+    match is_mutable {
+        true => (WIDE | MUTABLE, 2 * length),
+        false if units.iter().fold(0, |all, unit| all | unit.code()) < 0x80 => (0, length + 1),
+        false => (WIDE, 2 * length),
     }
-    let flags = if is_mutable { WIDE | MUTABLE } else { WIDE };
-    (flags, bytemuck::cast_slice(units).to_vec(), length)
 }
 
-fn store(m: &mut Machine, string: Id, units: &[u16], is_mutable: bool) -> Result<()> {
-    let (flags, bytes, length) = layout(units, is_mutable);
-    let buffer = Buffer::copy_of(m, &bytes)?;
+/// `bytes` are zeroed, and of the size that [`layout`] gave.
+fn lay_out(units: &[impl Unit], flags: u32, bytes: &mut [u8]) {
+    match flags & WIDE {
+        0 => zip(bytes, units).for_each(|(to, unit)| *to = unit.code() as u8),
+        _ => zip(bytes.chunks_exact_mut(2), units)
+            .for_each(|(to, unit)| to.copy_from_slice(&unit.code().to_le_bytes())),
+    }
+}
+
+fn store(m: &mut Machine, string: Id, units: &[impl Unit], is_mutable: bool) -> Result<()> {
+    let (flags, capacity) = layout(units, is_mutable);
+    let characters = if capacity == 0 { 0 } else { m.alloc(capacity)? };
+    lay_out(units, flags, m.mem.bytes_mut(characters, capacity)?);
     let contents = Contents {
         flags,
-        padding: 0,
-        characters: buffer.address,
-        length,
+        is_transcribed: 0,
+        characters,
+        length: units.len() as u64,
     };
-    Storage::of(string).write(
-        m,
-        Storage {
-            contents,
-            capacity: buffer.capacity,
-        },
-    )
+    Storage::of(string).write(m, Storage { contents, capacity })
+}
+
+/// An immutable string that the caller must release.
+pub fn owned_ascii(m: &mut Machine, text: &[u8]) -> Result<Id> {
+    if let Some(string) = tagged::make(m, text)? {
+        return Ok(string);
+    }
+    let string = objects::instantiate(m, CONCRETE)?;
+    store(m, string, text, false).map(|()| string)
 }
 
 /// A string that the caller must release.
@@ -331,6 +377,14 @@ pub fn splice(
         range.length * 2,
         bytemuck::cast_slice(units),
     )?;
+    if contents.is_transcribed != 0 {
+        transcripts::follow_edit(
+            m,
+            this,
+            range.location as usize..range.end() as usize,
+            units,
+        );
+    }
     (contents.characters, contents.length) = (buffer.address, buffer.len / 2);
     Storage::of(this).write(
         m,

@@ -4,6 +4,7 @@
 //! lowest. Up to 9 take 6 bits and up to 11 take 5, as indices into an alphabet, the first highest.
 
 use super::encoding::ASCII;
+use super::narrow::Unit;
 use crate::dyld::Exports;
 use crate::frameworks::foundation::collection::cluster::describe_copy_as_retain;
 use crate::frameworks::support::objects::{self, misuse};
@@ -19,7 +20,16 @@ const KIND: Kind = Kind {
     retain_count: u64::MAX,
 };
 const ALPHABET: &[u8; 64] = b"eilotrm.apdnsIc ufkMShjTRxgC4013bDNvwyUL2O856P-B79AFKEWV_zGJ/HYX";
-const MAX_LENGTH: usize = 11;
+pub const MAX_LENGTH: usize = 11;
+/// Each ASCII character's place in the alphabet, or a number past its end.
+const PLACES: [u8; 128] = {
+    let (mut places, mut place) = ([u8::MAX; 128], 0);
+    while place < ALPHABET.len() {
+        places[ALPHABET[place] as usize] = place as u8;
+        place += 1;
+    }
+    places
+};
 
 pub fn exports(e: &mut Exports) {
     KIND.reserve(e);
@@ -34,15 +44,16 @@ fn bits_for_each(length: usize) -> usize {
     }
 }
 
-fn pack(units: &[u16]) -> Option<u64> {
-    if !(1..=MAX_LENGTH).contains(&units.len()) || units.iter().any(|&unit| unit >= 0x80) {
+fn pack(units: &[impl Unit]) -> Option<u64> {
+    let mut codes = units.iter().map(|&unit| u64::from(unit.code()));
+    if !(1..=MAX_LENGTH).contains(&units.len()) || codes.clone().any(|code| code >= 0x80) {
         return None;
     }
     let characters = match bits_for_each(units.len()) {
-        8 => (units.iter().rev()).fold(0, |packed, &unit| packed << 8 | u64::from(unit)),
-        bits => units.iter().try_fold(0, |packed, &unit| {
-            let index = memchr::memchr(unit as u8, &ALPHABET[..1 << bits])?;
-            Some(packed << bits | index as u64)
+        8 => codes.rev().fold(0, |packed, code| packed << 8 | code),
+        bits => codes.try_fold(0, |packed, code| {
+            let place = u64::from(PLACES[code as usize]);
+            (place < 1 << bits).then_some(packed << bits | place)
         })?,
     };
     Some(characters << 4 | units.len() as u64)
@@ -53,12 +64,23 @@ fn pack(units: &[u16]) -> Option<u64> {
 pub struct Packed(u64);
 
 impl Packed {
+    #[inline(always)]
     pub fn of(m: &Machine, string: Id) -> Result<Option<Self>> {
         Ok(KIND.payload(m, string)?.map(Self))
     }
 
     pub fn length(self) -> usize {
         (self.0 as usize & 15).min(MAX_LENGTH)
+    }
+
+    /// The first [`Self::length`] are the characters.
+    pub fn bytes(self) -> [u8; MAX_LENGTH] {
+        let mut bytes = [0; MAX_LENGTH];
+        match bits_for_each(self.length()) {
+            8 => bytes[..8].copy_from_slice(&(self.0 >> 4).to_le_bytes()),
+            _ => std::iter::zip(&mut bytes, self.units()).for_each(|(to, unit)| *to = unit as u8),
+        }
+        bytes
     }
 
     pub fn units(self) -> impl Iterator<Item = u16> {
@@ -74,7 +96,7 @@ impl Packed {
 }
 
 /// `None` for a string that a device would keep on the heap.
-pub(super) fn make(m: &mut Machine, units: &[u16]) -> Result<Option<Id>> {
+pub(super) fn make(m: &mut Machine, units: &[impl Unit]) -> Result<Option<Id>> {
     pack(units).map_or(Ok(None), |payload| KIND.make(m, payload))
 }
 

@@ -1,4 +1,4 @@
-//! Walking UTF-16 text, and handing it to code that wants UTF-8.
+//! Walking and searching UTF-16 text.
 
 use std::ops::Range;
 
@@ -21,6 +21,9 @@ pub fn code_points(units: &[u16]) -> impl Iterator<Item = (Range<usize>, u32)> {
 
 /// Maps the well-formed stretches of the text, and keeps unpaired surrogates as they are.
 pub fn map_text(units: &[u16], map: impl Fn(&str) -> String) -> Vec<u16> {
+    if let Ok(text) = String::from_utf16(units) {
+        return super::utf16(&map(&text));
+    }
     let (mut out, mut stretch) = (Vec::with_capacity(units.len()), String::new());
     for decoded in char::decode_utf16(units.iter().copied()) {
         match decoded {
@@ -33,38 +36,6 @@ pub fn map_text(units: &[u16], map: impl Fn(&str) -> String) -> Vec<u16> {
     }
     out.extend(map(&stretch).encode_utf16());
     out
-}
-
-/// Part of a string as UTF-8, with unpaired surrogates replaced.
-pub struct Transcoded {
-    pub text: String,
-    /// For each byte, and for the end, the index in the string.
-    indices: Vec<u32>,
-}
-
-impl Transcoded {
-    pub fn read(m: &mut Machine, string: Id, range: Range<usize>) -> Result<Self> {
-        let text = String::from_utf16_lossy(&string_slice(m, string, range.clone())?);
-        let (mut indices, mut index) = (Vec::with_capacity(text.len() + 1), range.start as u32);
-        for character in text.chars() {
-            indices.extend(std::iter::repeat_n(index, character.len_utf8()));
-            index += character.len_utf16() as u32;
-        }
-        indices.push(index);
-        Ok(Self { text, indices })
-    }
-
-    /// From bytes to indices in the string.
-    pub fn units(&self, bytes: Range<usize>) -> Range<usize> {
-        self.indices[bytes.start] as usize..self.indices[bytes.end] as usize
-    }
-
-    /// The first character that begins at or after this index in the string.
-    pub fn byte(&self, index: usize) -> usize {
-        self.indices
-            .partition_point(|&start| (start as usize) < index)
-            .min(self.text.len())
-    }
 }
 
 /// Searches ever larger windows from one end of `range`, so that the cost follows the distance to

@@ -1,6 +1,11 @@
 //! Telling observers of a change.
 
-use super::{NEW, OBSERVE, OLD, Observation, PRIOR, observation, relay, state, watched, watchers};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{
+    NEW, OBSERVE, OLD, Observation, PRIOR, has_watchers, is_watched, observation, relay, watchers,
+};
 use crate::frameworks::foundation::collection::{filtered, invalid_argument, release_all};
 use crate::frameworks::foundation::key_value::or_null;
 use crate::frameworks::foundation::number::{Number, new_number};
@@ -57,6 +62,15 @@ impl Pending {
     pub fn release(self, m: &mut Machine) -> Result<()> {
         release_all(m, &self.objects())
     }
+}
+
+/// Each observation's changes that have begun, the latest last.
+#[derive(Clone, Default)]
+struct Begun(FxHashMap<u64, SmallVec<[Pending; 1]>>);
+
+/// For an observation that is ending.
+pub fn take_pending(m: &mut Machine, id: u64) -> SmallVec<[Pending; 1]> {
+    m.state_mut::<Begun>().0.remove(&id).unwrap_or_default()
 }
 
 fn current(m: &mut Machine, observation: &Observation) -> Result<Id> {
@@ -179,10 +193,11 @@ pub fn begin(m: &mut Machine, id: u64, observation: &Observation, change: Change
         objc::retain(m, object)?;
     }
     // A getter may have removed the observer.
-    let Some(stored) = state(m).all.get_mut(&id) else {
+    if super::observation(m, id).is_none() {
         return pending.release(m);
-    };
-    stored.pending.push(pending);
+    }
+    let begun = m.state_mut::<Begun>().0.entry(id).or_default();
+    begun.push(pending);
     if observation.options & PRIOR == 0 {
         return Ok(());
     }
@@ -191,9 +206,8 @@ pub fn begin(m: &mut Machine, id: u64, observation: &Observation, change: Change
 }
 
 pub fn end(m: &mut Machine, id: u64) -> Result<()> {
-    let begun = (state(m).all.get_mut(&id))
-        .and_then(|observation| Some((observation.pending.pop()?, observation.clone())));
-    let Some((pending, observation)) = begun else {
+    let begun = (m.state_mut::<Begun>().0.get_mut(&id)).and_then(|begun| begun.pop());
+    let Some((pending, observation)) = begun.zip(observation(m, id)) else {
         return Ok(());
     };
     relay::follow(m, &observation)?;
@@ -211,7 +225,7 @@ fn will_change(m: &mut Machine, this: Id, key: Id, change: Change) -> Result<()>
     for id in watchers(m, this, &key) {
         if let Some(observation) = observation(m, id) {
             // What is computed from a collection changes as a whole.
-            let change = if observation.path == key {
+            let change = if *observation.path == *key {
                 change
             } else {
                 Change::Setting
@@ -252,10 +266,9 @@ pub fn changing(
     change: Change,
     body: impl FnOnce(&mut Machine) -> Result<()>,
 ) -> Result<()> {
-    let is_watched = watched(m, this).next().is_some();
-    let is_observed = is_watched && is_string(m, key)? && {
+    let is_observed = is_watched(m, this) && is_string(m, key)? && {
         let name = string_value(m, key)?;
-        !watchers(m, this, &name).is_empty() && notifies_automatically(m, this, key)?
+        has_watchers(m, this, &name) && notifies_automatically(m, this, key)?
     };
     if !is_observed {
         return body(m);

@@ -1,16 +1,19 @@
-//! Key-value observing: who observes what.
+//! Key-value observing.
 //!
 //! An observation watches keys of one object: the first of its path, and those that it depends on.
 //! Where a path goes on, a relay observes the rest of it on the next object.
 
 mod changes;
 mod info;
+mod registry;
 mod relay;
 mod subclass;
 
+use std::rc::Rc;
+
 use imbl::{OrdMap, OrdSet};
 
-use super::{capitalized, find_method, label};
+use super::{find_method, label, method_name};
 use crate::dyld::Exports;
 use crate::frameworks::foundation::array::object_at;
 use crate::frameworks::foundation::collection::invalid_argument;
@@ -24,6 +27,7 @@ use crate::objc::{self, Class, ClassBuilder, Id, extend_class, send};
 pub use changes::{
     Change, INSERTION, INTERSECT, MINUS, REMOVAL, REPLACEMENT, SET, UNION, changing,
 };
+use registry::{find, has_watchers, is_watched, observation, watched, watchers};
 use relay::Tail;
 pub use subclass::{notifies_of_entries, original_class};
 
@@ -36,24 +40,18 @@ const REMOVE: &str = "removeObserver:forKeyPath:";
 const REMOVE_IN_CONTEXT: &str = "removeObserver:forKeyPath:context:";
 const OBSERVE: &str = "observeValueForKeyPath:ofObject:change:context:";
 
-#[derive(Clone)]
 struct Observation {
     object: Id,
-    path: String,
+    path: Rc<str>,
     observer: Id,
     options: u64,
     context: Ptr<()>,
     keys: Vec<String>,
     tails: Vec<Tail>,
-    /// Each change that has begun.
-    pending: Vec<changes::Pending>,
 }
 
 #[derive(Clone, Default)]
 struct Observations {
-    next: u64,
-    all: OrdMap<u64, Observation>,
-    watchers: OrdSet<(Id, String, u64)>,
     /// From a class to its notifying subclass, and from that to itself.
     subclasses: OrdMap<Class, Class>,
     /// The instances of NSUserDefaults that have observers.
@@ -64,36 +62,6 @@ fn state(m: &mut Machine) -> &mut Observations {
     m.state_mut()
 }
 
-fn observation(m: &Machine, id: u64) -> Option<Observation> {
-    m.state::<Observations>()?.all.get(&id).cloned()
-}
-
-/// Newest first, which is the order of notification.
-fn watchers(m: &Machine, object: Id, key: &str) -> Vec<u64> {
-    let range = (object, key.to_owned(), 0)..=(object, key.to_owned(), u64::MAX);
-    let found = m
-        .state::<Observations>()
-        .map(|state| state.watchers.range(range));
-    found
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.2)
-        .rev()
-        .collect()
-}
-
-/// Each watched key of an object, with its observation.
-fn watched(m: &Machine, object: Id) -> impl Iterator<Item = (&str, u64)> {
-    let found = m
-        .state::<Observations>()
-        .map(|state| state.watchers.range((object, String::new(), 0)..));
-    found
-        .into_iter()
-        .flatten()
-        .take_while(move |entry| entry.0 == object)
-        .map(|entry| (entry.1.as_str(), entry.2))
-}
-
 /// The instances of NSUserDefaults on which `key` is observed.
 pub fn defaults_observing(m: &Machine, key: &str) -> Vec<Id> {
     let all = m
@@ -101,24 +69,19 @@ pub fn defaults_observing(m: &Machine, key: &str) -> Vec<Id> {
         .map(|state| state.defaults.iter().copied());
     all.into_iter()
         .flatten()
-        .filter(|&object| !watchers(m, object, key).is_empty())
+        .filter(|&object| has_watchers(m, object, key))
         .collect()
 }
 
 fn forget(m: &mut Machine, id: u64) -> Result<()> {
-    let Some(observation) = state(m).all.remove(&id) else {
+    let Some(observation) = registry::remove(m, id) else {
         return Ok(());
     };
-    for key in observation.keys {
-        state(m).watchers.remove(&(observation.object, key, id));
-    }
-    for tail in observation.tails {
+    let pending = changes::take_pending(m, id);
+    for tail in &observation.tails {
         tail.close(m)?;
     }
-    observation
-        .pending
-        .into_iter()
-        .try_for_each(|pending| pending.release(m))
+    pending.iter().try_for_each(|pending| pending.release(m))
 }
 
 /// Does not touch the object, which may have been freed.
@@ -172,52 +135,32 @@ fn add_observer(
     let path = string_value(m, path)?;
     let mut observation = Observation {
         object,
-        path: path.clone(),
+        path: path.as_str().into(),
         observer,
         options,
         context,
         keys: Vec::new(),
         tails: Vec::new(),
-        pending: Vec::new(),
     };
-    let id = state(m).next;
-    state(m).next += 1;
+    let id = registry::next_number(m);
     plan(m, id, &mut observation, &path, false)?;
     relay::follow(m, &observation)?;
-    if watched(m, object).next().is_none() {
+    if !is_watched(m, object) {
         info::attach(m, object)?;
     }
     if is_kind_of(m, object, "NSUserDefaults")? {
         state(m).defaults.insert(object);
     }
-    state(m).all.insert(id, observation.clone());
+    let observation = Rc::new(observation);
+    registry::add(m, id, observation.clone());
     for key in &observation.keys {
-        state(m).watchers.insert((object, key.clone(), id));
+        registry::watch(m, object, key, id);
         subclass::intercept(m, object, key)?;
     }
     match options & INITIAL {
         0 => Ok(()),
         _ => changes::notify_initially(m, &observation),
     }
-}
-
-/// The newest observation that fits.
-fn find(
-    m: &Machine,
-    object: Id,
-    observer: Id,
-    path: &str,
-    context: Option<Ptr<()>>,
-) -> Option<u64> {
-    let all = &m.state::<Observations>()?.all;
-    let key = path.split('.').next()?;
-    watchers(m, object, key).into_iter().find(|id| {
-        all.get(id).is_some_and(|found| {
-            found.observer == observer
-                && found.path == path
-                && context.is_none_or(|context| context == found.context)
-        })
-    })
 }
 
 fn remove_observer(
@@ -230,7 +173,7 @@ fn remove_observer(
     let path = string_value(m, path)?;
     if let Some(id) = find(m, this, observer, &path, context) {
         forget(m, id)?;
-        if watched(m, this).next().is_none() {
+        if !is_watched(m, this) {
             subclass::restore(m, this)?;
             send::<()>(m, this, "setObservationInfo:", (Ptr::<()>::NULL,))?;
             forget_object(m, this)?;
@@ -261,8 +204,8 @@ fn ask<R: crate::machine::Passed>(
     prefix: &str,
     key: Id,
 ) -> Result<Option<R>> {
-    let name = format!("{prefix}{}", capitalized(&string_value(m, key)?));
-    find_method(m, class.metaclass(m)?, &[name])?
+    let name = method_name(prefix, &string_value(m, key)?, "");
+    find_method(m, class.metaclass(m)?, &name[..])?
         .map(|(selector, _)| objc::send_selector(m, class.into(), selector, ()))
         .transpose()
 }

@@ -23,7 +23,6 @@ objc::state!(
 );
 
 /// A path that goes on past its first key.
-#[derive(Clone)]
 pub struct Tail {
     key: String,
     rest: String,
@@ -79,7 +78,7 @@ impl Tail {
         Relay::target.set(m, self.relay, next)
     }
 
-    pub fn close(self, m: &mut Machine) -> Result<()> {
+    pub fn close(&self, m: &mut Machine) -> Result<()> {
         objc::with_pool(m, |m| self.detach(m))?;
         objc::release(m, self.relay)
     }

@@ -5,9 +5,7 @@ use super::{Observations, forget_object, state, watched};
 use crate::frameworks::foundation::collection::cluster::concrete_name;
 use crate::frameworks::foundation::key_value::boxing::Boxable;
 use crate::frameworks::foundation::key_value::mutators::{MUTATORS, Mutator};
-use crate::frameworks::foundation::key_value::{
-    find_accessor, find_method, runtime_call, setter_names,
-};
+use crate::frameworks::foundation::key_value::{find_accessor, find_method, runtime_call};
 use crate::frameworks::foundation::string::new_string;
 use crate::machine::abi::Places;
 use crate::machine::{CStr, HostFunction, Machine, Result, Shape, Stop};
@@ -164,7 +162,7 @@ fn notifying_setter(
     this: Id,
     setter: Sel,
 ) -> Result<()> {
-    let (mut places, mut bytes) = (Places::default(), vec![0; boxable.shape.size() as usize]);
+    let (mut places, mut bytes) = (Places::default(), boxable.room());
     let [_, _, place] =
         [Shape::POINTER, Shape::POINTER, boxable.shape].map(|shape| places.next(shape));
     m.read_place(place, boxable.shape, &mut bytes)?;
@@ -184,7 +182,7 @@ fn inherited_types(m: &mut Machine, subclass: Class, selector: Sel) -> Result<Op
 }
 
 fn intercept_mutator(m: &mut Machine, subclass: Class, key: &str, mutator: Mutator) -> Result<()> {
-    let Some((selector, _)) = find_method(m, subclass, &[mutator.name(key)])? else {
+    let Some((selector, _)) = find_method(m, subclass, mutator.name(key))? else {
         return Ok(());
     };
     let Some(types) = inherited_types(m, subclass, selector)? else {
@@ -221,7 +219,7 @@ pub fn intercept(m: &mut Machine, object: Id, key: &str) -> Result<()> {
     if notifies_of_entries(m, object)? || !notifies_automatically(m, object, name)? {
         return Ok(());
     }
-    if let Some((setter, boxable)) = find_accessor(m, subclass, &setter_names(key), true)?
+    if let Some((setter, boxable)) = find_accessor(m, subclass, key, true)?
         && let Some(types) = inherited_types(m, subclass, setter)?
     {
         let key = key.to_owned();

@@ -10,8 +10,8 @@ use super::encoding::{Encoding, Loss, encodings};
 use super::fold::Options;
 use super::search::components;
 use super::{
-    checked_slice, new_string, owned_string, range_of_string, storage, string_length, string_utf16,
-    string_value, whole_range,
+    checked_range, checked_slice, new_string, owned_string, range_of_string, storage,
+    string_length, string_utf16, string_value, whole_range,
 };
 use crate::dyld::{self, Exports};
 use crate::frameworks::foundation::cf::{self, Allocator};
@@ -231,13 +231,19 @@ fn reading(e: &mut Exports) {
          buffer: Ptr<u8>,
          capacity: i64,
          used: Ptr<u64>| {
-            let units = checked_slice(m, string, "getCharacters:range:", range)?;
+            let range = checked_range(m, string, "getCharacters:range:", range)?;
             Destination {
                 buffer,
                 capacity: capacity.max(0) as u64,
                 used,
             }
-            .fill(m, &units, encoding(number)?, loss(lost), is_external)
+            .fill(
+                m,
+                (string, range),
+                encoding(number)?,
+                loss(lost),
+                is_external,
+            )
         },
     );
     e.function(

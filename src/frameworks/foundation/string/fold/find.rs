@@ -78,6 +78,14 @@ impl<'a> Search<'a> {
             let start = range.start + if is_backwards { spare } else { 0 };
             range = start..start + length;
         }
+        if let [wanted] = self.wanted[..] {
+            let mut units = self.text.get(range.clone())?.iter();
+            let offset = match is_backwards {
+                true => units.rposition(|&unit| unit == wanted),
+                false => units.position(|&unit| unit == wanted),
+            }?;
+            return Some(range.start + offset..range.start + offset + 1);
+        }
         let (text, wanted): (&[u8], &[u8]) = (
             bytemuck::cast_slice(&self.text),
             bytemuck::cast_slice(&self.wanted),

@@ -127,6 +127,11 @@ fn is_digit(unit: u16) -> bool {
 }
 
 pub fn compare(a: &[u16], b: &[u16], options: Options) -> Ordering {
+    compare_reaching(a, b, options).0
+}
+
+/// Also gives how far into either text it had to go. It has looked at one more code point at most.
+pub fn compare_reaching(a: &[u16], b: &[u16], options: Options) -> (Ordering, usize) {
     let (mut a, mut b) = (Cursor::new(a, 0, options), Cursor::new(b, 0, options));
     // The first difference that the options hid.
     let mut hidden = Ordering::Equal;
@@ -140,14 +145,15 @@ pub fn compare(a: &[u16], b: &[u16], options: Options) -> Ordering {
                 (a.step(&mut b), exact)
             };
         if order.is_ne() {
-            return order;
+            return (order, a.at.max(b.at));
         }
         hidden = hidden.then(exact);
     }
     while options.contains(Options::DIACRITIC_INSENSITIVE) && (a.skip_mark() | b.skip_mark()) {}
     let order = b.is_done().cmp(&a.is_done());
-    match options.contains(Options::FORCED_ORDERING) {
+    let order = match options.contains(Options::FORCED_ORDERING) {
         true => order.then(hidden),
         false => order,
-    }
+    };
+    (order, a.at.max(b.at))
 }
