@@ -103,10 +103,13 @@ macro_rules! replace {
 }
 
 /// Without the instruction, `mul_add` is no faster than Unicorn.
+#[cfg(target_arch = "x86_64")]
 fn host_fuses() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return std::arch::is_x86_feature_detected!("fma");
-    #[cfg(not(target_arch = "x86_64"))]
+    std::arch::is_x86_feature_detected!("fma")
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn host_fuses() -> bool {
     cfg!(target_arch = "aarch64")
 }
 
