@@ -36,16 +36,27 @@ impl Memory {
         Ok(bytemuck::pod_read_unaligned(bytes))
     }
 
-    /// `None` where [`Self::read`] would fault, ask the sanitizer or cross into another page.
+    /// `None` where [`Self::read`] would fault or cross into another page.
     #[inline(always)]
     pub fn read_quickly<T: Pod>(&self, address: u64) -> Option<T> {
-        let bytes = self.pages.readable_in_one_page(address, size_of::<T>())?;
+        let bytes = match self.pages.readable_in_one_page(address, size_of::<T>()) {
+            Some(bytes) => bytes,
+            None => self.checked_bytes(address, size_of::<T>())?,
+        };
         Some(bytemuck::pod_read_unaligned(bytes))
     }
 
     #[cold]
+    fn checked_bytes(&self, address: u64, len: usize) -> Option<&[u8]> {
+        self.pages.readable_checked(address, len)
+    }
+
+    #[cold]
     fn bytes_slowly(&self, address: u64, len: usize) -> Result<&[u8]> {
-        self.bytes(address, len as u64)
+        match self.pages.readable_checked(address, len) {
+            Some(bytes) => Ok(bytes),
+            None => self.bytes(address, len as u64),
+        }
     }
 
     /// Inlined, so that the copy is a plain store: a load soon after a `memcpy` stalls.

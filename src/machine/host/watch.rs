@@ -48,6 +48,12 @@ pub fn ask_for_look() {
     WATCH.with(|watch| watch.wants_look.store(true, Ordering::Relaxed));
 }
 
+/// Null while this thread runs no guest.
+#[inline(always)]
+pub fn running_machine() -> *const Machine {
+    WATCH.with(|watch| watch.machine.get())
+}
+
 pub fn note_look() {
     WATCH.with(|watch| {
         watch.wants_look.store(false, Ordering::Relaxed);

@@ -36,6 +36,15 @@ const ALL_DIRTY: u8 = 64;
 /// The sanitizer decides on each access to the page.
 const CHECKED: u8 = 128;
 
+/// What has become of a load or store that was offered to the host.
+pub(super) enum Attempt {
+    Done(u64),
+    /// The sanitizer wants the CPU stopped on it.
+    Suspected,
+    /// The CPU must do it, or fault.
+    Declined,
+}
+
 pub struct Pages {
     backing: backing::Backing,
     flags: Box<[u8; PAGES]>,
@@ -160,6 +169,44 @@ impl Pages {
             .then(|| unsafe { self.backing.get_unchecked(start..start + len) })
     }
 
+    /// [`Self::readable_in_one_page`] for a checked page.
+    #[inline(always)]
+    pub(super) fn readable_checked(&self, address: u64, len: usize) -> Option<&[u8]> {
+        let start = offset_of(address);
+        let needed = Protection::READ.bits() | CHECKED;
+        let is_readable = self.flags.get(start / PAGE)? & needed == needed
+            && start % PAGE + len <= PAGE
+            && self.is_unpoisoned(untagged(address), len);
+        is_readable.then(|| &self.backing[start..start + len])
+    }
+
+    /// Checks and notes a write of a few bytes to a page that has been written to before. When it
+    /// gives false, it has done nothing.
+    #[inline(always)]
+    fn admit_small_write(&mut self, address: u64, len: usize) -> bool {
+        let start = offset_of(address);
+        let needed = self.ready & !ALL_DIRTY | Protection::WRITE.bits();
+        let flags = self.flags.get(start / PAGE).copied().unwrap_or(0);
+        let is_admitted = flags & (needed | Protection::EXECUTE.bits()) == needed
+            && start % PAGE + len <= PAGE
+            && (flags & CHECKED == 0 || self.is_unpoisoned(untagged(address), len));
+        if is_admitted {
+            self.note_lines(start / PAGE, &(start..start + len));
+        }
+        is_admitted
+    }
+
+    /// The bytes for a store of the CPU's that has missed the TLB, if it is best kept out of that.
+    #[inline(always)]
+    pub(super) fn noted_store(&mut self, address: u64, len: usize) -> Option<&mut [u8]> {
+        let start = offset_of(address);
+        let flags = *self.flags.get(start / PAGE)?;
+        if flags & CHECKED == 0 && !self.count_store(start / PAGE) {
+            return None;
+        }
+        (self.admit_small_write(address, len)).then(|| &mut self.backing[start..start + len])
+    }
+
     /// Whether a write needs neither a check nor a note, as most do.
     #[inline(always)]
     fn is_plain_write(&self, start: usize, len: usize) -> bool {
@@ -185,6 +232,14 @@ impl Pages {
 
     #[inline(never)]
     fn prepare_small_write(&mut self, address: u64, len: usize) -> Result<()> {
+        if self.admit_small_write(address, len) {
+            return Ok(());
+        }
+        self.prepare_any_write(address, len)
+    }
+
+    #[cold]
+    fn prepare_any_write(&mut self, address: u64, len: usize) -> Result<()> {
         let range = self.locate(address, len as u64, Access::Write)?;
         self.slice_mut(range);
         Ok(())

@@ -1,14 +1,21 @@
 //! The CPU's loads and stores in the checked heap.
 //!
-//! They arrive as aligned pieces of at most four bytes, with no program counter, and an unaligned
-//! load as pieces that reach beyond it. So a poisoned piece is only a suspicion: the CPU stops on
+//! They arrive in pieces, with no program counter, and through the device an unaligned load comes as
+//! pieces that reach beyond it. So a poisoned piece is only a suspicion: the CPU stops on
 //! the instruction, which then tells what it really touches.
 
 use crate::machine::layout::untagged;
 use crate::machine::operand::Operand;
-use crate::machine::pages::offset_of;
+use crate::machine::pages::{Attempt, offset_of};
 use crate::machine::stop::Access;
 use crate::machine::{Machine, Result, Stop};
+
+#[inline(always)]
+fn word_of(bytes: &[u8]) -> u64 {
+    let mut word = [0; 8];
+    word[..bytes.len()].copy_from_slice(bytes);
+    u64::from_le_bytes(word)
+}
 
 #[derive(Clone)]
 pub struct Suspicion {
@@ -22,6 +29,52 @@ pub struct Suspicion {
 }
 
 impl Machine {
+    /// A whole load, at an address without a tag.
+    #[inline(always)]
+    pub(in crate::machine) fn attempt_load<const SIZE: usize>(&mut self, address: u64) -> Attempt {
+        if address.is_multiple_of(SIZE as u64)
+            && let Some(bytes) = self.mem.pages.readable_checked(address, SIZE)
+        {
+            return Attempt::Done(word_of(bytes));
+        }
+        self.attempt_unusual_load(address, SIZE as u64)
+    }
+
+    /// It suspects what the device would, so that a run counts the same instructions on every host.
+    #[inline(never)]
+    fn attempt_unusual_load(&mut self, address: u64, len: u64) -> Attempt {
+        let pages = &self.mem.pages;
+        let range = pages.locate_unchecked(address, len, Access::Read).ok();
+        let Some(range) = range.filter(|_| pages.is_checked(address)) else {
+            return Attempt::Declined;
+        };
+        let (value, start) = (word_of(pages.slice(range)), address / len * len);
+        match pages.first_poisoned(start, (address + len).next_multiple_of(len) - start) {
+            Some(bad) if !self.suspect(Access::Read, (address, len), bad) => Attempt::Suspected,
+            _ => Attempt::Done(value),
+        }
+    }
+
+    /// A whole store, at an address without a tag.
+    #[inline(never)]
+    pub(in crate::machine) fn attempt_store(
+        &mut self,
+        address: u64,
+        len: u64,
+        value: u64,
+    ) -> Attempt {
+        let pages = &self.mem.pages;
+        if !pages.is_checked(address)
+            || pages.locate_unchecked(address, len, Access::Write).is_err()
+        {
+            return Attempt::Declined;
+        }
+        match self.on_checked_store(address, len, value) {
+            true => Attempt::Done(value),
+            false => Attempt::Suspected,
+        }
+    }
+
     /// Gives the piece, and whether the CPU may carry on.
     #[inline]
     pub(in crate::machine) fn on_checked_load(&mut self, address: u64, len: u64) -> (u64, bool) {

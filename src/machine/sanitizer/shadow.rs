@@ -34,6 +34,19 @@ fn block_after(index: usize) -> u64 {
 }
 
 impl Pages {
+    /// Whether [`Self::first_poisoned`] would find nothing, in a few bytes that lie in one page.
+    #[inline(always)]
+    pub(in crate::machine) fn is_unpoisoned(&self, address: u64, len: usize) -> bool {
+        let (mut index, mut needed) = (index_of(address), address % GRANULE + len as u64);
+        loop {
+            let usable = self.slice(index..index + 1)[0];
+            if needed <= GRANULE || usable != WHOLE {
+                return usable <= WHOLE && needed <= u64::from(usable);
+            }
+            (index, needed) = (index + 1, needed - GRANULE);
+        }
+    }
+
     /// The first byte that may not be touched, of `len` from an address in the checked heap.
     #[inline]
     pub(in crate::machine) fn first_poisoned(&self, address: u64, len: u64) -> Option<u64> {
@@ -129,6 +142,7 @@ mod tests {
             {
                 let expected = (start..start + len).find(|at| !(block..block + size).contains(at));
                 assert_eq!(pages.first_poisoned(start, len), expected);
+                assert_eq!(pages.is_unpoisoned(start, len as usize), expected.is_none());
             }
         }
     }

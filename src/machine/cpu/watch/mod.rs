@@ -1,7 +1,11 @@
 //! Hooks that show the guest's heap accesses to the sanitizer.
 //!
 //! A memory hook would slow every access, those to the stack too. So the TLB sends the checked
-//! heap's pages, and only those, to a device whose callbacks do the load or store.
+//! heap's pages, and only those, to a device whose callbacks do the load or store. Most accesses
+//! take the shorter way of `slow_path.rs`.
+
+mod constants;
+mod slow_path;
 
 use std::ffi::{c_uint, c_void};
 
@@ -16,7 +20,9 @@ pub(super) const DEVICE_OFFSET: u64 = 1 << 36;
 
 impl Cpu {
     pub(in crate::machine) fn watch_checked_heap(&mut self) -> Result<()> {
-        self.set_prompt_stops(true);
+        if !self.take_over_slow_path() {
+            self.set_prompt_stops(true);
+        }
         let link = std::rc::Rc::as_ptr(&self.link).cast_mut().cast();
         // SAFETY: the callbacks take their data for a `Link`, which outlives the engine.
         unsafe {
@@ -35,7 +41,7 @@ impl Cpu {
     }
 }
 
-/// With prompt stops, the CPU stops on this very instruction.
+/// With prompt stops, the CPU stops on this very instruction; otherwise at the end of its block.
 #[inline]
 fn trap_unless(engine: *mut uc_engine, link: *mut c_void, body: impl FnOnce(&mut Machine) -> bool) {
     // SAFETY: this is the pointer that `watch_checked_heap` gave to Unicorn.
@@ -67,6 +73,11 @@ extern "C" fn on_store(
     link: *mut c_void,
 ) {
     trap_unless(engine, link, |machine| {
-        machine.on_checked_store(CHECKED_HEAP.start + offset, size.into(), value)
+        let is_allowed = machine.on_checked_store(CHECKED_HEAP.start + offset, size.into(), value);
+        if !is_allowed {
+            // SAFETY: this is the device's callback, and no frame of it has anything to drop.
+            unsafe { slow_path::stop_in_device(&machine.cpu) };
+        }
+        is_allowed
     });
 }
