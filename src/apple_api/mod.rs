@@ -22,12 +22,13 @@ fn find(mut table: &'static str, key: &str) -> Option<&'static str> {
     while !table.is_empty() {
         let before = &table.as_bytes()[..table.len() / 2];
         let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
-        let (line, after) = table[start..].split_once('\n')?;
-        let (name, fields) = line.split_once('\t')?;
+        let (name, rest) = table[start..].split_once('\t')?;
+        // A line may have tens of kilobytes.
+        let end = || memchr::memchr(b'\n', rest.as_bytes());
         match key.cmp(name) {
             std::cmp::Ordering::Less => table = &table[..start],
-            std::cmp::Ordering::Greater => table = after,
-            std::cmp::Ordering::Equal => return Some(fields.trim_end_matches('\r')),
+            std::cmp::Ordering::Greater => table = &rest[end()? + 1..],
+            std::cmp::Ordering::Equal => return Some(rest[..end()?].trim_end_matches('\r')),
         }
     }
     None
@@ -115,7 +116,8 @@ impl PublicClass {
     /// Each library's declaration of one method.
     pub fn declarations(self, is_meta: bool, selector: &str) -> impl Iterator<Item = PublicMethod> {
         // Nearly every question is about a selector that is not there.
-        let is_mentioned = self.methods.contains(selector);
+        let is_mentioned =
+            memchr::memmem::find(self.methods.as_bytes(), selector.as_bytes()).is_some();
         (is_mentioned.then(|| self.methods()).into_iter().flatten())
             .filter(move |method| method.is_meta == is_meta && method.selector == selector)
     }

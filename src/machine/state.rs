@@ -26,7 +26,7 @@ struct Entry {
 #[derive(Clone)]
 pub(super) struct States {
     buckets: [Option<Entry>; BUCKETS],
-    /// The entries whose buckets were taken.
+    /// The entries whose buckets are taken.
     overflow: Vec<Entry>,
     /// The values that have been made or copied since the checkpoint or reset.
     changed: Vec<TypeId>,
@@ -52,7 +52,8 @@ impl States {
     fn find(&self, key: TypeId) -> Option<&Entry> {
         match &self.buckets[bucket_of(key)] {
             Some(entry) if entry.key == key => Some(entry),
-            _ => self.find_in_overflow(key),
+            Some(_) => self.find_in_overflow(key),
+            None => None,
         }
     }
 
@@ -100,7 +101,13 @@ impl States {
         self.overflow.retain(|other| other.key != key);
         match &mut self.buckets[bucket_of(key)] {
             Some(other) if other.key != key => self.overflow.extend(entry),
-            bucket => *bucket = entry,
+            bucket => {
+                *bucket = entry.or_else(|| {
+                    let is_heir = |other: &Entry| bucket_of(other.key) == bucket_of(key);
+                    let heir = self.overflow.iter().position(is_heir)?;
+                    Some(self.overflow.swap_remove(heir))
+                })
+            }
         }
     }
 
