@@ -17,6 +17,9 @@ const MAX_COMPARISONS: usize = 512;
 const MAX_COMPARISONS_IN_A_BLOCK: u32 = 16;
 /// How many bytes of a compared string are kept.
 pub const MAX_OPERAND: usize = 64;
+/// About how many instructions take as long as a host call, and as a thread's start and end.
+const HOST_CALL_EFFORT: u64 = 40;
+const THREAD_EFFORT: u64 = 4000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Comparison {
@@ -30,6 +33,8 @@ pub struct Log {
     /// The address and size of each block that ran.
     pub blocks: BTreeSet<(u64, u32)>,
     pub comparisons: IndexSet<Comparison>,
+    /// The latest block. The program counter moves within it, but only on a miss of the TLB.
+    block: u64,
     comparisons_in_block: FxHashMap<u64, u32>,
 }
 
@@ -68,7 +73,9 @@ impl Feedback {
         }
         *count = count.saturating_add(1);
         if let Some(log) = &mut self.log {
-            log.get_mut().blocks.insert((address, size));
+            let log = log.get_mut();
+            log.blocks.insert((address, size));
+            log.block = address;
         } else if let Some(blocks) = &mut self.blocks {
             *blocks.entry((address, size)).or_default() += 1;
         }
@@ -81,12 +88,19 @@ impl Machine {
         self.feedback = Some(Feedback::new(None));
         self.mem.pages.forget_code_in(IMAGES.start..SYSTEM_CODE.end);
         self.meter.keeps_blocks_whole = true;
+        self.cpu.take_over_slow_path();
         self.cpu.hook_subtractions()
     }
 
     /// Counts the user's blocks under a limit. Unlike [`Self::gather_feedback`], it changes no schedule.
     pub fn count_blocks(&mut self) {
         self.feedback = Some(Feedback::new(Some(BlockCounts::default())));
+    }
+
+    /// Stands for the time that the host has spent on the guest's behalf, in guest instructions.
+    pub fn host_effort(&self) -> u64 {
+        self.meter.host_calls * HOST_CALL_EFFORT
+            + u64::from(self.meter.threads_made) * THREAD_EFFORT
     }
 
     /// Since the last call.
@@ -151,10 +165,10 @@ impl Machine {
         let Some(mut log) = self.log().map(RefCell::borrow_mut) else {
             return;
         };
-        // The block hook keeps it up to date.
-        let block = self.cpu.pc();
+        let block = log.block;
         let is_address = |value| BACKED.contains(&value) && self.mem.bytes(value, 1).is_ok();
-        if !is_user_code(block)
+        // The block hook keeps the program counter up to date.
+        if !is_user_code(self.cpu.pc())
             || left == right
             || is_address(left)
             || log.comparisons.len() >= MAX_COMPARISONS

@@ -107,7 +107,7 @@ pub use patches::is_patched;
 pub use pool::drain_thread;
 pub use pool::with_pool;
 pub use pool::{add as add_to_current_pool, pop as pop_pool, push as push_pool};
-pub use prefill::{CacheEntry, cache_entries, prefill};
+pub use prefill::{CacheEntry, CacheSurvey, prefill};
 pub use profile::Release;
 pub use protocols::protocol_named;
 pub use races::watch_variables;

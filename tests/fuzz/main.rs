@@ -7,6 +7,7 @@ mod functions;
 mod leftovers;
 mod material;
 mod origins;
+mod rehearsal;
 mod released;
 mod replay;
 mod structure;

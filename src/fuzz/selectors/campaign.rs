@@ -389,11 +389,12 @@ impl<'a> Campaign<'a> {
     }
 
     fn keep(&mut self, keepers: &[(Input, Claim)], are_new: bool) -> Result<(), String> {
-        let round = self.round;
+        let (round, knowledge) = (self.round, &self.knowledge);
         let entries = self.workers.each(keepers, |executor, (input, claim)| {
             executor.allow(GRACE / 3);
-            let input = if are_new {
-                trial::trim(executor, input, claim)
+            // One that only repeats edges is drawn too seldom to repay its trimming.
+            let input = if are_new && claim.has_new_edge {
+                trial::trim(executor, knowledge, input, claim)
             } else {
                 input.clone()
             };

@@ -14,6 +14,7 @@ use super::knowledge::{Knowledge, Lesson, Passed};
 use super::lending::{Loan, Loaned};
 use super::messages::{Budgets, Linked, Unanswered};
 use super::outcome::{self, Failure, Outcome, Signature};
+use super::rehearsal;
 use super::secrets::Secrets;
 use super::selection::Selection;
 use super::shortfall::Shortfall;
@@ -89,6 +90,8 @@ pub struct Executor {
     misses: Option<(Vec<String>, Misses)>,
     /// Whether some class has a method of each name, which is slow to find out.
     known_selectors: FxHashMap<String, bool>,
+    /// [`Machine::host_effort`] at the checkpoint.
+    effort_before: u64,
 }
 
 impl Executor {
@@ -108,8 +111,9 @@ impl Executor {
             was_halted: false,
             misses: misses.map(|misses| (misses.take(), misses)),
             known_selectors: FxHashMap::default(),
+            effort_before: 0,
         };
-        warm_up::fill_caches(&mut executor)?;
+        rehearsal::rehearse(&mut executor)?;
         executor.machine().tracer = tracer;
         Ok((executor, notes))
     }
@@ -122,7 +126,13 @@ impl Executor {
         &self.linked.target
     }
 
-    /// Stands for the time that the latest run took.
+    /// Stands for the time that the latest run took. Unlike that, it is the same on every machine.
+    pub fn effort(&self) -> u64 {
+        let host_effort = self.emulator.machine.host_effort();
+        self.cost() + host_effort.saturating_sub(self.effort_before)
+    }
+
+    /// What the latest run used of its budgets, and something for each message.
     pub fn cost(&self) -> u64 {
         self.linked.pacer.spent(&self.emulator.machine)
             + self.linked.progress.sends.get() * SEND_COST
@@ -189,6 +199,7 @@ impl Executor {
         m.console.take(Stream::Stdout);
         m.console.take(Stream::Stderr);
         let ended = m.reset().and_then(|()| {
+            self.effort_before = m.host_effort();
             linked.pacer.begin(m, bounds.budget)?;
             m.limit_heap_growth(bounds.heap);
             m.enter(|m| linked.send_all(m, input, budgets))

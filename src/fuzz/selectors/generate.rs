@@ -13,6 +13,8 @@ use super::want::Want;
 const MAX_DEPTH: u32 = 3;
 /// What has been learnt is ignored once in so many times, as it may hold only for some inputs.
 const DOUBT: u32 = 32;
+/// After so many methods that were too dear, the next is taken whatever it costs.
+const MAX_REDRAWS: u32 = 8;
 /// Any object answers these with an object.
 const HARMLESS_SELECTORS: &[&str] = &["self", "description"];
 
@@ -52,14 +54,25 @@ impl<'a> Generator<'a> {
 
     /// Adds a selected message, most often to an object that is there already.
     pub fn add_message(&mut self) {
-        let to_existing = (!self.scalars.one_in(4)).then(|| self.method_of_earlier_result());
-        let method = (to_existing.flatten()).or_else(|| {
-            self.knowledge
-                .draw_method(&mut self.scalars.rng, self.target)
-        });
+        let mut method = self.choose_method();
+        for _ in 0..MAX_REDRAWS {
+            let (prices, rng) = (&self.knowledge.prices, &mut self.scalars.rng);
+            if method.is_none_or(|it| prices.allow(&self.input, it, rng)) {
+                break;
+            }
+            method = self.choose_method();
+        }
         if let Some(method) = method {
             self.add_step(method);
         }
+    }
+
+    fn choose_method(&mut self) -> Option<usize> {
+        let to_existing = (!self.scalars.one_in(4)).then(|| self.method_of_earlier_result());
+        (to_existing.flatten()).or_else(|| {
+            self.knowledge
+                .draw_method(&mut self.scalars.rng, self.target)
+        })
     }
 
     fn method_of_earlier_result(&mut self) -> Option<usize> {

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::input::Input;
 use super::leads::Leads;
 use super::material::Material;
+use super::prices::Prices;
 use super::survey::Survey;
 use super::target::Target;
 use super::value::Kind;
@@ -134,6 +135,7 @@ pub struct Knowledge {
     pub leaves_work: FxHashSet<usize>,
     /// Methods whose leftovers are known to go on, and so are left off sooner.
     pub keeps_busy: FxHashSet<usize>,
+    pub prices: Prices,
     entry_lottery: Lottery,
     method_lottery: Lottery,
 }
@@ -153,6 +155,7 @@ impl Knowledge {
             endless: FxHashSet::default(),
             leaves_work: FxHashSet::default(),
             keeps_busy: FxHashSet::default(),
+            prices: Prices::default(),
             entry_lottery: Lottery::default(),
             method_lottery: Lottery::default(),
         };
@@ -175,6 +178,7 @@ impl Knowledge {
                 * factor(entry.has_new_edge, NEW_EDGE_WEIGHT)
         };
         self.entry_lottery = Lottery::new(self.corpus.iter().map(entry_weight));
+        self.prices = Prices::of(self, target);
         let method_weight = |&method: &usize| 16 / (1 + self.troubles[method] / 256);
         self.method_lottery = Lottery::new(target.selected.iter().map(method_weight));
     }

@@ -325,6 +325,11 @@ impl Linked {
             (Role::Class, class) => class.metaclass(m)?,
             (_, class) => class,
         };
+        // As with an inherited -init, which is never entered and so is asked about in each run.
+        let cached = objc::cached_imp(m, receiver.class(m)?, selector);
+        if cached.is_some_and(|imp| dyld::image_containing(m, imp.0).is_none()) {
+            return Ok(false);
+        }
         let answer = receiver.class(m)?.method(m, selector)?;
         let imp = answer.map(|it| it.imp(m)).transpose()?;
         Ok(answer == class.method(m, selector)?

@@ -26,11 +26,13 @@ mod minimize;
 mod mutate;
 mod origin;
 mod outcome;
+mod prices;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 mod questions;
 mod reach;
 mod recheck;
+mod rehearsal;
 mod replay;
 mod reshape;
 mod samples;

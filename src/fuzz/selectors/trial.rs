@@ -177,9 +177,9 @@ pub fn may_be_kept(outcome: &Outcome) -> bool {
 }
 
 /// Takes out the messages that the claim does not need.
-pub fn trim(executor: &mut Executor, input: &Input, claim: &Claim) -> Input {
+pub fn trim(executor: &mut Executor, knowledge: &Knowledge, input: &Input, claim: &Claim) -> Input {
     let mut minimizer = Minimizer::new(input.clone(), true, |candidate| {
-        let (outcome, mut kept) = (executor.run(candidate), 0);
+        let (outcome, mut kept) = (executor.run_warily(candidate, knowledge), 0);
         if let Outcome::Halted = outcome {
             return None;
         }
@@ -212,7 +212,7 @@ pub fn make_entry(
             .filter(|it| !executor.secrets.show_in(it))
             .collect(),
         survey: report.as_ref().map(|it| it.survey.clone()),
-        cost: executor.cost(),
+        cost: executor.effort(),
         round,
         has_new_edge,
     };

@@ -8,17 +8,14 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::executor::{Bounds, Executor, Setup};
+use super::executor::Setup;
 use super::halt::Pacer;
-use super::knowledge::Knowledge;
 use super::leftovers::{Backlog, Leftovers, Share};
 use super::lending::Callbacks;
 use super::messages::{Linked, Progress};
-use super::mutate::next_input;
-use super::outcome::Outcome;
 use super::shortfall::Cause;
 use super::target::Target;
-use crate::machine::{self, FaultKind, Machine, Stop};
+use crate::machine::{self, FaultKind, Machine};
 use crate::objc::{self, Class, Id};
 use crate::{Emulator, Error};
 
@@ -29,13 +26,9 @@ const START_SHARE: Share = Share {
     budget: START_BUDGET,
     allowance: START_BUDGET / 20,
 };
-const TRIAL_RUNS: u64 = 64;
-const TRIAL_BUDGET: u64 = 20_000;
-/// A cache forgets its entries each time that it grows.
-const FILLING_PASSES: usize = 4;
 
 /// Keeps what `body` does if it succeeds, and otherwise goes back to the last checkpoint.
-fn attempt<T>(
+pub fn attempt<T>(
     emulator: &mut Emulator,
     pacer: &Pacer,
     body: impl FnOnce(&mut Machine) -> machine::Result<T>,
@@ -130,49 +123,4 @@ pub fn link(
         },
         notes,
     ))
-}
-
-/// Tries some inputs, and makes the cache entries that they made part of the checkpoint.
-pub fn fill_caches(executor: &mut Executor) -> Result<(), Error> {
-    let target = executor.linked.target.clone();
-    let (knowledge, bounds) = (Knowledge::new(&target), executor.bounds);
-    let mut entries = IndexSet::new();
-    for &method in &target.selected {
-        let method = &target.methods[method];
-        let class = executor.linked.classes[method.class];
-        if !class.is_nil() {
-            entries.insert(objc::CacheEntry {
-                class: target.class_name(method.class).to_owned(),
-                is_meta: method.name.starts_with('+'),
-                selector: method.selector.clone(),
-            });
-        }
-    }
-    executor.bounds = Bounds {
-        budget: TRIAL_BUDGET,
-        ..bounds
-    };
-    for seed in 0..TRIAL_RUNS {
-        if let Outcome::Halted = executor.run(&next_input(&target, &knowledge, seed, 16)) {
-            let stop = Stop::fault(
-                FaultKind::Timeout,
-                "the time ran out before any input was tried",
-            );
-            return Err(Error::before_start(stop));
-        }
-        // A run may have wrecked its classes.
-        entries.extend(objc::cache_entries(executor.machine()).unwrap_or_default());
-    }
-    executor.bounds = bounds;
-    // Nobody looked at how those runs ended.
-    executor.linked.reach.iter().for_each(|it| _ = it.take());
-    executor.emulator.reset()?;
-    // Caches that stay cold cost only time.
-    let _ = attempt(&mut executor.emulator, &executor.linked.pacer, move |m| {
-        let passes = std::iter::repeat_n(&entries, FILLING_PASSES);
-        passes
-            .flatten()
-            .try_for_each(|entry| objc::prefill(m, entry))
-    });
-    Ok(())
 }
