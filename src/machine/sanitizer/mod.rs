@@ -5,11 +5,12 @@
 //!
 //! A memory hook in Unicorn would slow every access, those to the stack too. Instead the TLB sends
 //! only the heap's pages to an emulated device, whose callbacks check the shadow and do the access.
+//! Where it can, `cpu/watch/slow_path.rs` does the same before the device is reached.
 //! Method caches and `class_rw_t` lie outside those pages. Unicorn splits an unaligned load into
 //! aligned pieces that reach beyond it, so on a poisoned piece the CPU stops, and the decoded
 //! instruction decides whether to report or to run it again. That second run counts toward the
-//! budget. A report for `dc zva` may point a few instructions past it, and an atomic update is
-//! reported as a read.
+//! budget. With the device alone, a report for `dc zva` may point a few instructions past it. An
+//! atomic update is reported as a read.
 //!
 //! The host reaches guest memory through one accessor. A checked page fails its usual test of the
 //! page's flags, and only then is the shadow read, so an unchecked run pays next to nothing.
