@@ -7,6 +7,11 @@ use super::string_slice;
 use crate::machine::{Machine, Result};
 use crate::objc::Id;
 
+/// Enough for the ends of a few ranges that move.
+const MARKS: usize = 8;
+/// A mark stays where it is when a place is found further from it than this.
+const NEAR: usize = 256;
+
 /// Where one character begins, in the text and in the string.
 #[derive(Clone, Copy)]
 struct Mark {
@@ -20,8 +25,9 @@ pub struct Transcoded {
     pub text: String,
     /// The part of the string.
     pub range: Range<usize>,
-    /// One for each end of a range that moves.
-    marks: [Cell<Mark>; 2],
+    marks: [Cell<Mark>; MARKS],
+    /// How many have been moved far.
+    leaps: Cell<usize>,
 }
 
 /// How many UTF-16 units a byte of UTF-8 begins.
@@ -36,14 +42,29 @@ fn width(byte: u8) -> usize {
 impl Transcoded {
     pub fn read(m: &mut Machine, string: Id, range: Range<usize>) -> Result<Self> {
         let text = String::from_utf16_lossy(&string_slice(m, string, range.clone())?);
-        let marks = [(0, range.start), (text.len(), range.end)];
-        let marks = marks.map(|(byte, index)| Cell::new(Mark { byte, index }));
-        Ok(Self { text, range, marks })
+        let ends = [(0, range.start), (text.len(), range.end)];
+        let marks = std::array::from_fn(|place| {
+            let (byte, index) = ends[place % 2];
+            Cell::new(Mark { byte, index })
+        });
+        Ok(Self {
+            text,
+            range,
+            marks,
+            leaps: Cell::new(0),
+        })
     }
 
+    /// A mark to move, which starts from the nearest.
     fn nearest(&self, distance: impl Fn(Mark) -> usize) -> &Cell<Mark> {
-        let [first, second] = &self.marks;
-        std::cmp::min_by_key(first, second, |mark| distance(mark.get()))
+        let nearest = self.marks.iter().min_by_key(|mark| distance(mark.get()));
+        let nearest = nearest.unwrap_or(&self.marks[0]);
+        if distance(nearest.get()) <= NEAR {
+            return nearest;
+        }
+        let spare = &self.marks[self.leaps.replace(self.leaps.get() + 1) % MARKS];
+        spare.set(nearest.get());
+        spare
     }
 
     fn index(&self, byte: usize) -> usize {
