@@ -4,6 +4,7 @@
 #[allow(dead_code)]
 #[path = "../tests/frameworks/download.rs"]
 mod download;
+mod foundation;
 mod growth;
 mod real_code;
 mod rounds;
@@ -58,6 +59,8 @@ fn main() {
         ("trace growth", trace_growth),
         ("class growth", growth::classes),
         ("heap growth", growth::freed_memory),
+        ("job growth", growth::jobs),
+        ("foundation", foundation::all),
     ];
     USES_CPU_TIME.set(SETTINGS.cpu_time);
     let folder = tempfile::tempdir().unwrap();
