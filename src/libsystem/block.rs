@@ -124,6 +124,14 @@ pub fn exports(e: &mut Exports) {
     });
 }
 
+/// Signed only for a guest that will authenticate it.
+fn invoke_pointer(m: &Machine, block: u64, function: u64) -> Result<u64> {
+    match dyld::main_image(m)?.file.arm64e {
+        true => m.sign(function, 0, block + offset_of!(Block, invoke) as u64),
+        false => Ok(function),
+    }
+}
+
 /// A block that captures nothing, and so is never copied or freed.
 pub fn make_global(m: &mut Machine, function: u64) -> Result<u64> {
     let block = m.alloc_static(size_of::<Block>() as u64, 8)?;
@@ -131,7 +139,7 @@ pub fn make_global(m: &mut Machine, function: u64) -> Result<u64> {
         isa: dyld::system_symbol(m, GLOBAL_BLOCK_CLASS)?,
         flags: IS_GLOBAL,
         reserved: 0,
-        invoke: m.sign(function, 0, block + offset_of!(Block, invoke) as u64)?,
+        invoke: invoke_pointer(m, block, function)?,
         descriptor: m.static_value([0, size_of::<Block>() as u64])?,
     };
     m.mem.write(block, header).map(|()| block)
@@ -152,7 +160,7 @@ pub fn make_counted(m: &mut Machine, function: u64, descriptor: u64) -> Result<u
         isa: dyld::system_symbol(m, MALLOC_BLOCK_CLASS)?,
         flags: NEEDS_FREE | HAS_HELPERS | HAS_SIGNATURE | ONE_REFERENCE,
         reserved: 0,
-        invoke: m.sign(function, 0, block + offset_of!(Block, invoke) as u64)?,
+        invoke: invoke_pointer(m, block, function)?,
         descriptor,
     };
     m.mem.write(block, header).map(|()| block)

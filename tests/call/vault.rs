@@ -121,6 +121,10 @@ fn what_a_block_is_called_with_is_printed() {
             "block 3(x = 3)",
         ],
     );
+    check(
+        &["--pac", "--sanitize", "[Vault apply:^{ return 1; }]"],
+        &["2", "block 1()"],
+    );
     check(&["--settle=0.5", "[Vault fetch:^{}]"], &["void"]);
 }
 

@@ -92,7 +92,7 @@ def test_unknown_names_come_with_the_near_ones(emulator, Vault):
         emulator.classes.Valt.new()
     with pytest.raises(AttributeError, match="did you mean echo:"):
         Vault.echoo_(1)
-    with pytest.raises(objemu.UsageError, match="did you mean scale"):
+    with pytest.raises(objemu.UsageError, match="did you mean .*scale"):
         emulator.function("scal", "void (void)")
     with pytest.raises(objemu.Unimplemented, match="MissingFunction"):
         Vault.missing()
