@@ -215,7 +215,10 @@ impl Asker<'_> {
         let method = self.survey.input.steps[place.step].method;
         let keys = Vec::from_iter(path.iter().rev().filter_map(Hop::key).take(2));
         let is_first = self.survey.parts[part].range.start == 0;
-        let topic = FxBuildHasher.hash_one((method, place.argument, is_first, keys, detail));
+        // What was asked of a dictionary that the method ignores is still to be asked of its JSON.
+        let format = std::mem::discriminant(&self.survey.parts[part].format);
+        let topic = (method, place.argument, format, is_first, keys, detail);
+        let topic = FxBuildHasher.hash_one(topic);
         if path.len() <= MAX_PATH {
             self.questions.push(Question {
                 topic,
