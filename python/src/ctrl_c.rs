@@ -1,9 +1,11 @@
 //! Python only notes a SIGINT, for its main thread to act on later. While that thread runs a guest,
 //! a handler in front of Python's ends the call.
 
+use std::cell::Cell;
 use std::ffi::c_int;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::Ordering::{Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 
@@ -36,9 +38,27 @@ extern "C" fn on_signal(signal: c_int) {
     next(signal);
 }
 
-/// `signal.signal` may have replaced the handler at any time, so this precedes each call.
+/// Whether very many calls have just been made. Only the main thread asks.
+fn is_in_a_burst() -> bool {
+    const LENGTH: Duration = Duration::from_millis(2);
+    const CALLS: u32 = 16;
+    thread_local! {
+        static BURST: Cell<(Instant, u32)> = Cell::new((Instant::now(), 0));
+    }
+    let ((began, calls), now) = (BURST.get(), Instant::now());
+    let burst = if now - began < LENGTH {
+        (began, calls + 1)
+    } else {
+        (now, 0)
+    };
+    BURST.set(burst);
+    burst.1 > CALLS
+}
+
+/// `signal.signal` may have replaced the handler at any time, so this precedes each call. The system
+/// call would take a fifth of a short one, so a tight loop looks only now and then.
 pub fn watch() {
-    if !is_main_thread() {
+    if !is_main_thread() || is_in_a_burst() {
         return;
     }
     let ours = on_signal as *const () as usize;
@@ -62,7 +82,7 @@ impl Running {
     pub fn begin() -> Self {
         let is_main = is_main_thread();
         if is_main {
-            MAIN_RUNS_A_GUEST.store(true, SeqCst);
+            MAIN_RUNS_A_GUEST.store(true, Release);
         }
         Self(is_main)
     }
@@ -71,7 +91,7 @@ impl Running {
 impl Drop for Running {
     fn drop(&mut self) {
         if self.0 {
-            MAIN_RUNS_A_GUEST.store(false, SeqCst);
+            MAIN_RUNS_A_GUEST.store(false, Release);
         }
     }
 }
