@@ -42,6 +42,13 @@ pub struct Diff {
 impl Diff {
     pub fn execute(self) -> Result<i32, Failure> {
         let given = &self.given.0;
+        if given.has("har-out") {
+            // A folder stands for its sources. A path that is wrong is refused later, by name.
+            let sources = |path: &PathBuf| snapshot::files_of(path).unwrap_or(vec![path.clone()]);
+            let programs = Vec::from_iter(self.files.iter().map(sources));
+            let programs = Vec::from_iter(programs.iter().map(Vec::as_slice));
+            recording::guard(&programs, given)?.check()?;
+        }
         let runs = match (self.against, &self.files[..]) {
             (Some(release), files) => under_releases(files, given, release)?,
             (None, [old, new]) => both(old, new, given)?,

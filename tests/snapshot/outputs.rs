@@ -46,13 +46,15 @@ fn no_output_replaces_an_input() {
         "snap a.c --junit a.c",
         "snap --update a.c --junit table.inc",
         "snap a --junit snapshots/a.objsnap",
+        "diff a.c a --har-out a.c",
+        "diff a.c --against 951 --har-out table.inc",
         "cc a.c -o hard",
         "cc a.c -o table.inc",
         "cc a.c -o libshim.dylib -- -L. -lshim",
     ] {
         let output = folder.path(
             line.split(' ')
-                .skip_while(|it| !["-o", "--junit", "--trace-out"].contains(it))
+                .skip_while(|it| !["-o", "--junit", "--trace-out", "--har-out"].contains(it))
                 .nth(1)
                 .unwrap(),
         );
