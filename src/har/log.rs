@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
 use super::{Address, Headers, MAX_SIZE, Request, Response, form_pairs, header, legacy_charset};
-use crate::files;
-use crate::trace::printable;
+use crate::trace::{LogFile, Logged};
 
 /// More than the file takes besides its entries.
 const FRAME_SIZE: u64 = 1024;
@@ -20,30 +19,19 @@ const SEPARATOR: &str = ",\n";
 ///
 /// It is written by [`Self::save`], and when the last clone is dropped.
 #[derive(Debug, Clone)]
-pub struct HarLog(Arc<Shared>);
-
-#[derive(Debug)]
-struct Shared {
-    path: PathBuf,
-    contents: Mutex<Contents>,
-}
+pub struct HarLog(Arc<LogFile<Contents>>);
 
 #[derive(Debug, Default)]
 struct Contents {
     /// By the guest's time and count of requests, so that the order in which guests ran is not seen.
     entries: BTreeSet<(u64, u64, String)>,
     size: u64,
-    /// Until a guest has been loaded, an earlier log stays whole.
-    is_unsaved: bool,
 }
 
 impl HarLog {
     /// Nothing is written yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self(Arc::new(Shared {
-            path: path.into(),
-            contents: Mutex::default(),
-        }))
+        Self(Arc::new(LogFile::new(path.into())))
     }
 
     /// Replaces the file, in one step, with all that has been sent. The error is a message for the user.
@@ -52,20 +40,12 @@ impl HarLog {
     }
 
     pub(crate) fn path(&self) -> &Path {
-        &self.0.path
+        self.0.path()
     }
 
     /// For a guest that is about to run. It fails now, rather than once the run is over.
     pub(crate) fn begin(&self) -> Result<(), String> {
-        let path = files::resolve(self.path());
-        if path.is_dir() {
-            return Err(self.0.refusal("it is a folder"));
-        }
-        if !self.path().exists() && !path.parent().is_some_and(Path::is_dir) {
-            return Err(self.0.refusal("its folder does not exist"));
-        }
-        self.0.contents().is_unsaved = true;
-        Ok(())
+        self.0.check_destination().map(|()| self.0.change(|_| ()))
     }
 
     /// `time` is in nanoseconds since 1970, and `number` counts the guest's requests.
@@ -76,51 +56,27 @@ impl HarLog {
         response: Option<&Response>,
     ) -> Result<(), String> {
         let entry = (time, number, entry(time, request, response).to_string());
-        let mut contents = self.0.contents();
-        if contents.entries.contains(&entry) {
-            return Ok(());
-        }
-        let size = contents.size + (entry.2.len() + SEPARATOR.len()) as u64;
-        if size + FRAME_SIZE > MAX_SIZE {
-            let reason = format!("with one more request it would pass {} MB", MAX_SIZE >> 20);
-            return Err(self.0.refusal(&reason));
-        }
-        (contents.size, contents.is_unsaved) = (size, true);
-        contents.entries.insert(entry);
-        Ok(())
-    }
-}
-
-impl Shared {
-    fn contents(&self) -> MutexGuard<'_, Contents> {
-        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn save(&self) -> Result<(), String> {
-        let mut contents = self.contents();
-        if !std::mem::take(&mut contents.is_unsaved) {
-            return Ok(());
-        }
-        let text = file_of(&Vec::from_iter(contents.entries.iter().map(|it| &*it.2)));
-        files::write_output(&self.path, text.as_bytes(), 0o666).map_err(|error| {
-            contents.is_unsaved = true;
-            self.refusal(&error.to_string())
+        self.0.change(|contents| {
+            if contents.entries.contains(&entry) {
+                return Ok(());
+            }
+            let size = contents.size + (entry.2.len() + SEPARATOR.len()) as u64;
+            if size + FRAME_SIZE > MAX_SIZE {
+                let reason = format!("with one more request it would pass {} MB", MAX_SIZE >> 20);
+                return Err(self.0.refusal(&reason));
+            }
+            contents.size = size;
+            contents.entries.insert(entry);
+            Ok(())
         })
     }
-
-    fn refusal(&self, reason: &str) -> String {
-        let message = format!(
-            "cannot write the requests to {}: {reason}",
-            self.path.display()
-        );
-        printable(&message).into_owned()
-    }
 }
 
-impl Drop for Shared {
-    fn drop(&mut self) {
-        // Nobody is left to hear of a failure.
-        let _ = self.save();
+impl Logged for Contents {
+    const SUBJECT: &str = "the requests";
+
+    fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
+        Ok(file_of(&Vec::from_iter(self.entries.iter().map(|it| &*it.2))).into_bytes())
     }
 }
 

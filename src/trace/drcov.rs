@@ -6,10 +6,9 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use super::printable;
-use crate::files;
+use super::{LogFile, Logged, printable};
 
 /// How each file begins.
 pub const DRCOV_HEADER: &str = "DRCOV VERSION: 2\nDRCOV FLAVOR: objemu\n";
@@ -18,20 +17,12 @@ pub const DRCOV_HEADER: &str = "DRCOV VERSION: 2\nDRCOV FLAVOR: objemu\n";
 ///
 /// It is written by [`Self::save`], and when the last clone is dropped.
 #[derive(Debug, Clone)]
-pub struct DrcovLog(Arc<Shared>);
-
-#[derive(Debug)]
-struct Shared {
-    path: PathBuf,
-    contents: Mutex<Contents>,
-}
+pub struct DrcovLog(Arc<LogFile<Contents>>);
 
 #[derive(Debug, Default)]
 struct Contents {
     /// By path.
     modules: BTreeMap<String, Module>,
-    /// Until a guest has started, an earlier file stays whole.
-    is_unsaved: bool,
 }
 
 #[derive(Debug)]
@@ -44,10 +35,7 @@ struct Module {
 impl DrcovLog {
     /// Nothing is written yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self(Arc::new(Shared {
-            path: path.into(),
-            contents: Mutex::default(),
-        }))
+        Self(Arc::new(LogFile::new(path.into())))
     }
 
     /// Replaces the file, in one step, with all that has run. The error is a message for the user.
@@ -56,61 +44,36 @@ impl DrcovLog {
     }
 
     pub(crate) fn path(&self) -> &Path {
-        &self.0.path
+        self.0.path()
     }
 
     /// Fails now, rather than once the run is over.
     pub(crate) fn check_destination(&self) -> Result<(), String> {
-        let path = files::resolve(self.path());
-        match (path.is_dir(), path.parent().is_some_and(Path::is_dir)) {
-            (true, _) => Err(self.0.refusal("it is a folder")),
-            (_, false) if !self.path().exists() => Err(self.0.refusal("its folder does not exist")),
-            _ => Ok(()),
-        }
+        self.0.check_destination()
     }
 
     /// Lists an image, with a block of it as an address and a size.
     pub(crate) fn add(&self, image: &str, addresses: Range<u64>, block: Option<(u64, u32)>) {
-        let (base, mut contents) = (addresses.start, self.0.contents());
-        contents.is_unsaved = true;
-        let module = contents.modules.entry(image.to_owned()).or_insert(Module {
-            addresses,
-            blocks: BTreeMap::new(),
+        let base = addresses.start;
+        self.0.change(|contents| {
+            let module = contents.modules.entry(image.to_owned()).or_insert(Module {
+                addresses,
+                blocks: BTreeMap::new(),
+            });
+            if let Some((address, size)) = block {
+                // The end of a time slice may cut a block short.
+                let longest = module.blocks.entry((address - base) as u32).or_default();
+                *longest = (size as u16).max(*longest);
+            }
         });
-        if let Some((address, size)) = block {
-            // The end of a time slice may cut a block short.
-            let longest = module.blocks.entry((address - base) as u32).or_default();
-            *longest = (size as u16).max(*longest);
-        }
     }
 }
 
-impl Shared {
-    fn contents(&self) -> MutexGuard<'_, Contents> {
-        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+impl Logged for Contents {
+    const SUBJECT: &str = "the coverage";
 
-    fn save(&self) -> Result<(), String> {
-        let mut contents = self.contents();
-        if contents.is_unsaved {
-            let written = file_of(&contents.modules)
-                .and_then(|bytes| files::write_output(&self.path, &bytes, 0o666));
-            written.map_err(|error| self.refusal(&error.to_string()))?;
-            contents.is_unsaved = false;
-        }
-        Ok(())
-    }
-
-    fn refusal(&self, reason: &str) -> String {
-        let path = self.path.display();
-        printable(&format!("cannot write the coverage to {path}: {reason}")).into_owned()
-    }
-}
-
-impl Drop for Shared {
-    fn drop(&mut self) {
-        // Nobody is left to hear of a failure.
-        let _ = self.save();
+    fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
+        file_of(&self.modules)
     }
 }
 

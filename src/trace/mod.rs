@@ -7,6 +7,7 @@ mod file;
 mod filter;
 mod fold;
 mod function_glob;
+mod log_file;
 mod perfetto;
 pub mod reader;
 mod send_line;
@@ -19,6 +20,7 @@ pub use event::{CacheResult, ErrorCode, Event, Parameter, Record, Stream, method
 pub use file::TraceFile;
 pub use filter::{Filter, Pattern};
 pub use function_glob::{Detail, Spellings};
+pub use log_file::{LogFile, Logged};
 pub use send_line::{Occasion, SendLine};
 pub use text::printable;
 pub use writer::{TraceFormat, Writer};
