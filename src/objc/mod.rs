@@ -106,8 +106,10 @@ pub use ns_object::{address_hashes, describe_immortal, note_address_hash};
 pub use patches::is_patched;
 pub use pool::drain_thread;
 pub use pool::with_pool;
-pub use pool::{add as add_to_current_pool, pop as pop_pool, push as push_pool};
-pub use prefill::{CacheEntry, CacheSurvey, prefill};
+pub use pool::{
+    add as add_to_current_pool, pop as pop_pool, push as push_pool, renew as renew_pool,
+};
+pub use prefill::{CacheEntry, CacheSurvey, has_resolver, prefill};
 pub use profile::Release;
 pub use protocols::protocol_named;
 pub use races::watch_variables;

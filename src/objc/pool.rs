@@ -414,6 +414,16 @@ pub fn with_pool<T>(m: &mut Machine, body: impl FnOnce(&mut Machine) -> Result<T
     pop(m, token).map(|()| result)
 }
 
+/// Pops a pool and pushes another, which costs little if it is empty. Gives the new token.
+#[inline]
+pub fn renew(m: &mut Machine, token: u64) -> Result<u64> {
+    handshake::settle(m)?;
+    match hot_page(m)? {
+        Some(page) if next_field(page).read(m)? == Ptr::new(token).at(1) => Ok(token),
+        _ => pop(m, token).and_then(|()| push(m)),
+    }
+}
+
 /// Pops every pool of a thread that is ending.
 pub fn drain_thread(m: &mut Machine) -> Result<()> {
     pop(m, PLACEHOLDER)?;

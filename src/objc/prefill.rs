@@ -89,7 +89,7 @@ pub fn prefill(m: &mut Machine, entry: &CacheEntry) -> Result<()> {
 }
 
 /// Other than NSObject's, which add nothing.
-fn has_resolver(m: &mut Machine, class: Class) -> Result<bool> {
+pub fn has_resolver(m: &mut Machine, class: Class) -> Result<bool> {
     for name in ["resolveInstanceMethod:", "resolveClassMethod:"] {
         let resolver = selector(m, name)?;
         if let Some(method) = class.metaclass(m)?.method(m, resolver)? {

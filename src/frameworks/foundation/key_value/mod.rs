@@ -1,5 +1,6 @@
 //! Key-value coding on NSObject.
 
+mod accessors;
 mod boxing;
 mod collections;
 mod mutators;
@@ -7,8 +8,7 @@ mod observing;
 mod proxies;
 mod to_many;
 
-use smallvec::SmallVec;
-
+use accessors::{find_accessor, find_method, method_name};
 use boxing::Boxable;
 use observing::Change;
 pub use observing::defaults_observing;
@@ -21,7 +21,7 @@ use super::raise;
 use super::string::{new_string, string_constant, string_value};
 use crate::dyld::{self, Exports};
 use crate::machine::{CStr, Machine, Ptr, Result, Stop};
-use crate::objc::{self, Class, ClassBuilder, Id, Method, Sel, extend_class, send};
+use crate::objc::{self, Class, ClassBuilder, Id, extend_class, send};
 
 pub fn exports(e: &mut Exports) {
     extend_class(e, "NSObject", describe_coding);
@@ -70,54 +70,6 @@ fn label(m: &mut Machine, this: Id, selector: &str) -> Result<String> {
     Ok(format!("[<{} {:#x}> {selector}]", class.name(m)?, this.0))
 }
 
-/// A method's name, in which a key is capitalized unless it comes first.
-fn method_name(prefix: &str, key: &str, suffix: &str) -> SmallVec<[u8; 64]> {
-    let mut name = SmallVec::<[u8; 64]>::new();
-    for part in [prefix, key, suffix] {
-        name.extend_from_slice(part.as_bytes());
-    }
-    if !prefix.is_empty() && prefix != "_" && !key.is_empty() {
-        u8::make_ascii_uppercase(&mut name[prefix.len()]);
-    }
-    name
-}
-
-/// The method of this name, if the class has it or can resolve it.
-fn find_method(
-    m: &mut Machine,
-    class: Class,
-    name: impl AsRef<[u8]>,
-) -> Result<Option<(Sel, Method)>> {
-    let selector = objc::selector(m, name.as_ref())?;
-    Ok(match objc::responds_to(m, Id::NIL, selector, class)? {
-        true => class.method(m, selector)?.map(|method| (selector, method)),
-        false => None,
-    })
-}
-
-fn find_accessor(
-    m: &mut Machine,
-    class: Class,
-    key: &str,
-    is_setter: bool,
-) -> Result<Option<(Sel, Boxable)>> {
-    const GETTERS: &[&str] = &["get", "", "is", "_get", "_"];
-    const SETTERS: &[&str] = &["set", "_set"];
-    let (prefixes, suffix) = if is_setter {
-        (SETTERS, ":")
-    } else {
-        (GETTERS, "")
-    };
-    for prefix in prefixes {
-        let name = method_name(prefix, key, suffix);
-        if let Some((selector, method)) = find_method(m, class, &name[..])? {
-            let boxable = Boxable::of_accessor(m, method, is_setter)?;
-            return Ok(boxable.map(|boxable| (selector, boxable)));
-        }
-    }
-    Ok(None)
-}
-
 struct Variable {
     ivar: Ptr<()>,
     address: u64,
@@ -156,9 +108,9 @@ fn find_variable(m: &mut Machine, this: Id, key: &str) -> Result<Option<Variable
 fn value_for_key(m: &mut Machine, this: Id, key: Id) -> Result<Id> {
     let name = key_text(m, this, "valueForKey:", key)?;
     if !name.contains(':')
-        && let Some((getter, boxable)) = find_accessor(m, this.class(m)?, &name, false)?
+        && let Some(getter) = find_accessor(m, this.class(m)?, &name, false)?
     {
-        return boxable.get(m, this, getter);
+        return getter.boxable.get(m, this, getter.selector);
     }
     if let Some(members) = to_many::proxy(m, this, &name)? {
         return Ok(members);
@@ -176,7 +128,8 @@ fn value_for_key(m: &mut Machine, this: Id, key: Id) -> Result<Id> {
 
 fn set_value_for_key(m: &mut Machine, this: Id, value: Id, key: Id) -> Result<()> {
     let name = key_text(m, this, "setValue:forKey:", key)?;
-    if let Some((setter, boxable)) = find_accessor(m, this.class(m)?, &name, true)? {
+    if let Some(accessor) = find_accessor(m, this.class(m)?, &name, true)? {
+        let (setter, boxable) = (accessor.selector, &accessor.boxable);
         if value.is_nil() && !boxable.is_object {
             return send(m, this, "setNilValueForKey:", (key,));
         }
@@ -203,11 +156,7 @@ fn set_value_for_key(m: &mut Machine, this: Id, value: Id, key: Id) -> Result<()
 
 /// The first key and the rest of the path, if there is more than one key.
 fn split_path(m: &mut Machine, path: Id) -> Result<Option<(Id, Id)>> {
-    let text = if path.is_nil() {
-        String::new()
-    } else {
-        string_value(m, path)?
-    };
+    let text = string_value(m, path)?;
     text.split_once('.')
         .map(|(first, rest)| Ok((new_string(m, first)?, new_string(m, rest)?)))
         .transpose()

@@ -192,9 +192,10 @@ fn perform(m: &mut Machine, this: Id, edit: Edit) -> Result<()> {
             call_mutators(m, this, &name, edit)
         });
     }
-    if let Some((setter, boxable)) = find_accessor(m, class, &name, true)?
-        && boxable.is_object
+    if let Some(accessor) = find_accessor(m, class, &name, true)?
+        && accessor.boxable.is_object
     {
+        let setter = accessor.selector;
         let copy = edited_copy(m, this, edit)?;
         let function: u64 = runtime_call(m, "class_getMethodImplementation", (class, setter))?;
         return changing(m, owner, key, change, |m| {

@@ -270,10 +270,21 @@ pub fn changing(
         let name = string_value(m, key)?;
         has_watchers(m, this, &name) && notifies_automatically(m, this, key)?
     };
-    if !is_observed {
-        return body(m);
+    match is_observed {
+        true => announce(m, this, key, change, body),
+        false => body(m),
     }
-    let announce = |m: &mut Machine, stage: usize| -> Result<()> {
+}
+
+/// Runs `body` between the two notifications.
+pub fn announce(
+    m: &mut Machine,
+    this: Id,
+    key: Id,
+    change: Change,
+    body: impl FnOnce(&mut Machine) -> Result<()>,
+) -> Result<()> {
+    let tell = |m: &mut Machine, stage: usize| -> Result<()> {
         match change {
             Change::Setting => send(m, this, SETTING_SELECTORS[stage], (key,)),
             Change::Ordered(kind, indexes) => {
@@ -284,9 +295,9 @@ pub fn changing(
             }
         }
     };
-    announce(m, 0)?;
+    tell(m, 0)?;
     body(m)?;
-    announce(m, 1)
+    tell(m, 1)
 }
 
 pub fn describe(c: &mut ClassBuilder) {

@@ -54,6 +54,8 @@ struct Observation {
 struct Observations {
     /// From a class to its notifying subclass, and from that to itself.
     subclasses: OrdMap<Class, Class>,
+    /// Each subclass with the keys whose mutators it has been given. Like a device, objemu looks once.
+    intercepted: OrdSet<(Class, Rc<str>)>,
     /// The instances of NSUserDefaults that have observers.
     defaults: OrdSet<Id>,
 }

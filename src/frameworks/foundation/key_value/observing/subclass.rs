@@ -1,7 +1,7 @@
 //! The subclass that an object belongs to while it is observed, whose mutators notify.
 
-use super::changes::{Change, changing, notifies_automatically};
-use super::{Observations, forget_object, state, watched};
+use super::changes::{Change, announce, changing, notifies_automatically};
+use super::{Observations, forget_object, has_watchers, state, watched};
 use crate::frameworks::foundation::collection::cluster::concrete_name;
 use crate::frameworks::foundation::key_value::boxing::Boxable;
 use crate::frameworks::foundation::key_value::mutators::{MUTATORS, Mutator};
@@ -166,11 +166,13 @@ fn notifying_setter(
     let [_, _, place] =
         [Shape::POINTER, Shape::POINTER, boxable.shape].map(|shape| places.next(shape));
     m.read_place(place, boxable.shape, &mut bytes)?;
-    let (key, class) = (new_string(m, key)?, subclass.superclass(m)?);
-    let original = runtime_call(m, "class_getMethodImplementation", (class, setter))?;
-    changing(m, this, key, Change::Setting, |m| {
-        boxable.set(m, original, this, setter, &bytes)
-    })
+    let original = objc::implementation_or_forward(m, subclass.superclass(m)?, setter)?;
+    let set = |m: &mut Machine| boxable.set(m, original.0, this, setter, &bytes);
+    // The class was asked whether it notifies of this key before the setter was replaced.
+    match has_watchers(m, this, key) {
+        true => new_string(m, key).and_then(|key| announce(m, this, key, Change::Setting, set)),
+        false => set(m),
+    }
 }
 
 /// The types of a method that the subclass inherits and has yet to override.
@@ -215,25 +217,37 @@ pub fn intercept(m: &mut Machine, object: Id, key: &str) -> Result<()> {
     }
     let subclass = notifying_subclass(m, object.class(m)?)?;
     runtime_call::<Class>(m, "object_setClass", (object, subclass))?;
+    if state(m)
+        .intercepted
+        .insert((subclass, key.into()))
+        .is_some()
+    {
+        return Ok(());
+    }
     let name = new_string(m, key)?;
     if notifies_of_entries(m, object)? || !notifies_automatically(m, object, name)? {
         return Ok(());
     }
-    if let Some((setter, boxable)) = find_accessor(m, subclass, key, true)?
-        && let Some(types) = inherited_types(m, subclass, setter)?
+    if let Some(accessor) = find_accessor(m, subclass, key, true)?
+        && let Some(types) = inherited_types(m, subclass, accessor.selector)?
     {
         let key = key.to_owned();
         add_method(
             m,
             subclass,
-            setter,
+            accessor.selector,
             types,
             move |m: &mut Machine, this: Id, setter: Sel| {
-                notifying_setter(m, (subclass, &key), &boxable, this, setter)
+                notifying_setter(m, (subclass, &key), &accessor.boxable, this, setter)
             },
         )?;
     }
-    MUTATORS
-        .into_iter()
-        .try_for_each(|mutator| intercept_mutator(m, subclass, key, mutator))
+    let may_resolve = objc::has_resolver(m, subclass)?;
+    for mutator in MUTATORS {
+        // Few keys have any, and a search that fails is slow.
+        if may_resolve || objc::find_selector(m, mutator.name(key).as_bytes()).is_some() {
+            intercept_mutator(m, subclass, key, mutator)?;
+        }
+    }
+    Ok(())
 }
