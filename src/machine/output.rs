@@ -27,6 +27,18 @@ pub enum Sink {
     File(Writer, TraceFile),
 }
 
+impl Sink {
+    #[inline]
+    fn write(&mut self, text: &[u8], console: &mut Console) -> Result<()> {
+        match self {
+            Self::File(_, file) => {
+                (file.write_all(text)).map_err(|error| write_failed("the trace", &error))
+            }
+            Self::Stderr(_) => console.write(Stream::Stderr, text),
+        }
+    }
+}
+
 enum Item {
     Record { record: Record, is_pending: bool },
     Output(Stream, Vec<u8>),
@@ -153,12 +165,9 @@ impl Tracer {
     }
 
     fn write_text(&mut self, console: &mut Console) -> Result<()> {
-        let written = match &mut self.sink {
-            _ if self.text.is_empty() => Ok(()),
-            Sink::File(_, file) => file
-                .write_all(&self.text)
-                .map_err(|error| write_failed("the trace", &error)),
-            _ => console.write(Stream::Stderr, &self.text),
+        let written = match self.text.is_empty() {
+            true => Ok(()),
+            false => self.sink.write(&self.text, console),
         };
         self.text.clear();
         written

@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use crate::files;
 
 /// Large enough that starting a thread for each costs little.
-const BUFFER_SIZE: usize = 512 << 10;
+const BUFFER_SIZE: usize = 2 << 20;
 
 pub struct TraceFile {
     file: Arc<File>,
@@ -74,11 +74,16 @@ impl TraceFile {
 
 impl Write for TraceFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         if self.buffer.len() >= BUFFER_SIZE {
             self.hand_over()?;
         }
         self.buffer.extend_from_slice(bytes);
-        Ok(bytes.len())
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,5 +1,8 @@
 //! A send's line of JSONL, made once and filled in each time that the send is made again.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use memchr::memmem::rfind;
 
 use super::event::{Event, Record};
@@ -8,12 +11,15 @@ use super::event::{Event, Record};
 pub struct SendLine {
     before_object: Vec<u8>,
     before_depth: Vec<u8>,
+    /// A loop mostly sends to one object, at one depth.
+    latest: RefCell<Option<(Occasion, Vec<u8>)>>,
 }
 
 /// What differs between two such sends.
-pub struct Occasion<'a> {
+#[derive(PartialEq)]
+pub struct Occasion {
     /// The name and number of the receiver, if the send's event has an `object`.
-    pub object: Option<(&'a str, u64)>,
+    pub object: Option<(Rc<str>, u64)>,
     pub depth: u32,
     pub thread: u32,
     pub internal: bool,
@@ -47,16 +53,30 @@ impl SendLine {
         Some(Self {
             before_object: before.to_vec(),
             before_depth: after.to_vec(),
+            latest: RefCell::default(),
         })
     }
 
+    /// Gives the whole line to `take`.
     #[inline]
-    pub fn write(&self, occasion: Occasion, out: &mut Vec<u8>) {
+    pub fn with_line<T>(&self, occasion: Occasion, take: impl FnOnce(&[u8]) -> T) -> T {
+        match &mut *self.latest.borrow_mut() {
+            Some((same, line)) if *same == occasion => take(line),
+            latest => {
+                let mut line = latest.take().map(|(_, line)| line).unwrap_or_default();
+                line.clear();
+                self.write(&occasion, &mut line);
+                take(&latest.insert((occasion, line)).1)
+            }
+        }
+    }
+
+    fn write(&self, occasion: &Occasion, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.before_object);
-        if let Some((name, number)) = occasion.object {
+        if let Some((name, number)) = &occasion.object {
             open_string(name, out);
             out.push(b'#');
-            write_number(number, out);
+            write_number(*number, out);
             out.push(b'"');
         }
         out.extend_from_slice(&self.before_depth);
@@ -114,28 +134,27 @@ mod tests {
                 host,
                 args: Vec::new(),
             };
-            let (object, depth, thread) = (has_object.then_some((name, 12)), 34, 5);
-            let mut written = Vec::new();
             let line = SendLine::new(event.clone()).unwrap();
-            line.write(
-                Occasion {
+            for (depth, thread) in [(34, 5), (34, 5), (2, 5)] {
+                let object = has_object.then(|| (name.into(), 12));
+                let occasion = Occasion {
                     object,
                     depth,
                     thread,
                     internal,
-                },
-                &mut written,
-            );
-            let record = Record {
-                event,
-                depth,
-                thread,
-                internal,
-            };
-            assert_eq!(
-                String::from_utf8(written).unwrap(),
-                serde_json::to_string(&record).unwrap() + "\n"
-            );
+                };
+                let written = line.with_line(occasion, <[u8]>::to_vec);
+                let record = Record {
+                    event: event.clone(),
+                    depth,
+                    thread,
+                    internal,
+                };
+                assert_eq!(
+                    String::from_utf8(written).unwrap(),
+                    serde_json::to_string(&record).unwrap() + "\n"
+                );
+            }
         }
     }
 }

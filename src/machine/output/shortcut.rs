@@ -1,5 +1,7 @@
 //! Writes a send that has been traced before, with no record made for it.
 
+use std::rc::Rc;
+
 use super::{Sink, Tracer};
 use crate::machine::{Machine, Result};
 use crate::trace::{Event, Occasion, SendLine, TraceFormat};
@@ -36,7 +38,7 @@ impl Machine {
     pub fn trace_by_shortcut(
         &mut self,
         shortcut: &Shortcut,
-        object: Option<(&str, u64)>,
+        object: Option<(Rc<str>, u64)>,
         internal: bool,
     ) -> Result<bool> {
         let Some(tracer) = self.tracer.as_mut().filter(|tracer| tracer.held.is_empty()) else {
@@ -46,16 +48,16 @@ impl Machine {
             let (depth, thread) = (self.thread.scope.depth(), self.thread.id.0);
             let (Sink::Stderr(writer) | Sink::File(writer, _)) = &mut tracer.sink;
             writer.begin(&mut tracer.text);
-            line.write(
-                Occasion {
-                    object,
-                    depth,
-                    thread,
-                    internal,
-                },
-                &mut tracer.text,
-            );
-            tracer.write_text(&mut self.console)?;
+            if !tracer.text.is_empty() {
+                tracer.write_text(&mut self.console)?;
+            }
+            let occasion = Occasion {
+                object,
+                depth,
+                thread,
+                internal,
+            };
+            line.with_line(occasion, |line| tracer.sink.write(line, &mut self.console))?;
         }
         Ok(true)
     }

@@ -42,7 +42,6 @@ impl Hit {
             Some(None) => return Ok(false),
             object => object.flatten(),
         };
-        let object = object.as_ref().map(|(name, number)| (&**name, *number));
         m.trace_by_shortcut(&known.shortcut, object, is_internal)
     }
 
