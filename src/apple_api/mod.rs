@@ -11,6 +11,10 @@
 //!
 //! A method is `-name` or `+name`, after `?` if a device only may have it.
 
+use std::cell::Cell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::macho::Platform;
 
 const LIBRARIES: &str = include_str!("libraries.tsv");
@@ -121,6 +125,25 @@ impl PublicClass {
         (is_mentioned.then(|| self.methods()).into_iter().flatten())
             .filter(move |method| method.is_meta == is_meta && method.selector == selector)
     }
+}
+
+/// Whether a public class has a selector on either side. Faster than [`PublicClass::declarations`]
+/// for a class that is asked about again and again.
+pub fn mentions(class: &str, selector: &str) -> bool {
+    thread_local! {
+        /// Taken out while it is in use, as a run may be abandoned at any point.
+        static KNOWN: Cell<FxHashMap<String, FxHashSet<&'static str>>> = Cell::default();
+    }
+    let mut known = KNOWN.take();
+    if !known.contains_key(class) {
+        let methods = PublicClass::named(class)
+            .into_iter()
+            .flat_map(PublicClass::methods);
+        known.insert(class.to_owned(), methods.map(|it| it.selector).collect());
+    }
+    let is_mentioned = known[class].contains(selector);
+    KNOWN.set(known);
+    is_mentioned
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

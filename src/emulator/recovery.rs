@@ -2,6 +2,7 @@
 
 use super::{Emulator, Stage};
 use crate::frameworks::foundation::string::description_utf16;
+use crate::frameworks::foundation::uncaught_words;
 use crate::libsystem::cxxabi;
 use crate::machine::{self, Defect, FaultKind, Machine, Stop};
 use crate::unwind::{self, Handles};
@@ -18,11 +19,7 @@ fn describe_exception(m: &mut Machine) -> machine::Result<String> {
             let value = objc::send(m, object, getter, ())?;
             description_utf16(m, value).map(|units| String::from_utf16_lossy(&units))
         };
-        return Ok(format!(
-            "uncaught exception {}: {}",
-            text("name")?,
-            text("reason")?
-        ));
+        return Ok(uncaught_words(&text("name")?, &text("reason")?));
     }
     cxxabi::describe_uncaught(m)
 }

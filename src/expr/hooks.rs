@@ -61,13 +61,9 @@ struct Pending(Vec<MethodHook>);
 impl MethodHook {
     fn class(&self, m: &mut Machine) -> Result<Class> {
         let name = &self.name.class;
-        let class = match objc::look_up_class(m, name)? {
-            Some(class) => class,
-            None if self.missing_types.is_some() => {
-                let class = objc::stand_in_class(m, name)?;
-                objc::realize(m, class)?
-            }
-            None => return Err(suggest::unknown_name(m, "class", name, Default::default())?),
+        let class = match self.missing_types.is_some() && objc::look_up_class(m, name)?.is_none() {
+            true => objc::stand_in_class(m, name).and_then(|class| objc::realize(m, class))?,
+            false => suggest::class_named(m, name)?,
         };
         if self.name.is_meta {
             class.metaclass(m)

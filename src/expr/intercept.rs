@@ -416,6 +416,6 @@ impl Intercepted {
     fn jump(&self, m: &mut Machine) -> Next {
         self.registers.install(m);
         m.cpu.set_sp(self.registers.sp);
-        m.jump_keeping_x16(self.registers.pc)
+        Next::Jump(m.keeping_x16(self.registers.pc))
     }
 }

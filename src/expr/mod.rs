@@ -26,7 +26,7 @@ mod unmatched;
 mod value;
 
 pub use blocks::{BlockCall, awaits_block_calls, new_block, take_block_calls};
-pub use c_types::encoding as c_type_encoding;
+pub use c_types::{encoding as c_type_encoding, essence as c_type_essence};
 pub use complete::complete;
 pub use constants::explain_jump;
 pub use convert::{
@@ -41,7 +41,7 @@ pub use intercept::{Handler, Intercepted, unhooked};
 pub use invoke::Message;
 pub use parse::{SyntaxError, is_unfinished, named_files, parse, reads_a_file};
 pub use print::{Printed, Style, evaluate_and_print, evaluate_and_show, set_style, text};
-pub use signature::Declaration;
+pub use signature::{Declaration, Dialect};
 pub use stubs::{add_stub, install_stubs, stub_reads_a_file};
 pub use suggest::{did_you_mean, selectors};
 pub use syntax::Expr;

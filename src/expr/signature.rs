@@ -16,6 +16,19 @@ pub struct Declaration {
     pub is_variadic: bool,
 }
 
+/// How a declaration's types are encoded.
+#[derive(Clone, Copy)]
+pub struct Dialect<'a> {
+    /// It is given a type's words, and the number of its stars.
+    pub encode: &'a dyn Fn(&[String], usize) -> Option<String>,
+    pub function_pointer: &'a str,
+}
+
+const OF_EXPRESSIONS: Dialect = Dialect {
+    encode: &c_types::encoding,
+    function_pointer: "^v",
+};
+
 /// The encoding of a C signature, and whether more arguments may follow. An encoding stays as it is.
 pub fn types_of(signature: &str) -> Result<(String, bool)> {
     if !signature.contains('(') || signature.contains('=') {
@@ -27,7 +40,10 @@ pub fn types_of(signature: &str) -> Result<(String, bool)> {
 }
 
 /// A type with or without a name after it.
-fn declarator(input: &mut Cursor) -> literal::Result<(String, String)> {
+fn declarator(
+    input: &mut Cursor,
+    Dialect { encode, .. }: Dialect,
+) -> literal::Result<(String, String)> {
     input.peek();
     let start = input.position;
     let (words, mut stars) = input.type_words();
@@ -38,17 +54,22 @@ fn declarator(input: &mut Cursor) -> literal::Result<(String, String)> {
         != Some(&'*');
     if input.eat('<') {
         skip_to(input, '<', '>')?;
-        stars += input.type_words().1;
-        return Ok((String::new(), "^".repeat(stars.saturating_sub(1)) + "@"));
+        let (mut after, more_stars) = input.type_words();
+        stars += more_stars;
+        let name = after.pop().filter(|word| !word.starts_with('_'));
+        let any_object = || "^".repeat(stars.saturating_sub(1)) + "@";
+        return Ok((
+            name.unwrap_or_default(),
+            encode(&words, stars).unwrap_or_else(any_object),
+        ));
     }
     if input.eat('[') {
         skip_to(input, '[', ']')?;
         stars += 1;
     }
-    let whole =
-        c_types::encoding(&words, stars).filter(|_| stars == 0 || !ends_in_word || words.len() < 2);
+    let whole = encode(&words, stars).filter(|_| stars == 0 || !ends_in_word || words.len() < 2);
     let named = words.split_last().filter(|(_, ty)| !ty.is_empty());
-    let named = named.and_then(|(name, ty)| Some((name.clone(), c_types::encoding(ty, stars)?)));
+    let named = named.and_then(|(name, ty)| Some((name.clone(), encode(ty, stars)?)));
     // `int _x` is a type and a name, though `_x` could be a qualifier.
     let is_underscored = words
         .last()
@@ -94,8 +115,12 @@ impl Declaration {
 
     /// `int add(int a, const char *b)`. The names may be left out.
     pub fn parse(text: &str) -> literal::Result<Self> {
+        Self::parse_in(text, OF_EXPRESSIONS)
+    }
+
+    pub fn parse_in(text: &str, dialect: Dialect) -> literal::Result<Self> {
         let input = &mut Cursor::new(text);
-        let (name, result) = declarator(input)?;
+        let (name, result) = declarator(input, dialect)?;
         input.expect('(')?;
         if input.eat('^') || input.eat('*') {
             skip_to(input, '(', ')')?;
@@ -104,7 +129,7 @@ impl Declaration {
         let declaration = Self {
             name,
             result,
-            ..Self::parameters(input)?
+            ..Self::parameters(input, dialect)?
         };
         input.eat(';');
         match input.peek() {
@@ -116,16 +141,18 @@ impl Declaration {
     /// What comes between a block's `^` and its body. The result's type is there only if it is written.
     pub fn of_block(input: &mut Cursor) -> literal::Result<(Option<String>, Self)> {
         let has_result = !matches!(input.peek(), Some('(' | '{'));
-        let result = has_result.then(|| declarator(input)).transpose()?;
+        let result = has_result
+            .then(|| declarator(input, OF_EXPRESSIONS))
+            .transpose()?;
         let declaration = input
             .eat('(')
-            .then(|| Self::parameters(input))
+            .then(|| Self::parameters(input, OF_EXPRESSIONS))
             .transpose()?;
         Ok((result.map(|(_, ty)| ty), declaration.unwrap_or_default()))
     }
 
     /// What follows `(`.
-    fn parameters(input: &mut Cursor) -> literal::Result<Self> {
+    fn parameters(input: &mut Cursor, dialect: Dialect) -> literal::Result<Self> {
         let mut declaration = Self::default();
         while !input.eat(')') {
             if input.is_at("...") {
@@ -134,9 +161,14 @@ impl Declaration {
                 return input.expect(')').map(|()| declaration);
             }
             let is_const = input.is_at("const");
-            let (mut name, mut ty) = declarator(input)?;
+            let (mut name, mut ty) = declarator(input, dialect)?;
             if input.eat('(') {
-                ty = if input.eat('^') { "@?" } else { "^v" }.to_owned();
+                ty = if input.eat('^') {
+                    "@?"
+                } else {
+                    dialect.function_pointer
+                }
+                .to_owned();
                 name = input.type_words().0.pop().unwrap_or_default();
                 skip_to(input, '(', ')')?;
                 input.expect('(')?;

@@ -23,6 +23,9 @@ const SIGSTOP: u32 = 17;
 const HARMLESS: [u32; 10] = [16, SIGSTOP, 18, 19, 20, 21, 22, 23, 28, 29];
 const UNBLOCKABLE: u32 = bit(SIGKILL) | bit(SIGSTOP);
 
+/// To a fuzzer, a handler that takes more instructions is reporting a fault, and not mending it.
+const RECOVERY_BUDGET: u64 = 200_000;
+
 const DEFAULT: u64 = 0;
 const IGNORE: u64 = 1;
 const SA_RESTART: u32 = 0x2;
@@ -409,7 +412,7 @@ fn has_handler(m: &mut Machine, number: u32) -> bool {
 
 /// Gives the guest's handler its turn, and then ends the guest.
 pub fn abort(m: &mut Machine, reason: &str) -> Result<()> {
-    if has_handler(m, SIGABRT) {
+    if has_handler(m, SIGABRT) && !m.is_fuzzed() {
         call_handler(m, SIGABRT, 0, &mut Registers::zeroed())?;
     }
     Err(Stop::abort(reason))
@@ -436,5 +439,13 @@ fn handle_fault(m: &mut Machine, fault: &Fault, registers: &mut Registers) -> Re
     if has_exception_port(m, exception) || !has_handler(m, number) {
         return Ok(false);
     }
-    call_handler(m, number, fault.address.unwrap_or(registers.pc), registers).map(|()| true)
+    let address = fault.address.unwrap_or(registers.pc);
+    let mut handle = |m: &mut Machine| call_handler(m, number, address, registers).map(|()| true);
+    if !m.is_fuzzed() {
+        return handle(m);
+    }
+    match m.within_budget(RECOVERY_BUDGET, handle) {
+        Err(Stop::Fault(_) | Stop::Exit(_)) => Ok(false),
+        recovered => recovered,
+    }
 }

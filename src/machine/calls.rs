@@ -181,20 +181,28 @@ impl Machine {
         self.cpu.set_sp(caller.stack_pointer);
     }
 
+    /// Gives whether the call needs general registers alone, and if so fills them.
+    #[inline(always)]
+    pub(super) fn place_words(&mut self, arguments: &[Argument], result_shape: Shape) -> bool {
+        let is_word = |(shape, _): &Argument| matches!(shape, Shape::Integer { size: 8, .. });
+        let fit = arguments.len() <= ARGUMENT_REGISTERS
+            && arguments.iter().all(is_word)
+            && !result_shape.is_indirect();
+        if fit {
+            for (index, (_, bytes)) in arguments.iter().enumerate() {
+                self.cpu.set_x(index, bytemuck::pod_read_unaligned(bytes));
+            }
+        }
+        fit
+    }
+
     /// Gives the address of the room made for an indirect result.
     fn place_arguments(
         &mut self,
         arguments: &[Argument],
         result_shape: Shape,
     ) -> Result<Option<u64>> {
-        let is_word = |(shape, _): &Argument| matches!(shape, Shape::Integer { size: 8, .. });
-        if arguments.len() <= ARGUMENT_REGISTERS
-            && arguments.iter().all(is_word)
-            && !result_shape.is_indirect()
-        {
-            for (index, (_, bytes)) in arguments.iter().enumerate() {
-                self.cpu.set_x(index, bytemuck::pod_read_unaligned(bytes));
-            }
+        if self.place_words(arguments, result_shape) {
             return Ok(None);
         }
         let result_address = result_shape
@@ -281,7 +289,7 @@ impl Machine {
     }
 
     #[cold]
-    fn pass_on(&mut self, stop: Stop) -> Result<Next> {
+    pub(super) fn pass_on(&mut self, stop: Stop) -> Result<Next> {
         match (stop, self.unwind_handler) {
             (Stop::Unwind(payload), Some(handler)) => handler(self, payload),
             (stop, _) => Err(stop),

@@ -4,7 +4,7 @@ use super::cpu::Context;
 use super::heap::Heap;
 use super::meter::Meter;
 use super::scheduler::HeldThreads;
-use super::state::States;
+use super::state::{MachineStates, ThreadStates};
 use super::{Machine, Result, Stop};
 
 pub(super) struct Checkpoint {
@@ -12,8 +12,8 @@ pub(super) struct Checkpoint {
     heap: Heap,
     meter: Meter,
     stub_count: usize,
-    states: States,
-    main_thread_states: States,
+    states: MachineStates,
+    main_thread_states: ThreadStates,
     pub threads: HeldThreads,
 }
 
@@ -47,7 +47,7 @@ impl Machine {
         let saved = &**self.checkpoint.insert(saved);
         restored?;
         self.cpu.restore(&saved.registers)?;
-        self.heap.clone_from(&saved.heap);
+        self.heap.rewind_to(&saved.heap);
         self.meter.rewind_to(&saved.meter);
         self.stubs.truncate(saved.stub_count);
         self.states.rewind_to(&saved.states);

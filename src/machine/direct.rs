@@ -4,11 +4,10 @@
 
 use bytemuck::Zeroable;
 
-use super::abi::ARGUMENT_REGISTERS;
 use super::layout::{STUBS, strip_signature};
 use super::{
-    Argument, Arguments, FP, HostFrame, LR, Machine, Next, Passed, Place, RETURN_TO_HOST, Result,
-    Role, Shape, Stop, Value,
+    Argument, Arguments, Express, HostFrame, Machine, Next, Passed, Place, Result, Role, Shape,
+    Stop, Value,
 };
 
 impl Machine {
@@ -36,15 +35,8 @@ impl Machine {
         result_shape: Shape,
         result: &mut [u8],
     ) -> Result<()> {
-        let is_word = |(shape, _): &Argument| matches!(shape, Shape::Integer { size: 8, .. });
-        if arguments.len() > ARGUMENT_REGISTERS
-            || !arguments.iter().all(is_word)
-            || result_shape.is_indirect()
-        {
+        if !self.place_words(arguments, result_shape) {
             return self.call_with(target, arguments, result_shape, result);
-        }
-        for (index, (_, bytes)) in arguments.iter().enumerate() {
-            self.cpu.set_x(index, bytemuck::pod_read_unaligned(bytes));
         }
         self.call_as_placed(target)?;
         self.read_place(Place::of_result(result_shape), result_shape, result)
@@ -72,46 +64,28 @@ impl Machine {
             && self.is_in_host_function()
             && self.check_host_stack().is_ok();
         let stub = (self.stub_at(address)).filter(|stub| can_run && stub.role != Role::Probe);
-        let Some(body) = stub.map(|stub| stub.body.clone()) else {
+        let Some((body, express)) = stub.map(|stub| (stub.body.clone(), stub.express)) else {
             return Ok(None);
         };
-        let frame = HostFrame {
-            frame_pointer: self.cpu.x(FP),
-            return_address: self.cpu.x(LR),
-            function: self.thread.host_function,
-            stack_pointer: stack_pointer.wrapping_add(self.thread.lent_bytes),
-        };
-        self.mem.write(place, frame)?;
-        self.cpu.set_sp(place);
-        self.cpu.set_x(FP, place);
-        self.cpu.set_x(LR, RETURN_TO_HOST);
-        let lent_bytes = std::mem::take(&mut self.thread.lent_bytes);
-        let trail = std::mem::take(&mut self.thread.trail);
-        let outer_frame = std::mem::replace(&mut self.thread.host_frame, place);
+        let caller = self.enter_host_frame()?;
         self.thread.host_function = address;
-
-        let outcome = match self.count_host_call().and_then(|()| body(self)) {
+        let run = |m: &mut Self| match express {
+            Some(Express { register, run }) => {
+                run(m, m.cpu.x(register.into()))?.map_or_else(|| body(m), Ok)
+            }
+            None => body(m),
+        };
+        let outcome = match self.count_host_call().and_then(|()| run(self)) {
             Ok(Next::Return) => Ok(Some(Next::Return)),
             Ok(Next::Jump(target)) => Ok(Some(Next::Jump(target))),
             Err(stop) => self.leave_function(stop).map(Some),
         };
-
-        self.thread.host_frame = outer_frame;
-        self.thread.lent_bytes = lent_bytes;
-        self.thread.trail = trail;
-        self.thread.host_function = frame.function;
-        self.cpu.set_x(FP, frame.frame_pointer);
-        self.cpu.set_x(LR, frame.return_address);
-        self.cpu.set_sp(stack_pointer);
+        self.leave_host_frame(caller);
         outcome
     }
 
     #[cold]
     fn leave_function(&mut self, stop: Stop) -> Result<Next> {
-        let outcome = match (stop, self.unwind_handler) {
-            (Stop::Unwind(payload), Some(handler)) => handler(self, payload),
-            (stop, _) => Err(stop),
-        };
-        outcome.or_else(|stop| self.leave_guest(stop).map(Next::Jump))
+        (self.pass_on(stop)).or_else(|stop| self.leave_guest(stop).map(Next::Jump))
     }
 }

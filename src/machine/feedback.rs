@@ -1,11 +1,11 @@
 //! What a fuzzer learns from a run: the edges between blocks, and on request the comparisons.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::edge_counts::EdgeCounts;
 use super::layout::{BACKED, IMAGES, SYSTEM_CODE, is_user_code};
 use super::{Machine, Result, ThreadId};
 
@@ -18,7 +18,7 @@ const MAX_COMPARISONS_IN_A_BLOCK: u32 = 16;
 /// How many bytes of a compared string are kept.
 pub const MAX_OPERAND: usize = 64;
 /// About how many instructions take as long as a host call, and as a thread's start and end.
-const HOST_CALL_EFFORT: u64 = 40;
+const HOST_CALL_EFFORT: u64 = 80;
 const THREAD_EFFORT: u64 = 4000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -31,8 +31,8 @@ pub enum Comparison {
 #[derive(Default)]
 pub struct Log {
     /// The address and size of each block that ran.
-    pub blocks: BTreeSet<(u64, u32)>,
-    pub comparisons: IndexSet<Comparison>,
+    pub blocks: FxHashSet<(u64, u32)>,
+    pub comparisons: IndexSet<Comparison, FxBuildHasher>,
     /// The latest block. The program counter moves within it, but only on a miss of the TLB.
     block: u64,
     comparisons_in_block: FxHashMap<u64, u32>,
@@ -42,9 +42,7 @@ pub struct Log {
 pub type BlockCounts = FxHashMap<(u64, u32), u64>;
 
 pub(super) struct Feedback {
-    counts: Vec<u8>,
-    /// The edges whose counts are not zero.
-    taken: Vec<u32>,
+    counts: EdgeCounts,
     /// The latest block of each thread, by the last bits of its number.
     previous: [u32; THREADS],
     log: Option<RefCell<Log>>,
@@ -54,8 +52,7 @@ pub(super) struct Feedback {
 impl Feedback {
     fn new(blocks: Option<BlockCounts>) -> Box<Self> {
         Box::new(Self {
-            counts: vec![0; EDGES],
-            taken: Vec::new(),
+            counts: EdgeCounts::new(),
             previous: [0; THREADS],
             log: None,
             blocks,
@@ -67,11 +64,7 @@ impl Feedback {
         let block = (address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - EDGE_BITS)) as u32;
         let previous = &mut self.previous[thread.0 as usize % THREADS];
         let edge = block ^ std::mem::replace(previous, block >> 1);
-        let count = &mut self.counts[edge as usize];
-        if *count == 0 {
-            self.taken.push(edge);
-        }
-        *count = count.saturating_add(1);
+        self.counts.count(edge);
         if let Some(log) = &mut self.log {
             let log = log.get_mut();
             log.blocks.insert((address, size));
@@ -90,6 +83,12 @@ impl Machine {
         self.meter.keeps_blocks_whole = true;
         self.cpu.take_over_slow_path();
         self.cpu.hook_subtractions()
+    }
+
+    /// Whether [`Self::gather_feedback`] has been called. A crash reporter of the guest's would then
+    /// put its own end in the place of the failure that is sought.
+    pub fn is_fuzzed(&self) -> bool {
+        self.meter.keeps_blocks_whole
     }
 
     /// Counts the user's blocks under a limit. Unlike [`Self::gather_feedback`], it changes no schedule.
@@ -117,11 +116,9 @@ impl Machine {
     }
 
     /// Gives each edge that was taken since the last call, and how often, up to 255.
-    pub fn drain_edges(&mut self, mut visit: impl FnMut(u32, u8)) {
-        if let Some(Feedback { counts, taken, .. }) = self.feedback.as_deref_mut() {
-            for edge in taken.drain(..) {
-                visit(edge, std::mem::take(&mut counts[edge as usize]));
-            }
+    pub fn drain_edges(&mut self, visit: impl FnMut(u32, u8)) {
+        if let Some(feedback) = &mut self.feedback {
+            feedback.counts.drain(visit);
         }
     }
 

@@ -71,6 +71,32 @@ impl Heap {
             sanitizer: None,
         }
     }
+
+    /// `saved` is an earlier state of this one. It is too large to copy whole for each short run.
+    pub fn rewind_to(&mut self, saved: &Self) {
+        self.quarantine.rewind_to(&saved.quarantine);
+        self.free_runs.clone_from(&saved.free_runs);
+        self.zones.clone_from(&saved.zones);
+        if self.sanitizer.is_some() || saved.sanitizer.is_some() {
+            self.sanitizer.clone_from(&saved.sanitizer);
+        }
+        Self {
+            top: self.top,
+            in_use: self.in_use,
+            limit: self.limit,
+            has_hit_limit: self.has_hit_limit,
+            host_allowance: self.host_allowance,
+            scribbles_on_new: self.scribbles_on_new,
+            scribbles_on_freed: self.scribbles_on_freed,
+            system_data_top: self.system_data_top,
+            system_code_top: self.system_code_top,
+            free: self.free,
+            free_runs: _,
+            quarantine: _,
+            zones: _,
+            sanitizer: _,
+        } = *saved;
+    }
 }
 
 /// The class of a request, and the size of that class's blocks.
@@ -148,6 +174,7 @@ impl Machine {
         let _ = self.mem.fill(block, size, byte);
     }
 
+    #[inline]
     fn plain_alloc(&mut self, size: u64, alignment: u64) -> Option<u64> {
         let (class, block_size) = size_class(size);
         let latest = self.heap.free[class].checked_sub(1);
@@ -189,6 +216,7 @@ impl Machine {
         Some(block)
     }
 
+    #[inline(never)]
     fn grow_heap(&mut self, size: u64, alignment: u64) -> Option<u64> {
         let block = self.heap.top.checked_next_multiple_of(alignment)?;
         let end = self.plain_heap_end();

@@ -46,12 +46,12 @@ impl Memory {
         Some(bytemuck::pod_read_unaligned(bytes))
     }
 
-    #[cold]
+    #[inline(never)]
     fn checked_bytes(&self, address: u64, len: usize) -> Option<&[u8]> {
         self.pages.readable_checked(address, len)
     }
 
-    #[cold]
+    #[inline(never)]
     fn bytes_slowly(&self, address: u64, len: usize) -> Result<&[u8]> {
         match self.pages.readable_checked(address, len) {
             Some(bytes) => Ok(bytes),

@@ -228,6 +228,17 @@ impl Machine {
         self.check_limits()
     }
 
+    /// Runs `body` with at most so many instructions of what is left of the budget.
+    pub fn within_budget<T>(&mut self, most: u64, body: impl FnOnce(&mut Self) -> T) -> T {
+        let meter = &mut self.meter;
+        let whole = meter.limits.budget;
+        meter.limits.budget = whole.map(|whole| whole.min(meter.executed.saturating_add(most)));
+        meter.next_check = 0;
+        let result = body(self);
+        self.meter.limits.budget = whole;
+        result
+    }
+
     /// Ends a run that polls for ever, which would take long to use up a budget: from now on, the
     /// clock may leap this often.
     pub fn limit_leaps(&mut self, most: u64) {

@@ -13,6 +13,7 @@ mod console;
 mod coroutine;
 mod cpu;
 mod direct;
+mod edge_counts;
 mod express;
 mod feedback;
 mod follow;
@@ -104,7 +105,7 @@ pub struct Machine {
     has_block_hook: bool,
     feedback: Option<Box<feedback::Feedback>>,
     stubs: Vec<stubs::Stub>,
-    states: state::States,
+    states: state::MachineStates,
     /// The thread that has the CPU.
     thread: Box<threads::Thread>,
     scheduler: scheduler::Scheduler,

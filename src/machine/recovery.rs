@@ -66,12 +66,12 @@ impl Machine {
             self.cpu.set_x(index, value);
         }
         self.cpu.set_sp(registers.sp);
-        Ok(self.jump_keeping_x16(registers.pc))
+        Ok(Next::Jump(self.keeping_x16(registers.pc)))
     }
 
     /// Makes the CPU stop and start again, since a jump through a stub would change x16.
-    pub fn jump_keeping_x16(&mut self, target: u64) -> Next {
+    pub fn keeping_x16(&mut self, target: u64) -> u64 {
         self.mem.pages.tlb_is_stale = true;
-        Next::Jump(target)
+        target
     }
 }

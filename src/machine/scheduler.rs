@@ -61,6 +61,7 @@ pub(super) struct Scheduler {
     /// Without it, any of them may have.
     knows_touched: bool,
     polls: held::Polls,
+    has_switched: bool,
 }
 
 impl Machine {
@@ -182,6 +183,7 @@ impl Machine {
     }
 
     fn switch_threads(&mut self, current_has_finished: bool) -> Result<Request> {
+        self.scheduler.has_switched = true;
         self.end_turn(current_has_finished);
         let next = loop {
             let next = match self.choose_thread(current_has_finished) {

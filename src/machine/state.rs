@@ -11,7 +11,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::Machine;
 
-const BUCKETS: usize = 256;
+/// The machine has some hundreds of types of state. A thread has a few, and is made often.
+pub(super) type MachineStates = States<1024>;
+pub(super) type ThreadStates = States<16>;
 
 #[derive(Clone)]
 struct Entry {
@@ -24,7 +26,7 @@ struct Entry {
 /// A hash table of a fixed size, so that the compiler knows each type's bucket. A host call makes
 /// several look-ups.
 #[derive(Clone)]
-pub(super) struct States {
+pub(super) struct States<const BUCKETS: usize> {
     buckets: [Option<Entry>; BUCKETS],
     /// The entries whose buckets are taken.
     overflow: Vec<Entry>,
@@ -32,7 +34,7 @@ pub(super) struct States {
     changed: Vec<TypeId>,
 }
 
-impl Default for States {
+impl<const BUCKETS: usize> Default for States<BUCKETS> {
     fn default() -> Self {
         Self {
             buckets: [const { None }; BUCKETS],
@@ -42,15 +44,15 @@ impl Default for States {
     }
 }
 
-#[inline(always)]
-fn bucket_of(key: TypeId) -> usize {
-    FxBuildHasher.hash_one(key) as usize % BUCKETS
-}
+impl<const BUCKETS: usize> States<BUCKETS> {
+    #[inline(always)]
+    fn bucket_of(key: TypeId) -> usize {
+        FxBuildHasher.hash_one(key) as usize % BUCKETS
+    }
 
-impl States {
     #[inline(always)]
     fn find(&self, key: TypeId) -> Option<&Entry> {
-        match &self.buckets[bucket_of(key)] {
+        match &self.buckets[Self::bucket_of(key)] {
             Some(entry) if entry.key == key => Some(entry),
             Some(_) => self.find_in_overflow(key),
             None => None,
@@ -99,11 +101,12 @@ impl States {
 
     fn replace(&mut self, key: TypeId, entry: Option<Entry>) {
         self.overflow.retain(|other| other.key != key);
-        match &mut self.buckets[bucket_of(key)] {
+        match &mut self.buckets[Self::bucket_of(key)] {
             Some(other) if other.key != key => self.overflow.extend(entry),
             bucket => {
                 *bucket = entry.or_else(|| {
-                    let is_heir = |other: &Entry| bucket_of(other.key) == bucket_of(key);
+                    let is_heir =
+                        |other: &Entry| Self::bucket_of(other.key) == Self::bucket_of(key);
                     let heir = self.overflow.iter().position(is_heir)?;
                     Some(self.overflow.swap_remove(heir))
                 })
@@ -154,8 +157,8 @@ mod tests {
     struct Numbered<const HIGH: u64, const LOW: u64>(u64);
 
     /// Gives each of 64 types' values, after adding its own number `times` over.
-    fn add(states: &mut States, times: u64) -> Vec<u64> {
-        fn one<const HIGH: u64, const LOW: u64>(states: &mut States, times: u64) -> u64 {
+    fn add(states: &mut ThreadStates, times: u64) -> Vec<u64> {
+        fn one<const HIGH: u64, const LOW: u64>(states: &mut ThreadStates, times: u64) -> u64 {
             if times > 0 {
                 states.get_mut::<Numbered<HIGH, LOW>>().0 += times * (8 * HIGH + LOW);
             }
@@ -171,7 +174,7 @@ mod tests {
     #[test]
     fn values_stay_apart_and_rewind_though_their_types_share_buckets() {
         let multiples = |times: u64| (0..64).map(|number| number * times).collect::<Vec<_>>();
-        let mut states = States::default();
+        let mut states = ThreadStates::default();
         let empty = states.save();
         assert_eq!(add(&mut states, 5), multiples(5));
         states.rewind_to(&empty);

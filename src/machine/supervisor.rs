@@ -150,9 +150,7 @@ impl Machine {
         if has_left {
             return Err(Stop::usage(STACK_IS_CUT));
         }
-        // Makes the CPU stop and start again, since a jump through a stub would change x16.
-        self.mem.pages.tlb_is_stale = true;
-        Ok(if needs_host { RETURN_TO_HOST } else { pc })
+        Ok(self.keeping_x16(if needs_host { RETURN_TO_HOST } else { pc }))
     }
 
     /// Puts the registers in the CPU, and gives the program counter.

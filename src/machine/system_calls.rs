@@ -70,8 +70,6 @@ impl Machine {
         self.cpu.set_x(0, results[0]);
         self.cpu.set_x(1, results[1]);
         self.cpu.set_x(LR, link);
-        // Makes the CPU stop and start again, since a jump through a stub would change x16.
-        self.mem.pages.tlb_is_stale = true;
-        Ok(Next::Jump(next))
+        Ok(Next::Jump(self.keeping_x16(next)))
     }
 }

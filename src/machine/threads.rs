@@ -10,7 +10,7 @@ use super::races::Trail;
 use super::rest::Remainder;
 use super::scheduler::Standing;
 use super::scope::Scope;
-use super::state::States;
+use super::state::ThreadStates;
 use super::{FaultKind, Machine, Protection, Ptr, Result, Stop};
 
 pub const MAX_THREADS: usize = 1024;
@@ -49,7 +49,7 @@ pub(super) struct Thread {
     pub trail: Trail,
     /// Inside [`Machine::without_preemption`].
     pub is_in_critical_section: bool,
-    pub states: States,
+    pub states: ThreadStates,
     pub scope: Scope,
     pub remainder: Remainder,
     /// A checkpoint has left it nothing but its remainder.
@@ -78,7 +78,7 @@ impl Thread {
             last_sleep: 0,
             trail: Trail::default(),
             is_in_critical_section: false,
-            states: States::default(),
+            states: ThreadStates::default(),
             scope: Scope::default(),
             remainder: Remainder::default(),
             needs_coroutine: false,

@@ -25,6 +25,31 @@ pub enum Trait {
     DefaultCore,
 }
 
+impl Trait {
+    /// Its mask among the flags of `class_rw_t`, and among those beside the cache.
+    #[inline(always)]
+    fn bits(self) -> (u32, u16) {
+        match self {
+            Self::CxxDestructor => (1 << 17, 1 << 0),
+            Self::CxxConstructor => (1 << 18, 1 << 1),
+            Self::CustomDeallocInitiation => (0, 1 << 12),
+            Self::RawIsa => (1 << 15, 1 << 13),
+            Self::DefaultAlloc => (1 << 16, 1 << 14),
+            Self::DefaultCore => (0, 1 << 15),
+            Self::DefaultRetain => (0, 0),
+        }
+    }
+}
+
+/// Of the flags beside the cache.
+#[inline(always)]
+fn instance_size_mask(m: &Machine) -> u16 {
+    match profile(m).has_custom_dealloc_initiation {
+        true => 0x0ff8,
+        false => 0x1ff8,
+    }
+}
+
 impl Class {
     pub fn data(self) -> Ptr<ClassData> {
         Ptr::new(self.0)
@@ -222,12 +247,7 @@ impl Class {
             (Trait::RawIsa, TraitStorage::RwAndBits) | (Trait::DefaultRetain, _) => {
                 return Ok((bits, 4));
             }
-            (Trait::CxxDestructor, _) => (1 << 17, 1 << 0),
-            (Trait::CxxConstructor, _) => (1 << 18, 1 << 1),
-            (Trait::CustomDeallocInitiation, _) => (0, 1 << 12),
-            (Trait::RawIsa, _) => (1 << 15, 1 << 13),
-            (Trait::DefaultAlloc, _) => (1 << 16, 1 << 14),
-            (Trait::DefaultCore, _) => (0u32, 1 << 15),
+            _ => which.bits(),
         };
         Ok(match storage {
             TraitStorage::Cache(offset) => (self.data().field(offset as usize), in_cache),
@@ -264,17 +284,29 @@ impl Class {
         let TraitStorage::Cache(offset) = profile(m).traits else {
             return Ok(());
         };
-        let mask: u16 = if profile(m).has_custom_dealloc_initiation {
-            0x0ff8
-        } else {
-            0x1ff8
-        };
+        let mask = instance_size_mask(m);
         let size = u64::from(self.ro(m)?.instance_size);
         // With 8 added, one mask rounds it up to 16.
         let bits = (size.next_multiple_of(8) + 8) as u16 & mask;
         let bits = if size <= bits.into() { bits } else { 0 };
         let word: Ptr<u16> = self.data().field(offset as usize);
         word.update(m, |word| *word = *word & !mask | bits)
+    }
+
+    /// The size of an instance and whether it has a C++ destructor, if the flags beside the caches
+    /// show that `alloc` only has to zero it and give it a packed isa.
+    #[inline(always)]
+    pub fn plain_instance(self, m: &Machine) -> Option<(u64, bool)> {
+        let TraitStorage::Cache(offset) = profile(m).traits else {
+            return None;
+        };
+        let flags_of = |class: u64| m.mem.read_quickly::<u16>(class.wrapping_add(offset));
+        let metaclass = m.mem.read_quickly::<u64>(self.0)? & CLASS_DATA_MASK;
+        let (flags, meta_flags) = (flags_of(self.0)?, flags_of(metaclass)?);
+        let size = (flags & instance_size_mask(m)).checked_sub(8)?;
+        let obstacles = Trait::CxxConstructor.bits().1 | Trait::RawIsa.bits().1;
+        (meta_flags & Trait::DefaultAlloc.bits().1 != 0 && flags & obstacles == 0)
+            .then_some((size.into(), flags & Trait::CxxDestructor.bits().1 != 0))
     }
 
     /// The class itself, then each superclass.

@@ -161,6 +161,15 @@ fn claim(m: &mut Machine, object: u64) -> Attempt {
 
 #[inline(always)]
 fn new_instance(m: &mut Machine, class: Class) -> Result<Option<Id>> {
+    let Some((size, has_destructor)) = class.plain_instance(m) else {
+        return new_instance_at_length(m, class);
+    };
+    let object = instance::allocate_plain(m, class, size, has_destructor)?;
+    Ok((!object.is_nil()).then_some(object))
+}
+
+#[inline(never)]
+fn new_instance_at_length(m: &mut Machine, class: Class) -> Result<Option<Id>> {
     let is_plain = !class.is_nil()
         && class.metaclass(m)?.has(m, Trait::DefaultAlloc)?
         && class.is_realized(m)?

@@ -5,7 +5,7 @@ use super::layout::MethodData;
 use super::stand_ins::find_stand_in;
 use super::types::{Class, Imp, Sel};
 use super::{check, methods};
-use crate::apple_api::{PublicClass, PublicMethod};
+use crate::apple_api::{self, PublicClass, PublicMethod};
 use crate::dyld;
 use crate::machine::{CStr, Machine, Result, Role, Stop, function_body};
 use crate::trace::method_name;
@@ -19,7 +19,11 @@ struct SystemClass {
 
 impl SystemClass {
     fn declarations(&self, selector: &str) -> impl Iterator<Item = PublicMethod> {
-        let public = PublicClass::named(&self.name).into_iter();
+        let is_mentioned = apple_api::mentions(&self.name, selector);
+        let public = is_mentioned
+            .then(|| PublicClass::named(&self.name))
+            .flatten()
+            .into_iter();
         public.flat_map(move |class| class.declarations(self.is_meta, selector))
     }
 

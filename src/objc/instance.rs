@@ -45,14 +45,47 @@ pub fn allocate(m: &mut Machine, class: Class, extra_bytes: u64) -> Result<Id> {
 
 #[inline(always)]
 pub fn allocate_realized(m: &mut Machine, class: Class, extra_bytes: u64) -> Result<Id> {
-    let size = aligned_instance_size(m, class)?
-        .saturating_add(extra_bytes)
-        .max(MIN_INSTANCE_SIZE);
+    let size = aligned_instance_size(m, class)?.saturating_add(extra_bytes);
+    allocate_sized(m, class, size, |m, object| {
+        isa::replace_isa(m, object, 0, class).map(drop)
+    })
+}
+
+/// [`allocate`] for a class that has a [plain instance](Class::plain_instance).
+#[inline(always)]
+pub fn allocate_plain(
+    m: &mut Machine,
+    class: Class,
+    size: u64,
+    has_destructor: bool,
+) -> Result<Id> {
+    let layout = &profile(m).isa;
+    let isa = layout.fresh()
+        | class.0
+        | if has_destructor {
+            layout.has_cxx_dtor
+        } else {
+            0
+        };
+    allocate_sized(m, class, size, |m, object| object.isa().write(m, isa))
+}
+
+#[inline(always)]
+fn allocate_sized(
+    m: &mut Machine,
+    class: Class,
+    size: u64,
+    set_isa: impl FnOnce(&mut Machine, Id) -> Result<()>,
+) -> Result<Id> {
+    let size = size.max(MIN_INSTANCE_SIZE);
     let Some(object) = m.try_alloc(size, 16).map(Id) else {
         return Ok(Id::NIL);
     };
-    m.mem.fill(object.0, size, 0)?;
-    isa::replace_isa(m, object, 0, class)?;
+    match size {
+        MIN_INSTANCE_SIZE => m.mem.write(object.0, 0u128)?,
+        _ => m.mem.fill(object.0, size, 0)?,
+    }
+    set_isa(m, object)?;
     names::note_allocation(m, object, class);
     m.note_new_object(object.0, size);
     Ok(object)

@@ -39,7 +39,7 @@ impl IsaLayout {
     }
 
     /// The isa of a new object, without its class.
-    fn fresh(&self) -> u64 {
+    pub fn fresh(&self) -> u64 {
         self.magic_value
             | if self.deallocating == 0 {
                 self.one()

@@ -186,3 +186,28 @@ fn what_no_caller_could_do_is_no_finding() {
     let unchecked = format!("{} {}", summary["never_entered"], summary["never_returned"]);
     assert!(!unchecked.contains("-[Buffer first]"), "{text}");
 }
+
+#[test]
+fn a_crash_reporter_hides_no_failure() {
+    let reported = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzz/reported.m");
+    let out = Out::new();
+    let (_, text) = out.fuzz(reported, "--runs 2000 --max-sends 2");
+    let expected = [
+        "abort +[Reported insist:]",
+        "bad-access +[Reported poke:]",
+        "uncaught-exception +[Reported third:]",
+    ];
+    assert_eq!(out.titles(), expected, "{text}");
+}
+
+#[test]
+fn a_keyword_tells_the_class_of_its_argument() {
+    let named = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzz/named.m");
+    let out = Out::new();
+    let (_, text) = out.fuzz(named, "--runs 6000 --max-sends 4");
+    assert_eq!(
+        out.titles(),
+        ["abort +[KITOffice frankLetter:times:]"],
+        "{text}"
+    );
+}

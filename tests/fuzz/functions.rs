@@ -53,8 +53,8 @@ fn a_function_is_named_or_given_by_its_prototype() {
 
     for (function, problem) in [
         ("summ", "did you mean sum"),
-        ("int sum(thing_t thing)", "the type thing_t is unknown"),
-        ("int sum(int", "must end with"),
+        ("int sum(thing_t thing)", "'thing_t thing' is not known"),
+        ("int sum(int", "expected ',' or ')'"),
         ("", "it has no name"),
     ] {
         let (status, text) = fuzz(function);

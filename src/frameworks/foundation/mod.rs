@@ -76,7 +76,7 @@ mod zone;
 use crate::dyld::Exports;
 use crate::machine::{Machine, Result, Role};
 
-pub use ns_exception::raise;
+pub use ns_exception::{raise, uncaught_words};
 pub use run_loop::main_loop;
 
 pub fn exports(e: &mut Exports) {

@@ -231,9 +231,16 @@ fn property_text(m: &mut Machine, this: Id, name: &str) -> Result<String> {
     Ok(String::from_utf16_lossy(&description_utf16(m, value)?))
 }
 
+/// How a report names an exception that nothing caught.
+pub fn uncaught_words(name: &str, reason: &str) -> String {
+    format!("uncaught exception {name}: {reason}")
+}
+
 fn report_uncaught(m: &mut Machine, this: Id) -> Result<()> {
     const PREFACE: &str = "*** Terminating app due to uncaught exception";
-    if let handler @ 1.. = m.state_mut::<UncaughtHandler>().0 {
+    if let handler @ 1.. = m.state_mut::<UncaughtHandler>().0
+        && !m.is_fuzzed()
+    {
         m.call::<()>(handler, (this,))?;
     }
     if !is_kind_of(m, this, CLASS)? {
@@ -254,6 +261,6 @@ fn report_uncaught(m: &mut Machine, this: Id) -> Result<()> {
             "{PREFACE} '{name}', reason: '{reason}'\n*** First throw call stack:\n(\n\t{stack}\n)"
         ),
     )?;
-    cxxabi::explain_termination(m, format!("uncaught exception {name}: {reason}"));
+    cxxabi::explain_termination(m, uncaught_words(&name, &reason));
     Ok(())
 }

@@ -1,11 +1,12 @@
 //! Failures that come of how the fuzzer used a class, and that no caller would bring about.
 
 use super::executor::Executor;
-use super::input::{Input, Place};
+use super::input::{Input, Place, Step};
 use super::knowledge::{Lesson, Passed, Slot};
 use super::method::{Method, Role};
 use super::outcome::{self, Failure, Outcome};
-use super::value::Kind;
+use super::target::Target;
+use super::value::{Kind, Value};
 use crate::machine::{Machine, Result};
 use crate::objc::inquiries::Inquiries;
 use crate::objc::{self, Class};
@@ -99,4 +100,85 @@ pub fn aftermath_of_wrong_class(executor: &mut Executor, input: &Input) -> Optio
     executor.run(input);
     let slot = executor.linked.progress.refused.get()?;
     Some(vec![Lesson::Rejects(slot, Passed::Instance)])
+}
+
+/// Whether Foundation or the runtime refused an object's class, and the argument at `place`, whose
+/// class is not declared, may well have brought that object. The latest run was of `input`.
+pub fn brings_a_wrong_class(
+    executor: &Executor,
+    input: &Input,
+    failure: &Failure,
+    place: &Place,
+) -> bool {
+    let target = executor.target();
+    let parameter = &target.methods[input.steps[place.step].method].parameters[place.argument];
+    let likely = parameter
+        .likely_class
+        .as_deref()
+        .filter(|_| place.path.is_empty());
+    let is_refusal =
+        failure.unanswered.is_some() || failure.message.contains("Invalid type in JSON write");
+    is_refusal
+        && match input.get(place) {
+            Some(&Value::Result(step)) => {
+                let yielded = executor.linked.progress.yielded.borrow();
+                let class = yielded.iter().find(|it| it.0 == input.steps[step].method);
+                let likely = likely.and_then(|name| target.classes.get_index_of(name));
+                class
+                    .is_some_and(|&(_, class)| !likely.is_some_and(|it| target.inherits(class, it)))
+            }
+            Some(&Value::Object(kind, _)) => {
+                kind != Kind::Plain
+                    && likely.is_some_and(|it| {
+                        !kind.is_a(it) && Kind::ALL.iter().any(|other| other.is_a(it))
+                    })
+            }
+            _ => false,
+        }
+}
+
+/// Whether an object may have been given itself to hold, if only by way of others.
+pub fn builds_a_cycle(target: &Target, input: &Input) -> bool {
+    let steps = &input.steps;
+    let is_result = |value: &Value| matches!(value, Value::Result(_));
+    let passes_one = |step: &Step| {
+        let receivers = usize::from(target.methods[step.method].role == Role::Instance);
+        step.arguments
+            .iter()
+            .skip(receivers)
+            .any(|value| value.any(&is_result))
+    };
+    if !steps.iter().any(passes_one) {
+        return false;
+    }
+    // What an instance method returns counts as a part of its receiver.
+    let mut owners = Vec::new();
+    // For each owner, a bit for each that it may reach.
+    let mut reached = vec![0u64; steps.len()];
+    for (position, step) in steps.iter().enumerate() {
+        let role = target.methods[step.method].role;
+        let (owner, passed) = match (role, &step.arguments[..]) {
+            (Role::Instance, [Value::Result(receiver), rest @ ..]) => (owners[*receiver], rest),
+            // It may well give the same object each time.
+            (Role::Class, none @ []) => {
+                let first = steps.iter().position(|it| it.method == step.method);
+                (first.unwrap_or(position), none)
+            }
+            (_, all) => (position, all),
+        };
+        owners.push(owner);
+        for (earlier, its_owner) in owners[..position].iter().enumerate() {
+            let is_it = |value: &Value| *value == Value::Result(earlier);
+            if passed.iter().any(|value| value.any(&is_it)) {
+                reached[owner] |= 1 << its_owner;
+            }
+        }
+    }
+    for middle in 0..steps.len() {
+        let onward = reached[middle];
+        for bits in reached.iter_mut().filter(|bits| **bits >> middle & 1 == 1) {
+            *bits |= onward;
+        }
+    }
+    (reached.iter().zip(0..)).any(|(bits, owner)| bits >> owner & 1 == 1)
 }

@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
+use super::excuses::builds_a_cycle;
 use super::halt::Halt;
 use super::input::Input;
 use super::knowledge::{Knowledge, Lesson, Passed};
-use super::lending::{Loan, Loaned};
-use super::messages::{Budgets, Linked, Unanswered};
+use super::lending::{AMPLE, Loan, Loaned};
+use super::messages::{Budgets, Linked, Unanswered, positions};
 use super::outcome::{self, Failure, Outcome, Signature};
 use super::rehearsal;
 use super::secrets::Secrets;
@@ -27,8 +29,11 @@ use crate::trace::Stream;
 use crate::vfs::{FileSystem, Links, Misses};
 use crate::{Emulator, Error, Options, dyld, expr, objc};
 
-/// A message costs about as much time as this many instructions.
-const SEND_COST: u64 = 200;
+/// About how many instructions take as long as the report on a fault, and the unwinding of host frames.
+const FAULT_EFFORT: u64 = 5000;
+
+const HURRY: u64 = 50;
+const LEAST_HURRIED_BUDGET: u64 = 200_000;
 
 /// What bounds a run.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -90,8 +95,9 @@ pub struct Executor {
     misses: Option<(Vec<String>, Misses)>,
     /// Whether some class has a method of each name, which is slow to find out.
     known_selectors: FxHashMap<String, bool>,
-    /// [`Machine::host_effort`] at the checkpoint.
-    effort_before: u64,
+    has_faulted: bool,
+    /// Of all of this machine's runs.
+    pub total_effort: u64,
 }
 
 impl Executor {
@@ -111,7 +117,8 @@ impl Executor {
             was_halted: false,
             misses: misses.map(|misses| (misses.take(), misses)),
             known_selectors: FxHashMap::default(),
-            effort_before: 0,
+            has_faulted: false,
+            total_effort: 0,
         };
         rehearsal::rehearse(&mut executor)?;
         executor.machine().tracer = tracer;
@@ -126,16 +133,37 @@ impl Executor {
         &self.linked.target
     }
 
-    /// Stands for the time that the latest run took. Unlike that, it is the same on every machine.
+    /// [`Linked::effort`] of the latest run.
     pub fn effort(&self) -> u64 {
-        let host_effort = self.emulator.machine.host_effort();
-        self.cost() + host_effort.saturating_sub(self.effort_before)
+        self.linked.effort(&self.emulator.machine) + u64::from(self.has_faulted) * FAULT_EFFORT
     }
 
-    /// What the latest run used of its budgets, and something for each message.
-    pub fn cost(&self) -> u64 {
-        self.linked.pacer.spent(&self.emulator.machine)
-            + self.linked.progress.sends.get() * SEND_COST
+    /// The effort of each step that the latest run reached. What followed the last is put down to
+    /// the one that is likeliest to have caused it.
+    pub fn step_efforts(&self, input: &Input) -> SmallVec<[u64; 8]> {
+        let (progress, mut before) = (&self.linked.progress, 0);
+        let marks = progress.efforts.borrow();
+        let steps = marks
+            .iter()
+            .map(|&mark| mark.saturating_sub(std::mem::replace(&mut before, mark)));
+        let mut efforts = SmallVec::from_iter(steps);
+        let rest = self.effort().saturating_sub(before);
+        let leaver = positions(progress.leavers.get()).last();
+        match efforts.len() {
+            reached if reached < input.steps.len() => efforts.push(rest),
+            0 => {}
+            all => efforts[leaver.unwrap_or(all - 1)] += rest,
+        }
+        efforts
+    }
+
+    /// Runs `body` with a budget that soon ends what is known to hang.
+    pub fn hurried<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = self.bounds.budget;
+        self.bounds.budget = (whole / HURRY).max(LEAST_HURRIED_BUDGET).min(whole);
+        let result = body(self);
+        self.bounds.budget = whole;
+        result
     }
 
     /// Lets runs go on for so long after the campaign's end.
@@ -179,7 +207,19 @@ impl Executor {
                 mask | u64::from(methods.contains(&step.method)) << position
             })
         };
-        self.run_within(input, mask(&knowledge.endless), mask(&knowledge.keeps_busy))
+        let run = |this: &mut Self| {
+            this.run_within(input, mask(&knowledge.endless), mask(&knowledge.keeps_busy))
+        };
+        if !builds_a_cycle(self.target(), input) {
+            return run(self);
+        }
+        // That such an input never ends would be no finding.
+        match self.hurried(run) {
+            Outcome::Failed(failure, _) if failure.kind == FaultKind::Budget => {
+                Outcome::WrongArgument(Vec::new())
+            }
+            outcome => outcome,
+        }
     }
 
     /// Leaves the machine as the run did, and its edges undrained.
@@ -199,11 +239,13 @@ impl Executor {
         m.console.take(Stream::Stdout);
         m.console.take(Stream::Stderr);
         let ended = m.reset().and_then(|()| {
-            self.effort_before = m.host_effort();
+            linked.progress.host_effort_before.set(m.host_effort());
             linked.pacer.begin(m, bounds.budget)?;
             m.limit_heap_growth(bounds.heap);
             m.enter(|m| linked.send_all(m, input, budgets))
         });
+        self.has_faulted = ended.is_err();
+        self.total_effort += self.effort();
         let step = self.linked.progress.step.get();
         let is_too_small =
             budgets.is_reduced(step) || self.linked.progress.leftovers.is_crowded.get();
@@ -251,8 +293,23 @@ impl Executor {
                 "an argument that must come from libdispatch".to_owned(),
             );
         }
+        if let Some(Loan {
+            what: Loaned::Object(passed),
+            slot,
+            ..
+        }) = self.tagged_loan_at(&fault)
+        {
+            return Outcome::WrongArgument(vec![Lesson::Rejects(slot, passed)]);
+        }
         let overflowed = self.overflowed_loan(&fault);
+        let culprit = fault.backtraces.first().and_then(|it| m.stub_name(it.pc));
+        let is_system_access =
+            fault.kind == FaultKind::BadAccess && culprit.is_some_and(|it| it.ends_with(']'));
         match overflowed.map(|loan| (loan.what, loan.slot)) {
+            // A system method has taken it for an instance of the class that it expects.
+            Some((Loaned::Object(passed), slot)) if is_system_access => {
+                return Outcome::WrongArgument(vec![Lesson::Rejects(slot, passed)]);
+            }
             Some((Loaned::Object(Passed::Made(Kind::Plain)), slot)) => {
                 return Outcome::WrongArgument(vec![Lesson::UsesIvars(slot)]);
             }
@@ -272,6 +329,7 @@ impl Executor {
             unanswered,
             overflows_empty_loan: overflowed
                 .is_some_and(|it| it.what == Loaned::Likely { is_empty: true }),
+            is_system_access,
             method,
         };
         Outcome::Failed(Box::new(failure), fault)
@@ -283,6 +341,23 @@ impl Executor {
         let mut lent = (loans.iter().map(|loan| loan.address)).chain([self.linked.callbacks.block]);
         (fault.kind, fault.defect) == (FaultKind::Abort, None)
             && lent.any(|address| address != 0 && fault.address == Some(address))
+    }
+
+    /// A tagged pointer whose ivars the fault sought, as if it were of another class.
+    fn tagged_loan_at(&self, fault: &Fault) -> Option<Loan> {
+        let address = fault
+            .address
+            .filter(|_| fault.kind == FaultKind::BadAccess)?;
+        let is_it = |loan: &&Loan| {
+            objc::Id(loan.address).is_tagged() && address.wrapping_sub(loan.address) < AMPLE
+        };
+        self.linked
+            .progress
+            .loans
+            .borrow()
+            .iter()
+            .find(is_it)
+            .copied()
     }
 
     fn overflowed_loan(&self, fault: &Fault) -> Option<Loan> {

@@ -6,20 +6,13 @@ use super::method::Method;
 use super::target::Target;
 use crate::dyld::c_name;
 use crate::encoding::Type;
-use crate::expr::{c_type_encoding, did_you_mean};
+use crate::expr::{Declaration, Dialect, c_type_encoding, c_type_essence, did_you_mean};
 use crate::inspect::Catalog;
 use crate::macho::{Export, Image};
 
 pub const HARNESS: &str = "LLVMFuzzerTestOneInput";
-const USUAL_PARAMETERS: &str = "const uint8_t *data, size_t size";
-const TYPE_WORDS: &[&str] = &[
-    "char", "double", "float", "int", "long", "short", "signed", "unsigned", "void",
-];
-/// Words that say nothing about how a value is passed.
-const IDLE_WORDS: &[&str] = &[
-    "const", "volatile", "restrict", "extern", "static", "inline", "nullable", "nonnull", "struct",
-    "union",
-];
+/// What follows the `(` of a function that is only named.
+const USUAL_PARAMETERS: &str = "const uint8_t *data, size_t size)";
 
 /// The name and offset of each function that the image exports or has a symbol for.
 pub fn functions_of(file: &Image) -> impl Iterator<Item = (&str, u64)> {
@@ -46,35 +39,23 @@ pub fn find(
     target: &Target,
     class: usize,
 ) -> Result<Method, String> {
-    let prototype = prototype.replace("extern \"C\"", "");
-    let prototype = prototype.trim().trim_end_matches(';').trim_end();
-    let (head, list) = match prototype.split_once('(') {
-        Some((head, rest)) => (head, rest.strip_suffix(')').ok_or("it must end with `)`")?),
-        None => (prototype, USUAL_PARAMETERS),
-    };
-    let (mut words, stars) = words_and_stars(head)?;
-    let name = words.pop().ok_or("it has no name")?;
-    let result = match words.iter().all(|it| is_idle(it)) {
-        true => "v".to_owned(),
-        false => encoding(&words, stars, target)?,
-    };
-    let mut declarations = split_parameters(list);
-    let is_variadic = declarations.pop_if(|last| *last == "...").is_some();
-    if matches!(declarations[..], [""] | ["void"]) {
-        declarations.clear();
-    }
+    let declaration = declaration(prototype, target)?;
+    let parse = |encoding: &str| Type::parse(encoding).map_err(|error| error.to_string());
     let (mut keywords, mut types) = (Vec::new(), Vec::new());
-    for declaration in declarations {
-        let (keyword, encoding) = parameter(declaration, target)?;
-        keywords.push(keyword);
-        types.push(Type::parse(encoding).map_err(|error| error.to_string())?);
+    for (name, encoding) in &declaration.parameters {
+        // As in `(const void *p, size_t n)`.
+        keywords.push(if encoding == "Q" && name.len() <= 2 {
+            "size"
+        } else {
+            name
+        });
+        types.push(parse(encoding)?);
     }
-    let result = Type::parse(result).map_err(|error| error.to_string())?;
-    let (name, address) = look_up(&name, catalog)?;
-    let keywords = Vec::from_iter(keywords.iter().map(String::as_str));
+    let result = parse(&declaration.result)?;
+    let (name, address) = look_up(&declaration.name, catalog)?;
     let mut function = Method::function(name, class, address, &keywords, types, result)
         .map_err(|shortfall| shortfall.reason)?;
-    function.may_be_variadic = is_variadic;
+    function.may_be_variadic = declaration.is_variadic;
     Ok(function)
 }
 
@@ -98,96 +79,42 @@ fn look_up<'a>(name: &str, catalog: &'a Catalog) -> Result<(&'a str, u64), Strin
     })
 }
 
-/// At the commas that no parentheses enclose.
-fn split_parameters(list: &str) -> Vec<&str> {
-    let mut depth = 0;
-    let parts = list.split(|c| {
-        depth += i32::from(c == '(' || c == '<') - i32::from(c == ')' || c == '>');
-        c == ',' && depth == 0
-    });
-    parts.map(str::trim).collect()
-}
-
-fn is_idle(word: &str) -> bool {
-    let is_annotation = word.starts_with('_') && word != "_Bool" && !word.starts_with("__CF");
-    IDLE_WORDS.contains(&word) || is_annotation
-}
-
-/// An array parameter is a pointer, and protocols and generic arguments do not matter.
-fn words_and_stars(text: &str) -> Result<(Vec<String>, usize), String> {
-    let (mut plain, mut depth) = (String::new(), 0);
-    for c in text.chars() {
-        match c {
-            '<' | '[' => {
-                plain.push(if c == '[' && depth == 0 { '*' } else { ' ' });
-                depth += 1;
-            }
-            '>' | ']' => depth -= 1,
-            _ if depth > 0 => {}
-            '*' | '_' | '$' => plain.push(c),
-            _ if c.is_alphanumeric() || c.is_whitespace() => plain.push(c),
-            _ => return Err(format!("`{}` is no C declaration", text.trim())),
-        }
+fn declaration(prototype: &str, target: &Target) -> Result<Declaration, String> {
+    let text = prototype.replace("extern \"C\"", "");
+    let text = text.trim().trim_end_matches(';');
+    let (head, list) = text.split_once('(').unwrap_or((text, USUAL_PARAMETERS));
+    if head.trim().is_empty() {
+        return Err("it has no name".to_owned());
     }
-    let words = plain.split(|c: char| c == '*' || c.is_whitespace());
-    let words = words.filter(|it| !it.is_empty()).map(str::to_owned);
-    Ok((words.collect(), plain.matches('*').count()))
-}
-
-/// Gives its name and its type's encoding.
-fn parameter(declaration: &str, target: &Target) -> Result<(String, String), String> {
-    if let Some((_, rest)) = declaration.split_once('(') {
-        let is_block = rest.trim_start().starts_with('^');
-        return Ok((String::new(), if is_block { "@?" } else { "^?" }.to_owned()));
-    }
-    let (mut words, stars) = words_and_stars(declaration)?;
-    let telling = words
-        .iter()
-        .filter(|it| !is_idle(it) && *it != "enum")
-        .count();
-    let name = words.pop_if(|last| telling > 1 && !TYPE_WORDS.contains(&last.as_str()));
-    let mut name = name.unwrap_or_default();
-    if stars == 0 && name.len() <= 2 && words.iter().any(|it| it == "size_t") {
-        name = "size".to_owned();
-    }
-    Ok((name, encoding(&words, stars, target)?))
-}
-
-fn encoding(all_words: &[String], stars: usize, target: &Target) -> Result<String, String> {
-    let has = |word: &str| all_words.iter().any(|it| it == word);
-    let is_needless = |word: &str| is_idle(word) || word == "int" && (has("long") || has("short"));
-    let words = Vec::from_iter(all_words.iter().filter(|it| !is_needless(it)).cloned());
-    let name = words.join(" ");
-    let known = match name.as_str() {
-        _ if has("enum") => "int",
-        "_Bool" | "Boolean" => "bool",
-        "signed" | "SInt32" => "int",
-        "signed char" => "int8_t",
-        "UInt8" | "Byte" | "u_char" | "u_int8_t" => "uint8_t",
-        "UInt16" | "UniChar" | "u_int16_t" => "uint16_t",
-        "UInt32" | "uint" | "u_int" | "u_int32_t" => "uint32_t",
-        "UInt64" | "uintptr_t" | "u_long" | "u_int64_t" => "uint64_t",
-        "CFIndex" | "SInt64" | "off_t" | "intptr_t" | "ptrdiff_t" => "int64_t",
-        "CFTypeRef" | "CFPropertyListRef" => "id",
-        other => other,
+    let has_result = head.trim().contains([' ', '\t', '\n', '*']);
+    let result = if has_result { "" } else { "void " };
+    let dialect = Dialect {
+        encode: &|words, stars| encoding(words, stars, target),
+        function_pointer: "^?",
     };
-    let known = Vec::from_iter(known.split(' ').map(str::to_owned));
-    let pointers = |stars: usize| "^".repeat(stars);
-    if let Some(stem) = known.concat().strip_suffix("Ref") {
+    Declaration::parse_in(&format!("{result}{head}({list}"), dialect).map_err(|error| error.message)
+}
+
+/// Unlike an expression, the fuzzer needs to know an object's class, and what it may write to.
+fn encoding(words: &[String], stars: usize, target: &Target) -> Option<String> {
+    let (name, pointers) = (c_type_essence(words), |stars: usize| "^".repeat(stars));
+    if name.is_empty() || name.contains(' ') && c_type_encoding(words, 0).is_none() {
+        return None;
+    }
+    let is_any_object = ["CFTypeRef", "CFPropertyListRef"].contains(&name.as_str());
+    if let Some(stem) = name.strip_suffix("Ref").filter(|_| !is_any_object) {
         // Of these the fuzzer makes only what Foundation bridges.
-        return Ok(format!("{}^{{__{stem}=}}", pointers(stars)));
+        return Some(format!("{}^{{__{stem}=}}", pointers(stars)));
     }
-    if c_type_encoding(&known, 0).is_some() {
-        let constness = if has("const") && stars > 0 { "r" } else { "" };
-        return Ok(constness.to_owned() + &c_type_encoding(&known, stars).unwrap_or_default());
+    if c_type_encoding(words, 0).is_some() {
+        let is_const = stars > 0 && words.iter().any(|word| word == "const");
+        return Some(if is_const { "r" } else { "" }.to_owned() + &c_type_encoding(words, stars)?);
     }
-    let is_class = name.starts_with("NS") || target.all_classes.contains(&name);
-    match stars {
-        _ if words.len() != 1 => Err(format!("`{}` is no type", all_words.join(" "))),
-        0 => Err(format!(
-            "the type {name} is unknown; write what it stands for, such as int"
-        )),
-        _ if is_class => Ok(format!("{}@\"{name}\"", pointers(stars - 1))),
-        _ => Ok(format!("{}{{{name}=}}", pointers(stars))),
-    }
+    let outer_stars = stars.checked_sub(1)?;
+    Some(
+        match name.starts_with("NS") || target.all_classes.contains(&name) {
+            true => format!("{}@\"{name}\"", pointers(outer_stars)),
+            false => format!("{}{{{name}=}}", pointers(stars)),
+        },
+    )
 }

@@ -13,8 +13,6 @@ use super::want::Want;
 const MAX_DEPTH: u32 = 3;
 /// What has been learnt is ignored once in so many times, as it may hold only for some inputs.
 const DOUBT: u32 = 32;
-/// After so many methods that were too dear, the next is taken whatever it costs.
-const MAX_REDRAWS: u32 = 8;
 /// Any object answers these with an object.
 const HARMLESS_SELECTORS: &[&str] = &["self", "description"];
 
@@ -54,15 +52,7 @@ impl<'a> Generator<'a> {
 
     /// Adds a selected message, most often to an object that is there already.
     pub fn add_message(&mut self) {
-        let mut method = self.choose_method();
-        for _ in 0..MAX_REDRAWS {
-            let (prices, rng) = (&self.knowledge.prices, &mut self.scalars.rng);
-            if method.is_none_or(|it| prices.allow(&self.input, it, rng)) {
-                break;
-            }
-            method = self.choose_method();
-        }
-        if let Some(method) = method {
+        if let Some(method) = self.choose_method() {
             self.add_step(method);
         }
     }
@@ -210,10 +200,14 @@ impl<'a> Generator<'a> {
 
     fn object(&mut self, declared: Option<&str>, slot: Slot) -> Option<Value> {
         if let Some(name) = declared.filter(|&name| name != "NSObject") {
-            return match self.target.classes.get_index_of(name) {
-                Some(class) => self.instance_of(class, slot),
-                None => self.made_of_some_kind(slot, |kind| kind.is_a(name)),
-            };
+            return self.object_of_class(name, slot);
+        }
+        let parameter = &self.target.methods[slot.method].parameters[slot.parameter];
+        if let Some(name) = parameter.likely_class.as_ref().filter(|_| !slot.is_element)
+            && !self.scalars.one_in(4)
+            && let Some(object) = self.object_of_class(name, slot)
+        {
+            return Some(object);
         }
         let learnt = self
             .knowledge
@@ -232,6 +226,13 @@ impl<'a> Generator<'a> {
         instance
             .or_else(|| self.made_of_some_kind(slot, |_| true))
             .or_else(|| self.learnt_instance(learnt, slot))
+    }
+
+    fn object_of_class(&mut self, name: &str, slot: Slot) -> Option<Value> {
+        match self.target.classes.get_index_of(name) {
+            Some(class) => self.instance_of(class, slot),
+            None => self.made_of_some_kind(slot, |kind| kind.is_a(name)),
+        }
     }
 
     fn learnt_instance(&mut self, classes: &[usize], slot: Slot) -> Option<Value> {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::input::Input;
 use super::leads::Leads;
 use super::material::Material;
-use super::prices::Prices;
+use super::prices::{Prices, Temper};
 use super::survey::Survey;
 use super::target::Target;
 use super::value::Kind;
@@ -136,7 +136,8 @@ pub struct Knowledge {
     /// Methods whose leftovers are known to go on, and so are left off sooner.
     pub keeps_busy: FxHashSet<usize>,
     pub prices: Prices,
-    entry_lottery: Lottery,
+    patient_lottery: Lottery,
+    hasty_lottery: Lottery,
     method_lottery: Lottery,
 }
 
@@ -155,8 +156,9 @@ impl Knowledge {
             endless: FxHashSet::default(),
             leaves_work: FxHashSet::default(),
             keeps_busy: FxHashSet::default(),
-            prices: Prices::default(),
-            entry_lottery: Lottery::default(),
+            prices: Prices::new(target.methods.len()),
+            patient_lottery: Lottery::default(),
+            hasty_lottery: Lottery::default(),
             method_lottery: Lottery::default(),
         };
         for (class, definition) in target.classes.values().enumerate() {
@@ -169,22 +171,26 @@ impl Knowledge {
     }
 
     pub fn begin_round(&mut self, round: u64, target: &Target) {
-        // Each entry gets about the same time, however long it runs.
-        let entry_weight = |entry: &Entry| {
+        let weight = |entry: &Entry| {
             let is_fresh = round <= entry.round + FRESH_ROUNDS;
             let factor = |applies: bool, weight: u64| if applies { weight } else { 1 };
-            (1 << 32) / (entry.cost + 1000)
+            (1 << 42) / (entry.cost + 1000)
                 * factor(is_fresh, FRESH_WEIGHT)
                 * factor(entry.has_new_edge, NEW_EDGE_WEIGHT)
         };
-        self.entry_lottery = Lottery::new(self.corpus.iter().map(entry_weight));
-        self.prices = Prices::of(self, target);
+        let hasty_weight = |entry: &Entry| weight(entry) / self.prices.estimate(&entry.input);
+        self.patient_lottery = Lottery::new(self.corpus.iter().map(weight));
+        self.hasty_lottery = Lottery::new(self.corpus.iter().map(hasty_weight));
         let method_weight = |&method: &usize| 16 / (1 + self.troubles[method] / 256);
         self.method_lottery = Lottery::new(target.selected.iter().map(method_weight));
     }
 
-    pub fn draw_entry(&self, rng: &mut fastrand::Rng) -> Option<&Entry> {
-        Some(&self.corpus[self.entry_lottery.draw(rng)?])
+    pub fn draw_entry(&self, temper: Temper, rng: &mut fastrand::Rng) -> Option<&Entry> {
+        let lottery = match temper {
+            Temper::Patient => &self.patient_lottery,
+            Temper::Hasty => &self.hasty_lottery,
+        };
+        Some(&self.corpus[lottery.draw(rng)?])
     }
 
     pub fn draw_method(&self, rng: &mut fastrand::Rng, target: &Target) -> Option<usize> {

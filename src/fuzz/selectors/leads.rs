@@ -3,7 +3,7 @@
 //! A key, its type and its value must often all be right before a run takes a new edge. So an
 //! answer's run is surveyed in turn, and followed for as long as it raises new questions.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::document::{Node, Path};
 use super::executor::Executor;
 use super::input::Input;
+use super::prices::Credit;
 use super::questions::{Answers, Focus, Question, Site, questions};
 use super::samples::Seed;
 use super::survey::Survey;
@@ -24,6 +25,12 @@ const MAX_CLASSES_OF_A_KEY: usize = 8;
 /// A method's first runs with each form of argument are surveyed, and then one run in so many.
 const FIRST_SURVEYS: u8 = 3;
 const SURVEY_INTERVAL: u64 = 128;
+const SURVEY_EFFORT: u64 = 1000;
+/// Answers get one part of the effort for so many that go into other inputs, and a little for each
+/// of those. The first few are free, as a small target may need no more.
+const FIRST_EFFORT: u64 = 20_000_000;
+const OTHER_PARTS: u64 = 8;
+const EFFORT_FOR_EACH_INPUT: u64 = 400;
 
 /// The line of answers that descends from one input. Each question is asked once in it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,6 +67,11 @@ pub struct Report {
 }
 
 impl Answer {
+    /// What its run and its survey are likely to take.
+    fn effort(&self) -> u64 {
+        self.survey.effort + SURVEY_EFFORT
+    }
+
     pub fn input(&self) -> Input {
         let part = &self.survey.parts[self.part];
         let mut root = part.root.clone();
@@ -123,12 +135,44 @@ fn forms(input: &Input) -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
+/// Answers of each order of cost take turns, so that the cheap ones do not wait for the dear ones.
+#[derive(Default)]
+struct Queue {
+    /// With the effort that has been given to each order.
+    orders: BTreeMap<u32, (u64, VecDeque<Answer>)>,
+    len: usize,
+}
+
+impl Queue {
+    fn extend(&mut self, answers: impl Iterator<Item = Answer>) {
+        for answer in answers {
+            let least_given = self.orders.values().map(|it| it.0).min().unwrap_or(0);
+            let order = self.orders.entry(answer.effort().ilog2() / 2);
+            let (_, waiting) = order.or_insert_with(|| (least_given, VecDeque::new()));
+            waiting.push_back(answer);
+            self.len += 1;
+        }
+    }
+
+    fn pop(&mut self) -> Option<Answer> {
+        let (&order, (given, waiting)) = self.orders.iter_mut().min_by_key(|(_, it)| it.0)?;
+        let answer = waiting.pop_front()?;
+        *given += answer.effort();
+        if waiting.is_empty() {
+            self.orders.remove(&order);
+        }
+        self.len -= 1;
+        Some(answer)
+    }
+}
+
 pub struct Leads {
     /// The topics of the campaign's questions, alone and with each quest.
     asked: FxHashSet<(u64, Option<Quest>)>,
     /// Answers to questions that are new to the campaign.
-    novel: VecDeque<Answer>,
-    routine: VecDeque<Answer>,
+    novel: Queue,
+    routine: Queue,
+    credit: Credit,
     /// The classes that the value of each key has been expected to have.
     expected: FxHashMap<String, Vec<String>>,
     /// For each method, how often it has been surveyed with each form.
@@ -139,8 +183,9 @@ impl Leads {
     pub fn new(target: &Target) -> Self {
         Self {
             asked: FxHashSet::default(),
-            novel: VecDeque::new(),
-            routine: VecDeque::new(),
+            novel: Queue::default(),
+            routine: Queue::default(),
+            credit: Credit::of(FIRST_EFFORT),
             expected: FxHashMap::default(),
             surveys: vec![[0; FORMS]; target.methods.len()],
         }
@@ -179,9 +224,9 @@ impl Leads {
         }
         for question in questions {
             let is_novel =
-                self.novel.len() < MAX_WAITING && self.asked.insert((question.topic, None));
+                self.novel.len < MAX_WAITING && self.asked.insert((question.topic, None));
             let is_wanted =
-                is_novel || repeats && question.recurs && self.routine.len() < MAX_WAITING;
+                is_novel || repeats && question.recurs && self.routine.len < MAX_WAITING;
             if !is_wanted || !self.asked.insert((question.topic, Some(quest))) && !is_novel {
                 continue;
             }
@@ -214,17 +259,26 @@ impl Leads {
     }
 
     pub fn has_news(&self) -> bool {
-        !self.novel.is_empty()
+        self.novel.len > 0
+    }
+
+    /// For inputs that were no answers.
+    pub fn earn(&mut self, inputs: u64, effort: u64) {
+        (self.credit).earn(effort / OTHER_PARTS + inputs * EFFORT_FOR_EACH_INPUT);
     }
 
     /// Up to half of a round, of which a quarter of the round may be routine.
-    pub fn take(&mut self, round: usize) -> impl Iterator<Item = Lead> {
-        let novel = self.novel.len().min(round / 2);
-        let routine = (self.routine.len().min(round / 4)).min(round / 2 - novel);
-        let answers = self
-            .novel
-            .drain(..novel)
-            .chain(self.routine.drain(..routine));
-        answers.map(Lead::Answer)
+    pub fn take(&mut self, round: usize) -> Vec<Lead> {
+        let (mut leads, mut routine) = (Vec::new(), 0..round / 4);
+        while leads.len() < round / 2 && self.credit.is_left() {
+            let next =
+                (self.novel.pop()).or_else(|| routine.next().and_then(|_| self.routine.pop()));
+            let Some(answer) = next else {
+                break;
+            };
+            self.credit.spend(answer.effort());
+            leads.push(Lead::Answer(answer));
+        }
+        leads
     }
 }

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
+use super::calling::call;
 use super::halt::Pacer;
 use super::input::{Input, Step};
 use super::knowledge::{Passed, Slot};
@@ -19,13 +20,11 @@ use super::target::Target;
 use super::value::{Kind, Value};
 use super::want::Want;
 use crate::dyld;
-use crate::machine::{
-    Argument, ArgumentList, Machine, Next, Result, Role as StubRole, Shape, Stop, function_body,
-};
+use crate::machine::{Machine, Next, Result, Role as StubRole, Stop, function_body};
 use crate::objc::{self, Class, Id, Imp, Sel};
 
-/// Ends the list of a method that may be variadic.
-const ZERO: Argument = (Shape::POINTER, &[0; 8]);
+/// A message costs about as much time as this many instructions.
+const SEND_COST: u64 = 200;
 
 /// The target as one machine has it.
 pub struct Linked {
@@ -36,6 +35,9 @@ pub struct Linked {
     pub uninitialized: FxHashMap<usize, Shortfall>,
     pub positions: FxHashMap<Class, usize>,
     pub selectors: Vec<Sel>,
+    pub alloc: Sel,
+    /// The token of an autorelease pool that is empty at the checkpoint.
+    pub pool: u64,
     pub callbacks: Callbacks,
     pub progress: Rc<Progress>,
     pub pacer: Pacer,
@@ -78,6 +80,10 @@ pub struct Progress {
     /// One past the last step while the objects are released. In a pause, a step that left work.
     pub step: Cell<usize>,
     pub sends: Cell<u64>,
+    /// [`Machine::host_effort`] at the checkpoint.
+    pub host_effort_before: Cell<u64>,
+    /// [`Linked::effort`] at the end of each step.
+    pub efforts: RefCell<Vec<u64>>,
     /// A bit for each step whose message has been sent.
     sent: Cell<u64>,
     /// A bit for each step that has left work behind.
@@ -113,6 +119,7 @@ impl Progress {
     pub fn clear(&self) {
         self.step.set(0);
         self.sends.set(0);
+        self.efforts.borrow_mut().clear();
         self.sent.set(0);
         self.leavers.set(0);
         self.leftovers.clear();
@@ -216,6 +223,18 @@ fn kind_of(m: &mut Machine, class: Class) -> Result<Option<Kind>> {
 }
 
 impl Linked {
+    /// What the run has used of its budgets, and something for each message.
+    pub fn cost(&self, m: &Machine) -> u64 {
+        self.pacer.spent(m) + self.progress.sends.get() * SEND_COST
+    }
+
+    /// Stands for the time that the run has taken. Unlike that, it is the same on every machine.
+    pub fn effort(&self, m: &Machine) -> u64 {
+        self.cost(m)
+            + m.host_effort()
+                .saturating_sub(self.progress.host_effort_before.get())
+    }
+
     /// Each step has an autorelease pool. Work that is left behind runs where a step pauses, and
     /// when the objects have been released.
     pub fn send_all(&self, m: &mut Machine, input: &Input, budgets: Budgets) -> Result<()> {
@@ -227,11 +246,13 @@ impl Linked {
         };
         let at_start = Backlog::of(m);
         let (mut backlog, mut results) = (at_start, SmallVec::<[Id; 16]>::new());
+        let mut pool = self.pool;
         for (position, step) in input.steps.iter().enumerate() {
             let mut result = Id::NIL;
             for _ in 0..step.times {
                 begin(m, position)?;
-                result = objc::with_pool(m, |m| self.send(m, step, &results))?;
+                result = self.send(m, step, &results)?;
+                pool = objc::renew_pool(m, pool)?;
                 progress
                     .leftovers
                     .settle(m, &self.pacer, budgets.share(position))?;
@@ -251,18 +272,17 @@ impl Linked {
                 self.pause(m, input, position, budgets)?;
                 backlog = Backlog::of(m);
             }
+            progress.efforts.borrow_mut().push(self.effort(m));
         }
         begin(m, input.steps.len())?;
         m.begin_path();
-        objc::with_pool(m, |m| {
-            for &result in results.iter().rev().filter(|result| !result.is_nil()) {
-                let is_lent = (progress.loans.borrow().iter()).any(|loan| loan.address == result.0);
-                if !is_lent {
-                    objc::release(m, result)?;
-                }
+        for &result in results.iter().rev().filter(|result| !result.is_nil()) {
+            let is_lent = (progress.loans.borrow().iter()).any(|loan| loan.address == result.0);
+            if !is_lent {
+                objc::release(m, result)?;
             }
-            Ok(())
-        })?;
+        }
+        objc::renew_pool(m, pool)?;
         if self.always_pauses || progress.leavers.get() != 0 || Backlog::of(m) != at_start {
             self.pause(m, input, input.steps.len(), budgets)?;
         }
@@ -309,6 +329,10 @@ impl Linked {
             .set(progress.sent.get() | 1 << progress.step.get());
         if !self.reach[method].get().contains(Reach::ENTERED) {
             self.note(method, Reach::SENT);
+            // The system's -init is never entered.
+            if self.target.methods[method].is_plain_initializer {
+                return;
+            }
             // A wrecked receiver is for the send to report.
             if self.leads_to(m, method, receiver).unwrap_or(false) {
                 self.note(method, Reach::ENTERED);
@@ -325,11 +349,6 @@ impl Linked {
             (Role::Class, class) => class.metaclass(m)?,
             (_, class) => class,
         };
-        // As with an inherited -init, which is never entered and so is asked about in each run.
-        let cached = objc::cached_imp(m, receiver.class(m)?, selector);
-        if cached.is_some_and(|imp| dyld::image_containing(m, imp.0).is_none()) {
-            return Ok(false);
-        }
         let answer = receiver.class(m)?.method(m, selector)?;
         let imp = answer.map(|it| it.imp(m)).transpose()?;
         Ok(answer == class.method(m, selector)?
@@ -344,8 +363,11 @@ impl Linked {
             .iter()
             .map(|it| it.ty.size as usize)
             .sum::<usize>();
-        let mut bytes: SmallVec<[u8; 64]> = smallvec![0; size + method.result.size as usize];
-        let (values, result) = bytes.split_at_mut(size);
+        let (mut small, mut large) = ([0; 64], Vec::new());
+        let values = small.get_mut(..size).unwrap_or_else(|| {
+            large.resize(size, 0);
+            &mut large
+        });
         self.note(step.method, Reach::TRIED);
         if !m.internally(|m| self.write_arguments(m, step, results, values))? {
             return Ok(Id::NIL);
@@ -355,42 +377,15 @@ impl Linked {
         let receiver: u64 = match method.role {
             Role::Class => class.0,
             Role::Function => method.address.unwrap_or_default(),
-            Role::Initializer => objc::send(m, class, "alloc", ())?,
+            Role::Initializer => objc::send_selector(m, class.into(), self.alloc, ())?,
             Role::Instance => bytemuck::pod_read_unaligned(&values[..8]),
         };
         self.note_send(m, step.method, Id(receiver));
-        let code = match method.role {
-            Role::Function => receiver,
-            _ => objc::messenger_address(m),
-        };
-        let (receiver, selector) = (
-            receiver.to_le_bytes(),
-            self.selectors[step.method].0.to_le_bytes(),
-        );
-        let mut arguments = ArgumentList::new();
-        if method.role != Role::Function {
-            arguments.extend([
-                (Shape::POINTER, &receiver[..]),
-                (Shape::POINTER, &selector[..]),
-            ]);
-        }
-        let mut rest = &*values;
-        for (position, parameter) in method.parameters.iter().enumerate() {
-            let value;
-            (value, rest) = rest.split_at(parameter.ty.size as usize);
-            if position > 0 || method.role != Role::Instance {
-                arguments.push((parameter.shape, value));
-            }
-        }
-        if method.may_be_variadic {
-            crate::machine::abi::use_up_registers(&mut arguments);
-            arguments.extend([ZERO; 2]);
-        }
-        m.call_with(code, &arguments, method.result_shape, result)?;
+        let first = call(m, method, receiver, self.selectors[step.method], values)?;
         if !method.result.is_object() {
             return Ok(Id::NIL);
         }
-        let object: Id = bytemuck::pod_read_unaligned(result);
+        let object = Id(first);
         if !object.is_nil() {
             self.note(step.method, Reach::GAVE_OBJECT);
         } else if m.has_hit_heap_limit() {

@@ -50,6 +50,8 @@ pub struct Parameter {
     /// The part of the selector before it, or its name, in lower case.
     pub keyword: String,
     pub names_a_file: bool,
+    /// For an object of no declared class, the one that its keyword suggests.
+    pub likely_class: Option<String>,
 }
 
 #[derive(Clone)]
@@ -70,6 +72,8 @@ pub struct Method {
     pub address: Option<u64>,
     /// It is inherited, by a class that has an `objc_direct` initializer of its own.
     pub skips_initializer: bool,
+    /// It is -init, for a class that neither declares nor inherits an initializer of the images'.
+    pub is_plain_initializer: bool,
 }
 
 /// Clang encodes a vector as nothing at all.
@@ -97,6 +101,7 @@ fn parameters(keywords: &[&str], types: Vec<Type>) -> Result<Vec<Parameter>, Sho
             ty,
             want,
             keyword,
+            likely_class: None,
             names_a_file: ["path", "file", "url"]
                 .iter()
                 .any(|it| telling.contains(it)),
@@ -144,6 +149,16 @@ impl Method {
         )
     }
 
+    /// `guess` is given a keyword.
+    pub fn guess_classes<'a>(&mut self, guess: impl Fn(&str) -> Option<&'a str>) {
+        let passed = (self.parameters.iter_mut()).skip(usize::from(self.role == Role::Instance));
+        for (parameter, keyword) in passed.zip(self.selector.split(':')) {
+            if parameter.want == Want::Object(None) {
+                parameter.likely_class = guess(keyword).map(str::to_owned);
+            }
+        }
+    }
+
     pub fn function(
         name: &str,
         class: usize,
@@ -165,11 +180,15 @@ impl Method {
             may_be_variadic: false,
             address: Some(address),
             skips_initializer: false,
+            is_plain_initializer: false,
         })
     }
 
     pub fn plain_initializer(class_name: &str, class: usize) -> Option<Self> {
-        Self::from_encoding(class_name, class, false, "init", "@@:", None).ok()
+        Some(Self {
+            is_plain_initializer: true,
+            ..Self::from_encoding(class_name, class, false, "init", "@@:", None).ok()?
+        })
     }
 
     pub fn inherited_by(&self, class_name: &str, class: usize) -> Self {
@@ -238,6 +257,7 @@ impl Method {
                 .any(|it| last_keyword.ends_with(it)),
             address: None,
             skips_initializer: false,
+            is_plain_initializer: false,
         })
     }
 }

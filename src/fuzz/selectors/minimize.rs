@@ -185,6 +185,10 @@ impl<F: FnMut(&Input) -> Option<bool>> Minimizer<F> {
                 Some(Value::Bytes(bytes)) => {
                     self.shorten(&place, bytes, Some(b'a'), 1, Value::Bytes)
                 }
+                // It may be only its length in UTF-8 that matters.
+                Some(Value::Text(text))
+                    if !text.is_ascii()
+                        && self.accepts_at(&place, Value::Text("a".repeat(text.len()))) => {}
                 Some(Value::Text(text)) => {
                     let rebuild = |chars: Vec<char>| Value::Text(chars.into_iter().collect());
                     self.shorten(&place, text.chars().collect(), Some('a'), 1, rebuild);

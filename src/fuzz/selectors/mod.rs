@@ -1,5 +1,6 @@
 //! Sends an image's classes sequences of messages, guided by coverage.
 
+mod calling;
 mod campaign;
 mod constants;
 mod coverage;
@@ -24,6 +25,7 @@ mod messages;
 mod method;
 mod minimize;
 mod mutate;
+mod naming;
 mod origin;
 mod outcome;
 mod prices;

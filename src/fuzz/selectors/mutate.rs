@@ -8,6 +8,7 @@ use super::input::{Input, MAX_STEPS, MAX_TIMES, Step};
 use super::knowledge::{Entry, Knowledge, Slot};
 use super::leads::Lead;
 use super::method::Role;
+use super::prices::Temper;
 use super::samples::Seed;
 use super::scalars::{MAX_BYTES, Scalars, truncate};
 use super::survey::Survey;
@@ -21,6 +22,9 @@ const MAX_SIZE_WITH_SAMPLES: usize = 2 << 20;
 const USUAL_GROWTH: usize = 256;
 /// Markup takes room.
 const DOCUMENT_GROWTH: usize = 1024;
+
+/// After so many inputs that were too dear, the cheapest of them is taken.
+const MAX_ATTEMPTS: usize = 8;
 
 fn size_of_input(input: &Input) -> usize {
     let size = |step: &Step| step.size() * step.times as usize;
@@ -53,9 +57,34 @@ fn generator<'a>(
 /// The input depends on nothing but these. It has at most `max_sends` messages.
 pub fn next_input(target: &Target, knowledge: &Knowledge, seed: u64, max_sends: u64) -> Input {
     let mut rng = Rng::with_seed(seed);
-    let parent = (rng.u32(..8) != 0)
-        .then(|| knowledge.draw_entry(&mut rng))
+    let (temper, has_parent) = match rng.u32(..16) {
+        0 => (Temper::Patient, false),
+        1 | 2 => (Temper::Patient, true),
+        _ => (Temper::Hasty, true),
+    };
+    let parent = has_parent
+        .then(|| knowledge.draw_entry(temper, &mut rng))
         .flatten();
+    let (prices, mut refused) = (&knowledge.prices, Vec::new());
+    let usual_price = prices.estimate(parent.map_or(&Input::default(), |entry| &entry.input));
+    while refused.len() < MAX_ATTEMPTS {
+        let input = offspring(target, knowledge, rng.fork(), parent, max_sends);
+        if prices.allow(&input, usual_price, temper, &mut rng) {
+            return input;
+        }
+        refused.push(input);
+    }
+    let cheapest = refused.into_iter().min_by_key(|it| prices.estimate(it));
+    cheapest.unwrap_or_default()
+}
+
+fn offspring(
+    target: &Target,
+    knowledge: &Knowledge,
+    rng: Rng,
+    parent: Option<&Entry>,
+    max_sends: u64,
+) -> Input {
     let mut generator = generator(target, knowledge, rng, parent);
     // Collections that lack nothing are changed as well in the usual way.
     let has_structure = |survey: &&Survey| {
@@ -183,7 +212,10 @@ impl Generator<'_> {
 
     /// Appends another entry, whose messages go to this input's objects where they can.
     fn splice(&mut self) {
-        let Some(other) = self.knowledge.draw_entry(&mut self.scalars.rng) else {
+        let Some(other) = self
+            .knowledge
+            .draw_entry(Temper::Patient, &mut self.scalars.rng)
+        else {
             return;
         };
         let yields = |step: &Step| self.knowledge.yields[step.method];

@@ -67,6 +67,8 @@ pub struct Failure {
     /// Set for an overflow of a string or buffer of the fuzzer's that is empty, and whose length
     /// the method may not have been told.
     pub overflows_empty_loan: bool,
+    /// It is a bad access by one of the system's methods.
+    pub is_system_access: bool,
     /// The method whose message was being sent.
     pub method: Option<usize>,
 }

@@ -1,47 +1,122 @@
-//! What each method costs to send, with all that it needs.
+//! What each method costs to send, and how the campaign's time is shared out.
 //!
-//! A cheap entry of the corpus is chosen more often than a dear one, so that each gets about the same
-//! time. That holds only if what is made from a cheap one is seldom dear.
+//! A cheap entry of the corpus is chosen more often than a dear one. That saves time only if what is
+//! made from a cheap one is seldom dear.
+
+use rustc_hash::FxHashMap;
 
 use super::input::Input;
-use super::knowledge::Knowledge;
-use super::target::Target;
 
-/// A method may cost this many times what the input does, and still always be added.
+/// What any input is taken to cost besides its messages.
+const LEAST_PRICE: u64 = 1000;
+/// An input may cost this many times what its parent does, and still always be tried.
 const SLACK: u64 = 2;
-/// What any input is taken to cost.
-const LEAST_PRICE: u64 = 2000;
-/// A method that has ended this many runs, and is in no entry, is priced by its receiver.
-const FAIR_TRIAL: u64 = 8;
+/// Until so many inputs have had a method, one that has it is tried whatever it costs.
+const FAIR_TRIAL: u64 = 4;
 
-/// Zero where nothing is known, so that such a method is soon tried.
+/// How much an input's price counts against it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Temper {
+    /// Each entry gets about the same time, however long it runs.
+    Patient,
+    /// Cheap methods get more, as they soonest lead to others. The entries of one method stay equal.
+    Hasty,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bill {
+    effort: u64,
+    sends: u64,
+    /// The inputs that have had the method, whether or not they came to it.
+    inputs: u64,
+}
+
+/// By method.
 #[derive(Default)]
-pub struct Prices(Vec<u64>);
+pub struct Bills(FxHashMap<usize, Bill>);
 
-impl Prices {
-    pub fn of(knowledge: &Knowledge, target: &Target) -> Self {
-        let mut sums = vec![(0, 0); target.methods.len()];
-        // An entry is most often there for its last message.
-        for entry in &knowledge.corpus {
-            if let Some(step) = entry.input.steps.last() {
-                let (sum, count) = &mut sums[step.method];
-                (*sum, *count) = (*sum + entry.cost, *count + 1);
+impl Bills {
+    /// `efforts` has one for each step that was reached.
+    pub fn add(&mut self, input: &Input, efforts: &[u64]) {
+        for (position, step) in input.steps.iter().enumerate() {
+            let bill = self.0.entry(step.method).or_default();
+            bill.inputs += 1;
+            if let Some(effort) = efforts.get(position) {
+                bill.effort += effort;
+                bill.sends += u64::from(step.times);
             }
         }
-        let mean = |method: usize| sums[method].0.checked_div(sums[method].1);
-        let of_receiver = |method: usize| {
-            let makers = knowledge.makers[target.methods[method].class].iter();
-            let has_been_tried = knowledge.troubles[method] >= FAIR_TRIAL;
-            has_been_tried.then(|| makers.filter_map(|&it| mean(it)).min())?
-        };
-        let price = |method| mean(method).or_else(|| of_receiver(method)).unwrap_or(0);
-        Self((0..sums.len()).map(price).collect())
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Price {
+    total: Bill,
+    mean: u64,
+}
+
+pub struct Prices(Vec<Price>);
+
+impl Prices {
+    pub fn new(methods: usize) -> Self {
+        Self(vec![Price::default(); methods])
     }
 
-    /// Whether to add the method to the input. The dearer it would make that, the less likely.
-    pub fn allow(&self, input: &Input, method: usize, rng: &mut fastrand::Rng) -> bool {
-        let prices = input.steps.iter().map(|step| self.0[step.method]);
-        let allowance = SLACK * prices.fold(LEAST_PRICE, u64::max);
-        self.0[method] <= allowance || rng.u64(..self.0[method]) < allowance
+    pub fn add(&mut self, bills: &Bills) {
+        for (&method, bill) in &bills.0 {
+            let Price { total, mean } = &mut self.0[method];
+            total.effort = total.effort.saturating_add(bill.effort);
+            total.sends += bill.sends;
+            total.inputs += bill.inputs;
+            *mean = total.effort / total.sends.max(1);
+        }
+    }
+
+    pub fn estimate(&self, input: &Input) -> u64 {
+        let steps = input.steps.iter();
+        let prices = steps.map(|step| self.0[step.method].mean.saturating_mul(step.times.into()));
+        prices.fold(LEAST_PRICE, u64::saturating_add)
+    }
+
+    /// Whether to try an input that was made from one with this estimate. The dearer, the less likely.
+    pub fn allow(
+        &self,
+        input: &Input,
+        parent: u64,
+        temper: Temper,
+        rng: &mut fastrand::Rng,
+    ) -> bool {
+        let (price, allowance) = (self.estimate(input), SLACK.saturating_mul(parent));
+        let mut is_lucky = || rng.u64(..price) < allowance;
+        price <= allowance
+            || (input.steps.iter()).any(|step| self.0[step.method].total.inputs < FAIR_TRIAL)
+            || is_lucky() && (temper == Temper::Patient || is_lucky())
+    }
+}
+
+/// The effort that some side work may still take. It is earned by the inputs that come by chance.
+#[derive(Default)]
+pub struct Credit(i64);
+
+impl Credit {
+    /// What has gone unused for long would let the work take over when it comes.
+    const MOST: i64 = 100_000_000;
+
+    pub fn of(effort: u64) -> Self {
+        let mut credit = Self::default();
+        credit.earn(effort);
+        credit
+    }
+
+    pub fn earn(&mut self, effort: u64) {
+        self.0 = self.0.saturating_add_unsigned(effort).min(Self::MOST);
+    }
+
+    pub fn spend(&mut self, effort: u64) {
+        self.0 = self.0.saturating_sub_unsigned(effort);
+    }
+
+    pub fn is_left(&self) -> bool {
+        self.0 >= 0
     }
 }

@@ -36,6 +36,8 @@ pub struct Miss {
 
 pub struct Survey {
     pub input: Input,
+    /// Of its run.
+    pub effort: u64,
     pub parts: Vec<Part>,
     pub misses: Vec<Miss>,
     /// With those in dictionaries that are not the input's.
@@ -91,6 +93,7 @@ impl Survey {
         });
         let mut survey = Self {
             input: input.clone(),
+            effort: executor.effort(),
             parts,
             misses: Vec::new(),
             all_misses: FxHashSet::default(),

@@ -7,6 +7,7 @@ use super::dictionary::Dictionary;
 use super::direct::classes_with_direct_initializers;
 use super::function::{self, functions_of};
 use super::method::{Method, Parameter, Role, is_reserved, is_spellable, split_name};
+use super::naming::Nouns;
 use super::selection::{Chooser, Selection};
 use super::shortfall::{Cause, Shortfall};
 use super::value::Kind;
@@ -105,6 +106,13 @@ struct Declared<'a> {
     members: Vec<(&'a Members, Image)>,
 }
 
+impl Declared<'_> {
+    fn adopts(&self, protocol: &str) -> bool {
+        let mut protocols = self.members.iter().flat_map(|(it, _)| &it.protocols);
+        protocols.any(|it| it == protocol)
+    }
+}
+
 impl Target {
     pub fn find(catalog: &Catalog, selection: &Selection) -> Self {
         let mut declared = declared_classes(catalog);
@@ -115,7 +123,14 @@ impl Target {
             .entries
             .iter()
             .flat_map(|entry| &entry.metadata.protocols);
-        let protocol_methods: Vec<_> = protocols.flat_map(|it| &it.members.methods).collect();
+        let protocol_methods: Vec<_> = protocols
+            .flat_map(|it| {
+                it.members
+                    .methods
+                    .iter()
+                    .map(|method| (it.name.as_str(), method))
+            })
+            .collect();
         let mut target = Self {
             classes: (declared
                 .keys()
@@ -132,21 +147,30 @@ impl Target {
                 .collect(),
             bad_function: None,
             dictionary: Dictionary::read(catalog),
-            protocol_selectors: protocol_methods.iter().map(|it| it.name.clone()).collect(),
+            protocol_selectors: protocol_methods
+                .iter()
+                .map(|it| it.1.name.clone())
+                .collect(),
         };
         target.link_classes(&declared);
         let chooser = Chooser::new(selection, &target);
         let extended: FxHashMap<_, _> = (protocol_methods.iter())
-            .map(|method| (method.name.as_str(), method.types.as_str()))
+            .map(|&(protocol, method)| (method.name.as_str(), (protocol, method.types.as_str())))
             .collect();
+        let nouns = Nouns::of(declared.keys().copied());
         for (class, (name, declaration)) in declared.iter().enumerate() {
+            let properties = property_classes(declaration);
             for &(members, image) in &declaration.members {
                 let setters = setter_types(members);
                 for method in &members.methods {
-                    let hints = (setters.get(&method.name).map(String::as_str))
-                        .or(extended.get(method.name.as_str()).copied());
-                    let sendable = Method::new(name, class, method, hints);
                     let is_initializer = !method.is_meta && is_in_family(&method.name, "init");
+                    // Unrelated classes share the names of initializers, and take other classes.
+                    let is_promised =
+                        |it: &&(&str, &str)| !is_initializer || declaration.adopts(it.0);
+                    let promised = extended.get(method.name.as_str()).filter(is_promised);
+                    let hints = (setters.get(&method.name).map(String::as_str))
+                        .or(promised.map(|&(_, types)| types));
+                    let sendable = Method::new(name, class, method, hints);
                     let position =
                         (sendable.as_ref().map(|_| target.methods.len())).map_err(Shortfall::clone);
                     let mut candidate = Candidate::new(name, method, image, position);
@@ -158,6 +182,7 @@ impl Target {
                     match sendable {
                         Ok(mut method) => {
                             method.address = candidate.address;
+                            method.guess_classes(|keyword| nouns.class_for(keyword, &properties));
                             let is_selected = chooser.selects(&candidate, image.is_main);
                             if target.add(method, &chooser, is_selected) && is_selected {
                                 target.candidates.push(candidate);
@@ -368,6 +393,20 @@ fn declared_classes(catalog: &Catalog) -> IndexMap<&str, Declared<'_>> {
         }
     }
     declared
+}
+
+/// By the name of the property, in lower case.
+fn property_classes<'a>(declaration: &Declared<'a>) -> FxHashMap<String, &'a str> {
+    let class_of = |property: &'a metadata::Property| {
+        let class = property
+            .attributes
+            .strip_prefix("T@\"")?
+            .split(['"', '<'])
+            .next()?;
+        (!["", "NSObject"].contains(&class)).then(|| (property.name.to_lowercase(), class))
+    };
+    let properties = (declaration.members.iter()).flat_map(|&(members, _)| &members.properties);
+    properties.filter_map(class_of).collect()
 }
 
 /// A property's attributes name the class that its setter takes.

@@ -1,30 +1,44 @@
 //! Decides by experiment whether a failure is a bug or comes of the fuzzer's own arguments.
 
 use super::document::Format;
-use super::excuses::{aftermath_of_wrong_class, misuses_a_life_cycle, refusal_of_class};
+use super::excuses::{
+    aftermath_of_wrong_class, brings_a_wrong_class, builds_a_cycle, misuses_a_life_cycle,
+    refusal_of_class,
+};
 use super::executor::Executor;
+use super::finding::Finding;
 use super::halt::GRACE;
 use super::input::{Input, Place};
 use super::knowledge::{Lesson, Passed, Slot};
 use super::lending::AMPLE;
 use super::method::Role;
 use super::minimize::Minimizer;
+use super::origin::Origin;
 use super::outcome::{self, Failure, Outcome};
 use super::survey::{Part, Survey};
+use super::trial::Sighting;
 use super::value::{Kind, Value};
 use super::want::{Bound, Want};
 
-/// Minimising stops after this many runs, or once they have cost this many budgets.
+/// Minimising stops after this many runs, or once they have taken the effort of this many budgets.
 const MAX_RUNS: u32 = 4000;
 const MAX_BUDGETS: u64 = 8;
+const LEAST_ALLOWANCE: u64 = 20_000_000;
 
-#[derive(Default)]
-pub struct Verdict {
-    /// The least input that shows the failure, unless that is the fuzzer's own doing.
-    pub input: Option<Input>,
+pub struct Judgement {
+    /// Unless the failure is the fuzzer's own doing.
+    pub finding: Option<Finding>,
     pub lessons: Vec<Lesson>,
     /// It happens only with nil, which the method may well forbid: binaries do not say.
     pub needs_nil: bool,
+}
+
+struct Verdict {
+    /// The least that shows the failure.
+    input: Input,
+    is_excused: bool,
+    lessons: Vec<Lesson>,
+    needs_nil: bool,
 }
 
 struct Triage<'a> {
@@ -33,15 +47,56 @@ struct Triage<'a> {
     failure: Box<Failure>,
 }
 
-/// `None` if the campaign's end left too little time to tell. What comes first here is given up
-/// first, as the experiments matter more than that the input be small.
-pub fn triage(executor: &mut Executor, input: Input, seen: &Failure) -> Option<Verdict> {
+/// `None` if the campaign's end left too little time to tell.
+pub fn judge(
+    executor: &mut Executor,
+    input: &Input,
+    sighting: &Sighting,
+    origin: &Origin,
+) -> Option<Judgement> {
+    let seen = &*sighting.failure;
+    // Each try of what never ends takes long. A small budget mostly leads to an input that is as bad.
+    let hurried = (seen.signature.is_endless())
+        .then(|| executor.hurried(|executor| triage(executor, input.clone(), seen)))
+        .flatten();
+    let confirmed = hurried.and_then(|verdict| {
+        let finding = Finding::record(executor, &verdict.input, origin)?;
+        (finding.name() == sighting.finding.name()).then_some((verdict, Some(finding)))
+    });
+    let (verdict, finding) = confirmed.or_else(|| {
+        let verdict = triage(executor, input.clone(), seen)?;
+        if verdict.is_excused {
+            return Some((verdict, None));
+        }
+        let recorded = Finding::record(executor, &verdict.input, origin);
+        Some((
+            verdict,
+            recorded.or_else(|| executor.was_halted.then(|| sighting.finding.clone())),
+        ))
+    })?;
+    Some(Judgement {
+        finding: finding.filter(|_| !verdict.is_excused),
+        lessons: verdict.lessons,
+        needs_nil: verdict.needs_nil,
+    })
+}
+
+/// What comes first here is given up first at the campaign's end, as the experiments matter more
+/// than that the input be small.
+fn triage(executor: &mut Executor, input: Input, seen: &Failure) -> Option<Verdict> {
     executor.allow(GRACE / 3);
     executor.was_halted = false;
     let failure = match executor.run(&input) {
         Outcome::Failed(failure, _) => failure,
         Outcome::Halted | Outcome::Prevented(_) => Box::new(seen.clone()),
-        _ => return Some(Verdict::default()),
+        _ => {
+            return Some(Verdict {
+                input,
+                is_excused: true,
+                lessons: Vec::new(),
+                needs_nil: false,
+            });
+        }
     };
     let mut triage = Triage {
         executor,
@@ -57,18 +112,14 @@ pub fn triage(executor: &mut Executor, input: Input, seen: &Failure) -> Option<V
     let has_needless_steps = std::mem::take(&mut triage.executor.was_halted);
     triage.executor.allow(GRACE);
     let needed_nils = triage.replace_nils();
-    let verdict = match triage.excuse() {
-        Some(lessons) => Verdict {
-            lessons,
-            ..Verdict::default()
-        },
-        None => Verdict {
-            input: Some(triage.input),
-            needs_nil: !needed_nils.is_empty(),
-            lessons: needed_nils,
-        },
+    let excuse = triage.excuse();
+    let is_excused = excuse.is_some();
+    let verdict = Verdict {
+        input: triage.input,
+        is_excused,
+        needs_nil: !is_excused && !needed_nils.is_empty(),
+        lessons: excuse.unwrap_or(needed_nils),
     };
-    let is_excused = verdict.input.is_none();
     (!(triage.executor.was_halted || has_needless_steps && is_excused)).then_some(verdict)
 }
 
@@ -85,8 +136,8 @@ impl Triage<'_> {
             true => self.parts(),
             false => Vec::new(),
         };
-        let (mut runs, mut allowance) =
-            (0, self.executor.bounds.budget.saturating_mul(MAX_BUDGETS));
+        let budgets = self.executor.bounds.budget.saturating_mul(MAX_BUDGETS);
+        let (mut runs, mut allowance) = (0, budgets.max(LEAST_ALLOWANCE));
         let finds_least_numbers = !self.failure.signature.is_endless();
         let mut minimizer = Minimizer::new(self.input.clone(), finds_least_numbers, |candidate| {
             runs += 1;
@@ -94,7 +145,7 @@ impl Triage<'_> {
                 return None;
             }
             let outcome = self.executor.run(candidate);
-            allowance = allowance.saturating_sub(self.executor.cost());
+            allowance = allowance.saturating_sub(self.executor.effort());
             match outcome {
                 Outcome::Failed(failure, _) if failure.signature == self.failure.signature => {
                     self.failure = failure;
@@ -163,13 +214,22 @@ impl Triage<'_> {
                 // A pointer to zeros is as likely to be at fault as null is.
                 && (!is_opaque || failure.message == self.failure.message)
             {
-                if !is_opaque {
-                    (self.input, self.failure) = (candidate, failure);
+                if is_opaque {
+                    return !self.follows_pointer(place);
                 }
+                (self.input, self.failure) = (candidate, failure);
                 return true;
             }
         }
         false
+    }
+
+    /// Whether a bad access, which null and zeros alike lead to, moves with what is pointed at.
+    fn follows_pointer(&mut self, place: &Place) -> bool {
+        let junk = Value::Bytes(vec![0x58; AMPLE as usize]);
+        self.failure.signature.kind == outcome::BAD_ACCESS
+            && matches!(self.run_with(place, junk).1, Outcome::Failed(failure, _)
+                if failure.site == self.failure.site && failure.message != self.failure.message)
     }
 
     /// The lessons to draw, if the failure is the fuzzer's own doing.
@@ -187,41 +247,11 @@ impl Triage<'_> {
             return Some(Vec::new());
         }
         if failure.signature.is_endless() {
-            return self.builds_a_cycle().then(Vec::new);
+            return builds_a_cycle(self.executor.target(), &self.input).then(Vec::new);
         }
         let places = self.input.places();
         let lessons = places.iter().find_map(|place| self.excuse_at(place));
         lessons.or_else(|| aftermath_of_wrong_class(self.executor, &self.input))
-    }
-
-    /// Whether an object may have been given itself to hold, if only by way of others.
-    fn builds_a_cycle(&self) -> bool {
-        let steps = &self.input.steps;
-        // What an instance method returns counts as a part of its receiver.
-        let mut owners = Vec::new();
-        // For each owner, a bit for each that it may reach.
-        let mut reached = vec![0u64; steps.len()];
-        for (position, step) in steps.iter().enumerate() {
-            let role = self.executor.target().methods[step.method].role;
-            let (owner, passed) = match (role, &step.arguments[..]) {
-                (Role::Instance, [Value::Result(receiver), rest @ ..]) => (owners[*receiver], rest),
-                (_, all) => (position, all),
-            };
-            owners.push(owner);
-            for (earlier, its_owner) in owners[..position].iter().enumerate() {
-                let is_it = |value: &Value| *value == Value::Result(earlier);
-                if passed.iter().any(|value| value.any(&is_it)) {
-                    reached[owner] |= 1 << its_owner;
-                }
-            }
-        }
-        for middle in 0..steps.len() {
-            let onward = reached[middle];
-            for bits in reached.iter_mut().filter(|bits| **bits >> middle & 1 == 1) {
-                *bits |= onward;
-            }
-        }
-        (reached.iter().zip(0..)).any(|(bits, owner)| bits >> owner & 1 == 1)
     }
 
     fn excuse_at(&mut self, place: &Place) -> Option<Vec<Lesson>> {
@@ -240,11 +270,21 @@ impl Triage<'_> {
                 |kind| matches!(passed, Passed::Made(made) if made.immutable() == kind),
             );
         // What is parsed out of an argument is no copy of it, and may be of any class.
-        let is_parsed = |part: &Part| part.format != Format::Objects;
+        let is_parsed = |part: &Part| part.format != Format::Objects && !part.range.is_empty();
         if is_copied && !self.parts().iter().any(is_parsed) || self.needs_mutability(place) {
             return Some(vec![Lesson::Rejects(slot, passed)]);
         }
-        (want == Want::Object(None)).then(|| self.class_excuse(place, slot, passed))?
+        if want != Want::Object(None) {
+            return None;
+        }
+        if let Some(lessons) = self.class_excuse(place, slot, passed) {
+            return Some(lessons);
+        }
+        let has_document = self.parts().iter().any(is_parsed);
+        let is_wrong = brings_a_wrong_class(self.executor, &self.input, &self.failure, place);
+        // Another instance may well do, so only a kind is given up.
+        let lesson = Some(Lesson::Rejects(slot, passed)).filter(|_| passed != Passed::Instance);
+        (is_wrong && !has_document).then(|| Vec::from_iter(lesson))
     }
 
     /// Whether a `void *` that has no length is followed as if it held pointers.
@@ -280,6 +320,13 @@ impl Triage<'_> {
                 if lessons.contains(&Lesson::UsesIvars(slot)) && !self.is_of_own_class(place) =>
             {
                 Some(lessons)
+            }
+            // The system reads its state, so it must be of one of the system's classes.
+            Outcome::WrongArgument(lessons)
+                if self.failure.is_system_access
+                    && lessons == [Lesson::Rejects(slot, Passed::Made(Kind::Plain))] =>
+            {
+                Some(vec![Lesson::Rejects(slot, passed)])
             }
             Outcome::Failed(failure, _)
                 if is_refusal && failure.signature == self.failure.signature =>

@@ -1,7 +1,5 @@
 //! What a worker does with one input, and what it reports back.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashSet;
 
 use super::executor::Executor;
@@ -13,6 +11,7 @@ use super::messages::positions;
 use super::minimize::Minimizer;
 use super::origin::Origin;
 use super::outcome::{Failure, Outcome, Signature};
+use super::prices::Bills;
 use super::shortfall::Shortfall;
 use super::value::Value;
 
@@ -21,7 +20,10 @@ use super::value::Value;
 pub struct Tally {
     pub execs: u64,
     pub sends: u64,
-    pub cost: u64,
+    pub effort: u64,
+    /// The part of that which went into answers.
+    pub lead_effort: u64,
+    pub bills: Bills,
     pub left_off: u64,
     sighted: FxHashSet<Suspect>,
 }
@@ -85,6 +87,7 @@ pub fn try_input(
     tally: &mut Tally,
     input: Input,
     pursuit: Option<Pursuit>,
+    is_billed: bool,
 ) -> Option<Trial> {
     let knowledge = briefing.knowledge;
     if pursuit.is_some() {
@@ -101,7 +104,13 @@ pub fn try_input(
     let progress = &executor.linked.progress;
     tally.execs += 1;
     tally.sends += progress.sends.get();
-    tally.cost += executor.cost();
+    tally.effort += executor.effort();
+    if pursuit.is_some_and(|it| it.answer.is_some()) {
+        tally.lead_effort += executor.effort();
+    }
+    if is_billed {
+        tally.bills.add(&input, &executor.step_efforts(&input));
+    }
     let troubled = input.steps.get(progress.step.get()).map(|step| step.method);
     let yielded = progress.yielded.borrow();
     let unknown = yielded
@@ -202,7 +211,7 @@ pub fn make_entry(
     input: Input,
     round: u64,
     has_new_edge: bool,
-) -> (Entry, BTreeSet<(u64, u32)>, Option<Report>) {
+) -> (Entry, FxHashSet<(u64, u32)>, Option<Report>) {
     let (_, log) = executor.run_logged(&input);
     let report = Report::of(executor, &input, &log, None);
     let comparisons = log.comparisons.into_iter();

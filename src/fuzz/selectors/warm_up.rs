@@ -54,10 +54,11 @@ pub fn link(
         .map_err(Error::before_start)?;
     emulator.start()?;
     super::set_up::run(emulator, &setup.set_up, &target)?;
+    let pool = (emulator.machine.enter(objc::push_pool)).map_err(Error::before_start)?;
     emulator.checkpoint()?;
     let (progress, pacer) = (Rc::new(Progress::default()), Pacer::new(setup.halt.clone()));
     let (watcher, names) = (progress.clone(), target.clone());
-    let (callbacks, selectors, mut classes) = attempt(emulator, &pacer, move |m| {
+    let (callbacks, alloc, selectors, mut classes) = attempt(emulator, &pacer, move |m| {
         watcher.watch_forwarding(m)?;
         objc::known_imp_name(m, 0);
         let selectors = names
@@ -71,7 +72,12 @@ pub fn link(
             .keys()
             .map(class)
             .collect::<machine::Result<Vec<Class>>>()?;
-        Ok((Callbacks::make(m)?, selectors, classes))
+        Ok((
+            Callbacks::make(m)?,
+            objc::selector(m, "alloc")?,
+            selectors,
+            classes,
+        ))
     })?;
     let selected: IndexSet<_> =
         (target.selected.iter().map(|&it| target.methods[it].class)).collect();
@@ -115,6 +121,8 @@ pub fn link(
             uninitialized,
             positions,
             selectors,
+            alloc,
+            pool,
             callbacks,
             progress,
             pacer,

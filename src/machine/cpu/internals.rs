@@ -49,6 +49,8 @@ struct Settings {
 pub struct Internals {
     /// The `ARMCPU`.
     pub cpu: NonNull<u8>,
+    /// Its `CPUARMState`.
+    pub env: NonNull<u8>,
     /// Negative while a stop is asked for. It lies this far from `env`.
     pub exit_request_offset: isize,
     pub general_registers: NonNull<GeneralRegisters>,
@@ -82,15 +84,15 @@ impl Internals {
             // SAFETY: likewise.
             unsafe { place.read() }.are_as_expected().then_some(place)
         })?;
+        // SAFETY: the registers are a field of `env`.
+        let env = unsafe { general_registers.byte_sub(GENERAL_REGISTERS_OFFSET) }.cast::<u8>();
         Some(Self {
             cpu,
+            env,
             exit_request_offset,
             general_registers,
-            // SAFETY: both are fields of `env`, whose layout does not depend on the host.
-            exclusive_monitor: unsafe {
-                (general_registers.cast())
-                    .byte_add(EXCLUSIVE_MONITOR_OFFSET - GENERAL_REGISTERS_OFFSET)
-            },
+            // SAFETY: a field of `env`, whose layout does not depend on the host.
+            exclusive_monitor: unsafe { env.add(EXCLUSIVE_MONITOR_OFFSET) }.cast(),
             // SAFETY: a field of what was just read.
             no_exit_request: unsafe {
                 (settings.cast()).byte_add(std::mem::offset_of!(Settings, no_exit_request))

@@ -1,5 +1,6 @@
 //! The emulated CPU. This is the only folder that names Unicorn.
 
+mod context;
 mod feedback;
 mod internals;
 mod registers;
@@ -28,9 +29,9 @@ use internals::Internals;
 use rewrite::Rewriter;
 use tlb_growth::TlbGrowth;
 
+pub use context::Context;
 pub use registers::{FP, LR};
 pub(in crate::machine) use rewrite::Tally;
-pub use unicorn_engine::Context;
 
 /// Unicorn's default is 1 GB, which it takes long to set up.
 const TRANSLATION_BUFFER_SIZE: u64 = 64 << 20;
@@ -327,18 +328,6 @@ impl Cpu {
     pub(in crate::machine) fn interrupt(&self) {
         // SAFETY: it only sets flags, as Unicorn's own timer does from another thread.
         unsafe { unicorn_engine::uc_emu_stop(self.engine) };
-    }
-
-    pub(in crate::machine) fn save(&self) -> Result<Context> {
-        self.unicorn.context_init().map_err(failed)
-    }
-
-    pub(in crate::machine) fn save_into(&self, context: &mut Context) -> Result<()> {
-        self.unicorn.context_save(context).map_err(failed)
-    }
-
-    pub(in crate::machine) fn restore(&mut self, context: &Context) -> Result<()> {
-        self.unicorn.context_restore(context).map_err(failed)
     }
 }
 

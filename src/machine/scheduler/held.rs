@@ -66,6 +66,17 @@ impl Scheduler {
         }
     }
 
+    /// Whether the main thread has been alone, and has kept the CPU.
+    #[inline]
+    fn is_untouched(&self) -> bool {
+        !self.has_switched
+            && self.arrivals == 0
+            && self.parked.is_empty()
+            && self.deferred.is_none()
+            && !self.has_thread_to_run()
+            && self.suspensions.is_empty()
+    }
+
     fn standing(&self, id: ThreadId) -> Standing {
         (self.parked.get(&id)).map_or(Standing::Involved, |thread| thread.standing)
     }
@@ -129,7 +140,7 @@ impl Machine {
         if let Some(obstacle) = self.obstacle() {
             return Err(Stop::unimplemented(format!("a checkpoint of {obstacle}")));
         }
-        let is_fuzzed = self.meter.keeps_blocks_whole;
+        let is_fuzzed = self.is_fuzzed();
         let (scheduler, mut threads) = (&mut self.scheduler, BTreeMap::new());
         for (&id, thread) in &mut scheduler.parked {
             thread.host_code.drop_frames();
@@ -161,7 +172,9 @@ impl Machine {
     #[inline]
     pub(in crate::machine) fn restore_threads(&mut self, held: &HeldThreads) -> Result<()> {
         let Some((&ThreadId(last), _)) = held.threads.last_key_value() else {
-            self.drop_other_threads();
+            if !self.scheduler.is_untouched() {
+                self.drop_other_threads();
+            }
             return Ok(());
         };
         let scheduler = &mut self.scheduler;

@@ -276,6 +276,17 @@ impl<T: Clone + Default + 'static> Hosted<T> {
         Self::values(m).remove(&object.0.wrapping_add(self.0))
     }
 
+    /// The first value that is wanted, if no other field is of this type.
+    #[inline]
+    pub fn find(self, m: &Machine, is_wanted: impl Fn(&T) -> bool) -> Option<&T> {
+        let values = &m.state::<HostedValues<T>>()?.0;
+        // An iterator is slow to set up.
+        let first = &values.get_min()?.1;
+        Some(first)
+            .filter(|it| is_wanted(it))
+            .or_else(|| values.values().find(|it| is_wanted(it)))
+    }
+
     /// Each object that has a value, if no other field is of this type.
     pub fn all(self, m: &Machine) -> impl Iterator<Item = (Id, &T)> {
         let values = m.state::<HostedValues<T>>().into_iter();

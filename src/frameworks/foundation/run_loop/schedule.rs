@@ -62,8 +62,7 @@ pub fn of(m: &mut Machine, run_loop: Id) -> &mut Schedule {
 /// `None` until something has used it.
 #[inline]
 pub fn of_main_thread(m: &Machine) -> Option<&Schedule> {
-    let mut all = RunLoop::schedule.all(m).map(|(_, schedule)| schedule);
-    all.find(|schedule| schedule.is_main)
+    RunLoop::schedule.find(m, |schedule| schedule.is_main)
 }
 
 pub fn take(m: &mut Machine, run_loop: Id) -> Option<Schedule> {

@@ -5,10 +5,12 @@ mod page;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::constants::is_call;
 use super::executor::Executor;
 use super::input::Input;
-use super::outcome::Outcome;
+use super::outcome::{HANG, Outcome};
 
 pub use page::{MARK, page};
 
@@ -18,7 +20,7 @@ const MAX_REASONS_AT_A_SITE: usize = 4;
 #[derive(Default)]
 pub struct Stops {
     /// The address and size of each block that they ran.
-    pub blocks: BTreeSet<(u64, u32)>,
+    pub blocks: FxHashSet<(u64, u32)>,
     /// Why a call did not return, by its address.
     pub calls: BTreeMap<u64, BTreeSet<String>>,
     /// How a run failed, by the innermost address in the user's code.
@@ -34,21 +36,21 @@ impl Stops {
             Outcome::Passed | Outcome::Halted => return stops,
             Outcome::Failed(failure, _) => {
                 let message = executor.secrets.hide(failure.message.clone());
-                let reason = message.lines().next().unwrap_or_default().to_owned();
+                let reason = match failure.signature.kind {
+                    HANG => "the budget ran out",
+                    _ => message.lines().next().unwrap_or_default(),
+                };
+                let reason = reason.to_owned();
                 stops.failures.insert(failure.site, [reason.clone()].into());
                 reason
             }
             other => other.shortfall().map(|it| it.reason).unwrap_or_default(),
         };
         let memory = &executor.machine().mem;
+        let starts = FxHashSet::from_iter(log.blocks.iter().map(|&(start, _)| start));
         for &(start, size) in &log.blocks {
             let end = start + u64::from(size);
-            let has_returned = log
-                .blocks
-                .range((end, 0)..=(end, u32::MAX))
-                .next()
-                .is_some();
-            if !has_returned && memory.read::<u32>(end - 4).is_ok_and(is_call) {
+            if !starts.contains(&end) && memory.read::<u32>(end - 4).is_ok_and(is_call) {
                 stops.calls.insert(end - 4, [reason.clone()].into());
             }
         }

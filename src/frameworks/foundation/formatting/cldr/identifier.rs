@@ -6,7 +6,7 @@ use std::fmt;
 use super::resource::shared;
 
 /// A part that is absent is empty.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Identifier {
     pub language: String,
     pub script: String,

@@ -6,6 +6,8 @@ mod plural;
 mod resource;
 mod unit_trie;
 
+use std::cell::Cell;
+
 pub use identifier::Identifier;
 pub use resource::{Resource, shared};
 
@@ -131,13 +133,21 @@ pub struct LocaleData {
 impl LocaleData {
     /// Whatever the language. One that has no data inherits placeholders.
     pub fn unchecked(id: Identifier) -> Self {
-        let id = id.modernized();
-        let (names, bundles) = lineage("", &id).into_iter().unzip();
-        Self {
-            id,
-            names,
-            main: Chain(bundles),
+        thread_local! {
+            /// A formatter asks for each text that it makes.
+            static LATEST: Cell<Option<(Identifier, LocaleData)>> = const { Cell::new(None) };
         }
+        let data = match LATEST.take() {
+            Some((asked, data)) if asked == id => data,
+            _ => {
+                let id = id.clone().modernized();
+                let (names, bundles) = lineage("", &id).into_iter().unzip();
+                let main = Chain(bundles);
+                Self { id, names, main }
+            }
+        };
+        LATEST.set(Some((id, data.clone())));
+        data
     }
 
     /// Stops by name for a language or keyword that has no data.

@@ -1,6 +1,8 @@
 //! Runs inputs in rounds. An input depends only on the seed, its number and what was known when
 //! its round began, and results merge in order, so the number of workers changes nothing.
 
+mod failures;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -20,18 +22,16 @@ use super::leads::{Lead, Quest};
 use super::material::Material;
 use super::mutate::{input_of_lead, next_input};
 use super::origin::{Given, Origin};
-use super::outcome::Signature;
+use super::outcome::{HANG, Signature};
+use super::prices::Credit;
 use super::reach::{self, Evidence, Reach, Standing};
-use super::recheck::recheck;
-use super::replay::Replayed;
 use super::samples::Sower;
 use super::selection::Demand;
 use super::shortfall::{Cause, Shortfall};
 use super::store::{self, Store};
 use super::summary::{self, Summary};
 use super::target::Target;
-use super::triage::triage;
-use super::trial::{self, Briefing, Ending, Pursuit, Sighting, Suspect, Tally, Trial};
+use super::trial::{self, Briefing, Ending, Pursuit, Suspect, Tally, Trial};
 use super::workers::Workers;
 
 /// Rounds are short while there is much to learn, and long when workers should rarely wait.
@@ -39,9 +39,14 @@ const SHORTEST_ROUND: u64 = 64;
 const LONGEST_ROUND: u64 = 8192;
 /// About a tenth of a second's work, so that a slow target still has many rounds.
 const ROUND_COST: u64 = 20_000_000;
+/// Beginning a round takes time in proportion to the corpus.
+const ENTRIES_FOR_EACH_INPUT: u64 = 8;
+/// A long round teaches little about prices, so most of its inputs are spared the accounting.
+const ALWAYS_BILLED: usize = 512;
+const BILLING_INTERVAL: usize = 16;
 const BATCH: usize = 16;
-/// An excused failure is looked at again after at most two to this power of rounds.
-const MAX_PATIENCE: u32 = 10;
+/// Second looks at excused failures get one part of the effort for so many that go into inputs.
+const PARTS_FOR_A_SECOND_LOOK: u64 = 10;
 /// The most ways of ending early that the coverage page looks into.
 const MAX_STOPS: usize = 8192;
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(2);
@@ -77,7 +82,8 @@ pub struct Campaign<'a> {
     workers: Workers,
     knowledge: Knowledge,
     summary: Summary,
-    blocks: BTreeSet<(u64, u32)>,
+    /// The address and size of each that the corpus runs.
+    blocks: FxHashSet<(u64, u32)>,
     stops: Stops,
     /// The method and the reason of each of those, and the failure if it was one.
     known_stops: FxHashSet<(usize, String, Option<Signature>)>,
@@ -90,6 +96,7 @@ pub struct Campaign<'a> {
     found_names: FxHashSet<String>,
     /// How often each failure has been excused, and the round before which it is left alone.
     excused: FxHashMap<Suspect, (u32, u64)>,
+    second_looks: Credit,
     /// An option or the host has failed a run, so there is no use in going on.
     is_prevented: bool,
     round: u64,
@@ -117,10 +124,11 @@ impl<'a> Campaign<'a> {
             summary: Summary::new(target.selected.len()),
             setbacks: vec![None; target.methods.len()],
             target,
-            blocks: BTreeSet::new(),
+            blocks: FxHashSet::default(),
             found: FxHashSet::default(),
             found_names: FxHashSet::default(),
             excused: FxHashMap::default(),
+            second_looks: Credit::default(),
             is_prevented: false,
             round: 0,
             started: Instant::now(),
@@ -161,19 +169,20 @@ impl<'a> Campaign<'a> {
             }
         }
         self.update_summary();
-        let coverage = self.workers.each(&[&self.blocks], |executor, blocks| {
+        let blocks = BTreeSet::from_iter(std::mem::take(&mut self.blocks));
+        let coverage = self.workers.each(&[&blocks], |executor, blocks| {
             executor.run(&Input::default());
             summary::coverage(executor.machine(), blocks)
         });
         self.summary.coverage = coverage.into_iter().flatten().collect();
-        self.conclude();
+        self.conclude(&blocks);
         self.settings.store.write_summary(&self.summary)?;
-        self.write_page()?;
+        self.write_page(&blocks)?;
         Ok(self.summary)
     }
 
-    fn write_page(&mut self) -> Result<(), String> {
-        let known = (&self.summary, &self.blocks, &self.stops, &self.titles);
+    fn write_page(&mut self, blocks: &BTreeSet<(u64, u32)>) -> Result<(), String> {
+        let known = (&self.summary, blocks, &self.stops, &self.titles);
         let pages = self
             .workers
             .each(&[known], |executor, &(summary, blocks, stops, titles)| {
@@ -188,7 +197,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Says what has not been checked.
-    fn conclude(&mut self) {
+    fn conclude(&mut self, blocks: &BTreeSet<(u64, u32)>) {
         let (settings, execs) = (self.settings, self.summary.execs);
         let mut reach = vec![Reach::empty(); self.target.methods.len()];
         let mut uninitialized = FxHashMap::default();
@@ -212,7 +221,7 @@ impl<'a> Campaign<'a> {
             setbacks: &self.setbacks,
             makers: &self.knowledge.makers,
             uninitialized,
-            blocks: &self.blocks,
+            blocks,
             unreached,
         };
         let standings = self
@@ -244,9 +253,10 @@ impl<'a> Campaign<'a> {
     /// Runs `body` with what workers need to try inputs.
     fn briefed<T>(&self, body: impl FnOnce(&Briefing) -> T) -> T {
         let (excused, found, round) = (&self.excused, &self.found, self.round);
+        let may_look_again = self.second_looks.is_left();
         let is_wanted = |suspect: &Suspect| {
-            let due = excused.get(suspect).map_or(0, |&(_, round)| round);
-            due <= round && !found.contains(&suspect.signature)
+            let is_due = |&(_, due): &(u32, u64)| due <= round && may_look_again;
+            excused.get(suspect).is_none_or(is_due) && !found.contains(&suspect.signature)
         };
         body(&Briefing {
             knowledge: &self.knowledge,
@@ -265,7 +275,8 @@ impl<'a> Campaign<'a> {
     fn run_round(&mut self, size: u64) -> Result<u64, String> {
         self.round += 1;
         self.knowledge.begin_round(self.round, &self.target);
-        let mut leads = Vec::from_iter(self.knowledge.leads.take(size as usize));
+        let mut leads = self.knowledge.leads.take(size as usize);
+        let answers = leads.len() as u64;
         let room = (size as usize * 3 / 4).saturating_sub(leads.len());
         let seeds = std::iter::from_fn(|| self.sower.next(&self.knowledge));
         leads.extend(seeds.take(room).map(Lead::Seed));
@@ -299,14 +310,19 @@ impl<'a> Campaign<'a> {
                             answer: None,
                         }),
                 };
-                trial::try_input(executor, briefing, tally, input, pursuit)
+                let is_billed = index < ALWAYS_BILLED || index.is_multiple_of(BILLING_INTERVAL);
+                trial::try_input(executor, briefing, tally, input, pursuit, is_billed)
             };
             self.workers.map(size as usize, BATCH, job)
         });
         self.summary.left_off += tallies.iter().map(|tally| tally.left_off).sum::<u64>();
         self.summary.execs += tallies.iter().map(|tally| tally.execs).sum::<u64>();
         self.summary.sends += tallies.iter().map(|tally| tally.sends).sum::<u64>();
-        let cost = tallies.iter().map(|tally| tally.cost).sum::<u64>();
+        let cost = tallies.iter().map(|tally| tally.effort).sum::<u64>();
+        let by_chance = cost - tallies.iter().map(|tally| tally.lead_effort).sum::<u64>();
+        self.knowledge.leads.earn(size - answers, by_chance);
+        self.second_looks.earn(by_chance / PARTS_FOR_A_SECOND_LOOK);
+        (tallies.iter()).for_each(|tally| self.knowledge.prices.add(&tally.bills));
         let before = (self.knowledge.corpus.len(), self.found.len());
         self.merge(trials, true)?;
         let is_quiet = before == (self.knowledge.corpus.len(), self.found.len())
@@ -314,6 +330,7 @@ impl<'a> Campaign<'a> {
         let wanted = if is_quiet { size * 2 } else { size * 3 / 4 };
         Ok(wanted
             .min(size * ROUND_COST / cost.max(1))
+            .max(self.knowledge.corpus.len() as u64 / ENTRIES_FOR_EACH_INPUT)
             .clamp(SHORTEST_ROUND, LONGEST_ROUND))
     }
 
@@ -332,7 +349,9 @@ impl<'a> Campaign<'a> {
             if let (Some(method), Some(setback)) = (trial.troubled, &trial.setback)
                 && self.is_new_stop(method, setback, &trial.ending)
             {
-                stopped.push(trial.input.clone());
+                let hangs =
+                    matches!(&trial.ending, Ending::Failed(it, _) if it.signature.kind == HANG);
+                stopped.push((trial.input.clone(), hangs));
             }
             for lesson in trial.lessons {
                 self.knowledge.learn(lesson, &self.target);
@@ -371,7 +390,11 @@ impl<'a> Campaign<'a> {
         }
         self.examine(suspects.into_iter().collect())?;
         self.keep(&keepers, are_new)?;
-        for stops in self.workers.each(&stopped, Stops::of) {
+        let stops_of = |executor: &mut Executor, (input, hangs): &(Input, bool)| match hangs {
+            true => executor.hurried(|executor| Stops::of(executor, input)),
+            false => Stops::of(executor, input),
+        };
+        for stops in self.workers.each(&stopped, stops_of) {
             self.stops.add(stops);
         }
         Ok(())
@@ -415,108 +438,6 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
-    fn examine(&mut self, suspects: Vec<(Suspect, (Input, Box<Sighting>))>) -> Result<(), String> {
-        let origin = &self.settings.origin;
-        let verdicts = self
-            .workers
-            .each(&suspects, |executor, (_, (input, sighting))| {
-                let verdict = triage(executor, input.clone(), &sighting.failure)?;
-                let finding = verdict.input.and_then(|input| {
-                    let recorded = Finding::record(executor, &input, origin);
-                    recorded.or_else(|| executor.was_halted.then(|| sighting.finding.clone()))
-                });
-                Some((finding, verdict.lessons, verdict.needs_nil))
-            });
-        for ((suspect, (input, sighting)), verdict) in suspects.into_iter().zip(verdicts) {
-            if self.found.contains(&suspect.signature) {
-                continue;
-            }
-            let Some((finding, lessons, needs_nil)) = verdict else {
-                if !self.excused.contains_key(&suspect) {
-                    self.put_off(&input, &sighting.finding)?;
-                }
-                continue;
-            };
-            match finding {
-                Some(finding) if self.settings.reports_nil || !needs_nil => {
-                    self.found.insert(suspect.signature);
-                    if self.found_names.insert(finding.name()) {
-                        let path =
-                            self.settings
-                                .store
-                                .add_finding(&finding)
-                                .map_err(|problem| {
-                                    format!(
-                                        "{problem}\nThis is not saved:\n{}",
-                                        finding.to_objective_c()
-                                    )
-                                })?;
-                        self.count_finding(&finding, &path);
-                    }
-                    continue;
-                }
-                Some(finding) => {
-                    _ = self
-                        .summary
-                        .nil_failures
-                        .entry(finding.title())
-                        .or_insert(finding.source)
-                }
-                None => self.summary.wrong_arguments += 1,
-            }
-            for lesson in lessons {
-                self.knowledge.learn(lesson, &self.target);
-            }
-            let (times, due) = self.excused.entry(suspect).or_default();
-            *due = self.round + (1 << (*times / 4).min(MAX_PATIENCE));
-            *times += 1;
-        }
-        Ok(())
-    }
-
-    /// Keeps a failure that there was no time to examine.
-    fn put_off(&mut self, input: &Input, finding: &Finding) -> Result<(), String> {
-        self.settings.store.add_input(input, &self.target)?;
-        self.summary
-            .unchecked
-            .push(Cause::Time.because(format_args!(
-                "{} came too late to be examined; it is in the corpus, for the next campaign",
-                finding.title()
-            )));
-        Ok(())
-    }
-
-    fn count_finding(&mut self, finding: &Finding, path: &Path) {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        self.titles.push((finding.title(), name.to_string()));
-        self.summary.findings.push(name.into_owned());
-        (self.notify)(Notice::Found(finding, path));
-    }
-
-    fn recheck_findings(&mut self) -> Result<(), String> {
-        let paths = self.settings.store.list("findings")?;
-        for (path, outcome) in recheck(paths, self.settings, &self.target, &self.workers) {
-            let mut warn =
-                |what| (self.notify)(Notice::Warning(format!("{} {what}", path.display())));
-            match outcome {
-                Some(Replayed::Failed(failure, finding)) => {
-                    self.found.insert(failure.signature);
-                    if self.found_names.insert(finding.name()) {
-                        self.count_finding(&finding, &path);
-                    }
-                }
-                Some(Replayed::Unchecked(shortfall)) => {
-                    let name = path.file_name().unwrap_or_default().display();
-                    let effect = format!("cannot tell whether findings/{name} is fixed");
-                    self.summary.unchecked.push(shortfall.so(effect));
-                }
-                Some(Replayed::Passed) => warn("no longer reproduces"),
-                None => warn("is not tried, as this campaign leaves out one of its methods"),
-            }
-        }
-        Ok(())
-    }
-
     /// Gives the inputs that could be read in the time, and one warning about the damaged ones.
     fn read_corpus(&mut self) -> Result<Vec<Input>, String> {
         let (mut inputs, mut problems) = (Vec::new(), Vec::new());
@@ -551,6 +472,7 @@ impl<'a> Campaign<'a> {
                         &mut Tally::default(),
                         input.clone(),
                         None,
+                        false,
                     )
                 })
             });
